@@ -1,0 +1,127 @@
+//! The macro behind the list of games.
+
+/// Builds the types that span all games from lines of `"id" => Variant(StateType)`.
+macro_rules! register {
+    ($($id:tt => $name:ident($game:ty)),+ $(,)?) => {
+        use $crate::game::{Game, Seat, Viewer};
+        use $crate::registry::{Registered, Visitor};
+
+        /// One of the games.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
+        pub enum GameId {
+            $(#[doc = concat!("`", $id, "`")] $name,)+
+        }
+
+        impl GameId {
+            /// Every game.
+            pub const ALL: &[Self] = &[$(Self::$name),+];
+
+            /// The id on the wire.
+            pub const fn as_str(self) -> &'static str {
+                match self {
+                    $(Self::$name => $id,)+
+                }
+            }
+
+            /// Runs generic code for this game.
+            pub fn visit<V: Visitor>(self, visitor: V) -> V::Output {
+                match self {
+                    $(Self::$name => visitor.visit::<$game>(),)+
+                }
+            }
+        }
+
+        /// A well-formed move of any game.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
+        #[serde(untagged)]
+        #[non_exhaustive]
+        pub enum Move {
+            $(#[doc = concat!("A move of `", $id, "`.")] $name(<$game as Game>::Move),)+
+        }
+
+        impl Move {
+            /// The game that the move belongs to.
+            pub const fn game(self) -> GameId {
+                match self {
+                    $(Self::$name(_) => GameId::$name,)+
+                }
+            }
+
+            /// Whether part of the move is for its player's eyes only.
+            pub fn is_secret(self) -> bool {
+                match self {
+                    $(Self::$name(play) => <$game>::is_secret(play),)+
+                }
+            }
+        }
+
+        /// A position of any game, as one viewer may see it.
+        #[derive(Debug, Clone, PartialEq, serde::Serialize)]
+        #[serde(tag = "game")]
+        #[non_exhaustive]
+        pub enum View {
+            $(
+                #[doc = concat!("A position of `", $id, "`.")]
+                #[serde(rename = $id)]
+                $name(<$game as Game>::View),
+            )+
+        }
+
+        /// Something that a move of any game caused. Displays as an English sentence.
+        #[derive(Debug, Clone, PartialEq, serde::Serialize)]
+        #[serde(untagged)]
+        #[non_exhaustive]
+        pub enum Effect {
+            $(#[doc = concat!("An effect in `", $id, "`.")] $name(<$game as Game>::Effect),)+
+        }
+
+        impl Effect {
+            /// The effect as `viewer` may see it.
+            pub fn seen_by(&self, viewer: Viewer) -> Self {
+                let mut seen = self.clone();
+                match &mut seen {
+                    $(Self::$name(effect) => <$game>::redact(effect, viewer),)+
+                }
+                seen
+            }
+
+            /// The card that the effect gives to a seat, if statistics count it.
+            pub fn acquisition(&self) -> Option<(Seat, &'static str)> {
+                match self {
+                    $(Self::$name(effect) => <$game>::acquisition(effect),)+
+                }
+            }
+        }
+
+        impl std::fmt::Display for Effect {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                match self {
+                    $(Self::$name(effect) => effect.fmt(f),)+
+                }
+            }
+        }
+
+        $(impl Registered for $game {
+            const ID: GameId = GameId::$name;
+
+            fn own_move(play: Move) -> Option<Self::Move> {
+                if let Move::$name(play) = play { Some(play) } else { None }
+            }
+
+            fn any_move(play: Self::Move) -> Move {
+                Move::$name(play)
+            }
+
+            fn any_view(view: Self::View) -> View {
+                View::$name(view)
+            }
+
+            fn any_effect(effect: Self::Effect) -> Effect {
+                Effect::$name(effect)
+            }
+        })+
+    };
+}
+
+pub(crate) use register;
