@@ -1,0 +1,161 @@
+//! The moves, and which of them are legal.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::cards::Persons;
+use super::hand::HAND_LIMIT;
+use super::{Building, Good, HandCard, Person, Village, Villagers};
+use crate::game::{Kind, Refusal, require};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(tag = "type", deny_unknown_fields)]
+pub enum Move {
+    /// Pick this round's card from the hand, in secret and for good (V3).
+    #[serde(rename = "villagers.plan")]
+    Plan { card: HandCard },
+    /// As the turn's action, pay labor for a person in the market (V9).
+    #[serde(rename = "villagers.hire")]
+    Hire { person: Person },
+    /// As the turn's action, pay goods for a building, and labor for any that are missing (V12).
+    #[serde(rename = "villagers.build")]
+    Build { building: Building },
+    /// As the turn's action, take a good from the stockpile (V10).
+    #[serde(rename = "villagers.take")]
+    Take { good: Good },
+    /// Use a claim to take a good from the stockpile (V11).
+    #[serde(rename = "villagers.collect")]
+    Collect { good: Good },
+    /// Use a person's `once` ability (V7).
+    #[serde(rename = "villagers.flip")]
+    Flip { person: Person },
+    /// Give up a card from a full hand (V13).
+    #[serde(rename = "villagers.discard")]
+    Discard { card: HandCard },
+    /// Pass play on, and lose any claims that are left (V8).
+    #[serde(rename = "villagers.end_turn")]
+    EndTurn {},
+}
+
+impl Villagers {
+    pub(super) fn list_moves(&self, village: &Village, moves: &mut Vec<Move>) {
+        if self.is_planning() {
+            return village.hand.kinds().for_each(|card| moves.push(Move::Plan { card }));
+        }
+        let may_act = !self.has_acted();
+        if may_act {
+            moves.extend(self.hirable(village).map(|person| Move::Hire { person }));
+            moves.extend(self.buildable(village).map(|building| Move::Build { building }));
+        }
+        if village.hand.is_full() {
+            village.hand.kinds().for_each(|card| moves.push(Move::Discard { card }));
+        } else {
+            for good in self.stockpile.goods.kinds() {
+                if may_act {
+                    moves.push(Move::Take { good });
+                }
+                if village.claims.cover(good) {
+                    moves.push(Move::Collect { good });
+                }
+            }
+        }
+        if village.ready != Persons::default() {
+            moves.extend(village.ready.kinds().map(|person| Move::Flip { person }));
+        }
+        moves.push(Move::EndTurn {});
+    }
+
+    /// Each kind in the market that `village` can pay for, once.
+    fn hirable(&self, village: &Village) -> impl Iterator<Item = Person> {
+        let mut listed = Persons::default();
+        self.market.iter().copied().filter(move |&person| {
+            listed.add(person, 1);
+            listed[person] == 1 && village.wage(person) <= village.labor
+        })
+    }
+
+    fn buildable(&self, village: &Village) -> impl Iterator<Item = Building> {
+        Building::all().filter(|&building| {
+            let price = village.price(building);
+            price.labor() <= village.labor
+                && self.stockpile.buildings[building] > 0
+                && price.shortage(self.stockpile.goods).is_none()
+        })
+    }
+
+    pub(super) fn judge(&self, village: &Village, play: Move) -> Result<(), Refusal> {
+        if matches!(play, Move::Plan { .. }) {
+            require!(self.is_planning(), "V3", "this round's plans are already revealed");
+        } else {
+            require!(!self.is_planning(), "V3", "a round starts with planning a card");
+        }
+        if matches!(play, Move::Hire { .. } | Move::Build { .. } | Move::Take { .. }) {
+            require!(!self.has_acted(), "V8", "you have already had this turn's action");
+        }
+        let Village { hand, labor, .. } = village;
+        match play {
+            Move::Plan { card } => require!(hand.holds(card), "V3", "you hold no {card}"),
+            Move::Hire { person } => {
+                let wage = village.wage(person);
+                require!(self.market.contains(&person), "V9", "the market shows no {person}");
+                require!(
+                    wage <= *labor,
+                    "V9",
+                    "the {person} costs {wage} labor and you have {labor}"
+                );
+            }
+            Move::Build { building } => self.judge_building(village, building)?,
+            Move::Take { good } => self.judge_handout(village, good, "V10")?,
+            Move::Collect { good } => {
+                require!(village.claims.cover(good), "V11", "you have no claim on {good}");
+                self.judge_handout(village, good, "V11")?;
+            }
+            Move::Flip { person } => {
+                require!(person.can_flip(), "V7", "the {person} has no ability to flip for");
+                require!(village.ready[person] > 0, "V7", "your village has no unflipped {person}");
+            }
+            Move::Discard { card } => {
+                let size = hand.size();
+                require!(
+                    hand.is_full(),
+                    "V13",
+                    "only a hand of {HAND_LIMIT} may discard, and yours has {size}"
+                );
+                require!(hand.holds(card), "V13", "you hold no {card}");
+            }
+            Move::EndTurn {} => {}
+        }
+        Ok(())
+    }
+
+    fn judge_building(&self, village: &Village, building: Building) -> Result<(), Refusal> {
+        let price = village.price(building);
+        require!(self.stockpile.buildings[building] > 0, "V12", "the stockpile has no {building}");
+        let (due, labor) = (price.labor(), village.labor);
+        require!(
+            due <= labor,
+            "V12",
+            "the goods that you lack for the {building} cost {due} labor and you have {labor}"
+        );
+        for (good, missing) in price.missing.iter() {
+            let stock = self.stockpile.goods[good];
+            require!(
+                missing <= stock,
+                "V12",
+                "you lack {missing} {good} for the {building} and the stockpile has {stock}"
+            );
+        }
+        Ok(())
+    }
+
+    fn judge_handout(
+        &self,
+        village: &Village,
+        good: Good,
+        rule: &'static str,
+    ) -> Result<(), Refusal> {
+        require!(!village.hand.is_full(), "V13", "your hand already holds {HAND_LIMIT} cards");
+        require!(self.stockpile.goods[good] > 0, rule, "the stockpile has no {good}");
+        Ok(())
+    }
+}
