@@ -8,6 +8,7 @@ use utoipa::openapi::{RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
 
 use super::cards::{Good, Goods, Person, Persons, schema_of_either};
+use super::sieve::sieve;
 use crate::game::Kind;
 
 /// The most cards in a hand (V13).
@@ -44,7 +45,8 @@ impl Hand {
 
     /// Each kind that is held, once.
     pub(super) fn kinds(&self) -> impl Iterator<Item = HandCard> {
-        self.persons.kinds().map(HandCard::Person).chain(self.goods.kinds().map(HandCard::Good))
+        let persons = sieve(|person| self.persons[person] > 0).map(HandCard::Person);
+        persons.chain(sieve(|good| self.goods[good] > 0).map(HandCard::Good))
     }
 
     /// Every card, copies side by side.

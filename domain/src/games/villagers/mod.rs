@@ -11,6 +11,7 @@ mod moves;
 mod options;
 mod price;
 mod round;
+mod sieve;
 mod strategy;
 #[cfg(test)]
 mod tests;

@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::cards::Persons;
 use super::hand::HAND_LIMIT;
+use super::sieve::{sieve, sieve_among};
 use super::{Building, Good, HandCard, Person, Village, Villagers};
-use crate::game::{Kind, Refusal, require};
+use crate::game::{Refusal, require};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", deny_unknown_fields)]
@@ -44,43 +44,30 @@ impl Villagers {
         }
         let may_act = !self.has_acted();
         if may_act {
-            moves.extend(self.hirable(village).map(|person| Move::Hire { person }));
-            moves.extend(self.buildable(village).map(|building| Move::Build { building }));
+            for person in sieve_among(&self.market, |it| village.wage(it) <= village.labor) {
+                moves.push(Move::Hire { person });
+            }
+            for building in sieve(|it| village.price(it).labor() <= village.labor) {
+                if self.stockpile.can_supply(building, village.price(building)) {
+                    moves.push(Move::Build { building });
+                }
+            }
         }
         if village.hand.is_full() {
             village.hand.kinds().for_each(|card| moves.push(Move::Discard { card }));
         } else {
-            for good in self.stockpile.goods.kinds() {
-                if may_act {
-                    moves.push(Move::Take { good });
-                }
-                if village.claims.cover(good) {
-                    moves.push(Move::Collect { good });
-                }
+            let in_stock = |good| self.stockpile.goods[good] > 0;
+            if may_act {
+                sieve(in_stock).for_each(|good| moves.push(Move::Take { good }));
+            }
+            for good in sieve(|it| village.claims.cover(it)).filter(|&it| in_stock(it)) {
+                moves.push(Move::Collect { good });
             }
         }
-        if village.ready != Persons::default() {
-            moves.extend(village.ready.kinds().map(|person| Move::Flip { person }));
+        for person in sieve(|it: Person| it.can_flip() && village.ready[it] > 0) {
+            moves.push(Move::Flip { person });
         }
         moves.push(Move::EndTurn {});
-    }
-
-    /// Each kind in the market that `village` can pay for, once.
-    fn hirable(&self, village: &Village) -> impl Iterator<Item = Person> {
-        let mut listed = Persons::default();
-        self.market.iter().copied().filter(move |&person| {
-            listed.add(person, 1);
-            listed[person] == 1 && village.wage(person) <= village.labor
-        })
-    }
-
-    fn buildable(&self, village: &Village) -> impl Iterator<Item = Building> {
-        Building::all().filter(|&building| {
-            let price = village.price(building);
-            price.labor() <= village.labor
-                && self.stockpile.buildings[building] > 0
-                && price.shortage(self.stockpile.goods).is_none()
-        })
     }
 
     pub(super) fn judge(&self, village: &Village, play: Move) -> Result<(), Refusal> {

@@ -1,7 +1,9 @@
 //! What a village pays for a person or a building.
 
+use std::array::from_fn;
+
 use super::ability::Discount;
-use super::{Building, Good, Goods, Person, Village};
+use super::{Building, Good, Goods, Person, Stockpile, Village};
 use crate::game::Kind;
 
 /// A village's permanent abilities, added up (V6).
@@ -33,10 +35,12 @@ impl Price {
     pub(super) fn labor(self) -> u8 {
         self.missing.total()
     }
+}
 
-    /// A missing good of which `stock` has too few.
-    pub(super) fn shortage(self, stock: Goods) -> Option<Good> {
-        Good::all().find(|&good| self.missing[good] > stock[good])
+impl Stockpile {
+    /// Whether the building is here, and so are all the goods that its builder lacks.
+    pub(super) fn can_supply(&self, building: Building, price: Price) -> bool {
+        self.buildings[building] > 0 && less(price.missing, self.goods) == Goods::default()
     }
 }
 
@@ -46,6 +50,7 @@ impl Village {
         person.face().cost.saturating_sub(self.discounts.hiring)
     }
 
+    #[inline]
     pub(super) fn price(&self, building: Building) -> Price {
         let needed = less(building.face().cost, self.discounts.materials);
         let missing = less(needed, self.hand.goods);
@@ -54,9 +59,7 @@ impl Village {
 }
 
 /// `goods` less `other`, with no good below 0.
-fn less(mut goods: Goods, other: Goods) -> Goods {
-    for good in Good::all() {
-        goods.remove(good, other[good]);
-    }
-    goods
+#[inline]
+fn less(goods: Goods, other: Goods) -> Goods {
+    Goods::new(from_fn(|i| goods[Good::ALL[i]].saturating_sub(other[Good::ALL[i]])))
 }

@@ -5,7 +5,8 @@ use std::cmp::Ordering;
 
 use super::ability::{Ability, Bonus, Discount, Reward, Trigger};
 use super::round::{ENOUGH_BUILDINGS, ENOUGH_PERSONS, LAST_ROUND};
-use super::{Good, HandCard, Move, Person, Village, VillageCard, Villagers};
+use super::sieve::{sieve, sieve_among};
+use super::{Building, Good, HandCard, Move, Person, Village, VillageCard, Villagers};
 use crate::bot::Strategy;
 use crate::game::{Kind, Seat, Silent};
 
@@ -18,7 +19,7 @@ const FIRST: i32 = 100 * POINT;
 const NEVER: i32 = -1;
 
 impl Strategy for Villagers {
-    const THINKING: u32 = 25_000;
+    const THINKING: u32 = 18_000;
 
     fn appeal(&self, seat: Seat, play: Move) -> i32 {
         let outlook = || Outlook::new(self, seat);
@@ -26,11 +27,7 @@ impl Strategy for Villagers {
         match play {
             Move::Plan { card } => outlook().plan(card),
             Move::Hire { person } => outlook().worth(VillageCard::Person(person)),
-            Move::Build { building } => {
-                let outlook = outlook();
-                let spent = outlook.resources(village.price(building).spent.total());
-                outlook.worth(VillageCard::Building(building)) - spent
-            }
+            Move::Build { building } => outlook().build(village, building),
             Move::Take { .. } => RESOURCE,
             Move::Collect { good } if village.claims.named[good] > 0 => 2 * FIRST,
             Move::Collect { good } => FIRST + outlook().collect(good),
@@ -114,6 +111,12 @@ impl<'a> Outlook<'a> {
         self.worth(VillageCard::Person(person)) - POINT * i32::from(person.face().cost)
     }
 
+    /// A building's worth beyond the goods that it takes from the hand.
+    fn build(&self, village: &Village, building: Building) -> i32 {
+        let spent = village.price(building).spent.total();
+        self.worth(VillageCard::Building(building)) - self.resources(spent)
+    }
+
     /// The plan itself, and the best action that it leaves labor for.
     fn plan(&self, card: HandCard) -> i32 {
         let mut village = *self.village;
@@ -122,11 +125,11 @@ impl<'a> Outlook<'a> {
         for person in village.ready.pieces() {
             village.flip(self.seat, person, &mut Silent);
         }
-        self.best_action(village)
-            + match card {
-                HandCard::Person(person) => self.worth(VillageCard::Person(person)),
-                HandCard::Good(_) => 0,
-            }
+        let joins = match card {
+            HandCard::Person(person) => self.worth(VillageCard::Person(person)),
+            HandCard::Good(_) => 0,
+        };
+        joins + self.best_action(village)
     }
 
     fn collect(&self, good: Good) -> i32 {
@@ -147,14 +150,12 @@ impl<'a> Outlook<'a> {
         for good in Good::all() {
             village.hand.goods.add(good, village.claims.named[good]);
         }
-        let hires = self.game.market.iter().filter(|&&it| village.wage(it) <= village.labor);
-        let hires = hires.map(|&person| self.worth(VillageCard::Person(person)));
-        let builds = self.game.stockpile.buildings.kinds().filter_map(|building| {
-            let price = village.price(building);
-            (price.labor().saturating_sub(village.claims.any) <= village.labor).then(|| {
-                self.worth(VillageCard::Building(building)) - self.resources(price.spent.total())
-            })
-        });
+        let hires = sieve_among(&self.game.market, |it| village.wage(it) <= village.labor);
+        let hires = hires.map(|person| self.worth(VillageCard::Person(person)));
+        let means = village.labor.saturating_add(village.claims.any);
+        let builds = sieve(|it| village.price(it).labor() <= means)
+            .filter(|&building| self.game.stockpile.buildings[building] > 0)
+            .map(|building| self.build(&village, building));
         hires.chain(builds).fold(0, i32::max)
     }
 }

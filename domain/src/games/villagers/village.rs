@@ -7,6 +7,7 @@ use super::ability::{Ability, Bonus, Reward, Trigger};
 use super::cards::{Buildings, Good, Goods, Person, Persons, VillageCard};
 use super::hand::{Hand, HandCard};
 use super::price::Discounts;
+use super::sieve::sieve;
 use crate::game::{Effects, Seat};
 
 /// Labor beyond this is lost (V2).
@@ -56,8 +57,11 @@ impl Claims {
 impl Village {
     /// Each kind of card in the village, with its number of copies.
     fn cards(&self) -> impl Iterator<Item = (VillageCard, u8)> + use<> {
-        let persons = self.persons.iter().map(|(it, copies)| (VillageCard::Person(it), copies));
-        persons.chain(self.buildings.iter().map(|(it, copies)| (VillageCard::Building(it), copies)))
+        let Self { persons, buildings, .. } = *self;
+        let with_person = move |it| (VillageCard::Person(it), persons[it]);
+        let with_building = move |it| (VillageCard::Building(it), buildings[it]);
+        let buildings = sieve(move |it| buildings[it] > 0).map(with_building);
+        sieve(move |it| persons[it] > 0).map(with_person).chain(buildings)
     }
 
     pub(super) fn pay(&mut self, labor: u8) {
