@@ -2,7 +2,7 @@
 
 use super::Season;
 use super::farm::Feature;
-use crate::game::{Kind, kinds};
+use crate::game::kinds;
 
 /// Declares the two families of cards, and [`AnyCard`] as one flat list of both.
 macro_rules! cards {
@@ -136,11 +136,6 @@ pub(super) struct Design {
 
 impl SeasonCard {
     pub(super) const COPIES: u8 = 2;
-
-    /// The kinds that make up one season's deck, in table order.
-    pub(super) fn of(season: Season) -> impl Iterator<Item = Self> {
-        Self::all().filter(move |card| card.design().season == season)
-    }
 
     pub(super) const fn design(self) -> Design {
         use Ability::{Block, Bonus, Improve, Nothing, Plant};

@@ -1,6 +1,7 @@
 //! The four face-down decks.
 
 use std::iter::repeat_n;
+use std::sync::LazyLock;
 
 use super::Season;
 use super::cards::{AnyCard, Face, Rice, SeasonCard};
@@ -35,22 +36,33 @@ impl AnyCard {
 const SEASONS: usize = Season::ALL.len();
 const RICE_DECK: usize = Rice::ALL.len() * Rice::COPIES as usize;
 const SEASON_DECK: usize = SeasonCard::ALL.len() / SEASONS * SeasonCard::COPIES as usize;
+const MARKET: usize = 3;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// The face-up season cards, in the order dealt.
+pub(super) type Market = Pile<SeasonCard, MARKET>;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Decks {
     rice: Pile<Rice, RICE_DECK>,
     seasons: [Pile<SeasonCard, SEASON_DECK>; SEASONS],
 }
 
+/// Built once: a match is short enough for its set-up to show in a simulation.
+static IN_TABLE_ORDER: LazyLock<Decks> = LazyLock::new(|| {
+    let mut decks = Decks::default();
+    let rice = Rice::all().flat_map(|rice| repeat_n(rice, Rice::COPIES.into()));
+    rice.for_each(|rice| decks.put_back(rice));
+    let cards = SeasonCard::all().flat_map(|card| repeat_n(card, SeasonCard::COPIES.into()));
+    cards.for_each(|card| decks.put_back(card));
+    decks
+});
+
 impl Decks {
     /// R1.
     pub(super) fn shuffled(dealer: &mut Dealer) -> Self {
-        let rice = Rice::all().flat_map(|rice| repeat_n(rice, Rice::COPIES.into()));
-        let mut decks = Self { rice: rice.collect(), seasons: Default::default() };
+        let mut decks = *IN_TABLE_ORDER;
         dealer.shuffle(Deck::Rice.id(), &mut decks.rice);
         for (season, deck) in Season::all().zip(&mut decks.seasons) {
-            let copies = |card| repeat_n(card, SeasonCard::COPIES.into());
-            deck.extend(SeasonCard::of(season).flat_map(copies));
             dealer.shuffle(season.id(), deck);
         }
         decks
@@ -101,8 +113,3 @@ impl Decks {
         self.rice.iter().map(|&rice| rice.into()).chain(season_cards)
     }
 }
-
-const MARKET: usize = 3;
-
-/// The face-up season cards, in the order dealt.
-pub(super) type Market = Pile<SeasonCard, MARKET>;

@@ -57,56 +57,68 @@ impl ToSchema for RowNumber {
     }
 }
 
+/// Up to three cards, with running totals so that bots can weigh a row without walking it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(super) struct Row(Pile<Rice, { PLACES as usize }>);
+pub(super) struct Row {
+    cards: Pile<Rice, { PLACES as usize }>,
+    value: u8,
+    low_cards: u8,
+    high_cards: u8,
+    /// One bit for each variety present.
+    varieties: u8,
+}
 
 impl Row {
     pub(super) fn cards(&self) -> &[Rice] {
-        &self.0
-    }
-
-    /// Each kind in the row, once.
-    pub(super) fn kinds(&self) -> impl Iterator<Item = Rice> {
-        super::distinct(&self.0)
+        &self.cards
     }
 
     pub(super) fn plant(&mut self, rice: Rice) {
-        self.0.push(rice);
+        if !self.is_full() {
+            self.cards.push(rice);
+            self.value += rice.value();
+            self.low_cards += u8::from(rice.is_low());
+            self.high_cards += u8::from(rice.is_high());
+            self.varieties |= 1 << rice.variety() as u8;
+        }
     }
 
     /// Puts `rice` in the place of the first `old`.
     pub(super) fn replace(&mut self, old: Rice, rice: Rice) {
-        if let Some(place) = self.0.iter_mut().find(|planted| **planted == old) {
+        let mut cards = std::mem::take(self).cards;
+        if let Some(place) = cards.iter_mut().find(|planted| **planted == old) {
             *place = rice;
+        }
+        cards.iter().for_each(|&rice| self.plant(rice));
+    }
+
+    pub(super) const fn is_full(&self) -> bool {
+        self.cards.size() == PLACES
+    }
+
+    pub(super) const fn is_mixed(&self) -> bool {
+        self.varieties.count_ones() > 1
+    }
+
+    fn count(&self, feature: Feature) -> u8 {
+        match feature {
+            Feature::RiceCard => self.cards.size(),
+            Feature::LowCard => self.low_cards,
+            Feature::HighCard => self.high_cards,
+            Feature::FullRow => self.is_full().into(),
+            Feature::PureRow => (self.cards.size() >= 2 && !self.is_mixed()).into(),
         }
     }
 
-    pub(super) const fn is_full(self) -> bool {
-        self.0.size() == PLACES
-    }
-
-    pub(super) fn is_mixed(self) -> bool {
-        self.0.windows(2).any(|pair| pair[0].variety() != pair[1].variety())
-    }
-
-    fn is_pure(self) -> bool {
-        self.0.size() >= 2 && !self.is_mixed()
-    }
-
-    fn value(self) -> i32 {
-        self.0.iter().map(|rice| i32::from(rice.value())).sum()
-    }
-
     /// R15.
-    pub(super) fn score(self, season: Season) -> i32 {
-        let cards = i32::from(self.0.size());
+    pub(super) fn score(&self, season: Season) -> i32 {
+        let (value, cards) = (i32::from(self.value), i32::from(self.cards.size()));
         match season {
-            Season::Autumn => self.value(),
-            Season::Spring | Season::Summer if cards == 0 => 0,
             Season::Spring | Season::Summer => {
-                let empty_places = i32::from(PLACES) - cards;
-                self.value() * cards - empty_places + i32::from(self.is_full())
+                let empty_places = if cards == 0 { 0 } else { i32::from(PLACES) - cards };
+                value * cards - empty_places + i32::from(self.is_full())
             }
+            Season::Autumn => value,
         }
     }
 }
@@ -130,8 +142,22 @@ impl Farm {
     }
 
     /// The rows that have room for a card (R7).
-    pub(super) fn open_rows(&self) -> impl Iterator<Item = RowNumber> {
-        RowNumber::ALL.into_iter().filter(|&row| !self[row].is_full())
+    pub(super) fn open_rows(&self) -> &'static [RowNumber] {
+        // A slice, not a filter, so that the moves of each rice card are appended in one go.
+        match self.0.each_ref().map(Row::is_full) {
+            [false, false, false] => &RowNumber::ALL,
+            [false, false, true] => &[RowNumber(0), RowNumber(1)],
+            [false, true, false] => &[RowNumber(0), RowNumber(2)],
+            [true, false, false] => &[RowNumber(1), RowNumber(2)],
+            [false, true, true] => &[RowNumber(0)],
+            [true, false, true] => &[RowNumber(1)],
+            [true, true, false] => &[RowNumber(2)],
+            [true, true, true] => &[],
+        }
+    }
+
+    pub(super) fn is_full(&self) -> bool {
+        self.rows().all(Row::is_full)
     }
 
     pub(super) fn cards(&self) -> impl Iterator<Item = Rice> {
@@ -140,7 +166,7 @@ impl Farm {
 
     /// The sum of the values planted (R19).
     pub(super) fn value(&self) -> i32 {
-        self.rows().map(|row| row.value()).sum()
+        self.rows().map(|row| i32::from(row.value)).sum()
     }
 
     /// What the rows score (R15).
@@ -155,14 +181,7 @@ impl Farm {
     }
 
     pub(super) fn count(&self, feature: Feature) -> i32 {
-        let in_row = |row: &Row| match feature {
-            Feature::RiceCard => i32::from(row.0.size()),
-            Feature::LowCard => row.0.iter().map(|rice| i32::from(rice.is_low())).sum(),
-            Feature::HighCard => row.0.iter().map(|rice| i32::from(rice.is_high())).sum(),
-            Feature::FullRow => row.is_full().into(),
-            Feature::PureRow => row.is_pure().into(),
-        };
-        self.rows().map(in_row).sum()
+        self.rows().map(|row| i32::from(row.count(feature))).sum()
     }
 }
 

@@ -1,16 +1,14 @@
 //! The cards that a player holds.
 
-use std::iter::from_fn;
-
 use super::cards::{AnyCard, Rice, SeasonCard};
 use super::decks::Deck;
+use super::kind_set::KindSet;
 use crate::game::{Counts, Kind};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Hand {
     counts: Counts<AnyCard, { AnyCard::ALL.len() }>,
-    /// One bit for each kind held, so that listing moves visits five kinds and not thirty.
-    held: u32,
+    held: KindSet<AnyCard>,
 }
 
 impl Hand {
@@ -20,13 +18,13 @@ impl Hand {
     pub(super) fn add(&mut self, card: impl Into<AnyCard>) {
         let card = card.into();
         self.counts.add(card, 1);
-        self.held |= 1 << card.index();
+        self.held.set(card, true);
     }
 
     pub(super) fn remove(&mut self, card: impl Into<AnyCard>) {
         let card = card.into();
         self.counts.remove(card, 1);
-        self.held &= !(u32::from(self.counts[card] == 0) << card.index());
+        self.held.set(card, self.holds(card));
     }
 
     pub(super) fn holds(&self, card: impl Into<AnyCard>) -> bool {
@@ -55,17 +53,17 @@ impl Hand {
 
     /// Each kind held, once.
     pub(super) fn kinds(&self) -> impl Iterator<Item = AnyCard> + use<> {
-        kinds_in(self.held)
+        self.held.iter()
     }
 
     /// Each kind of rice held, once.
     pub(super) fn rice(&self) -> impl Iterator<Item = Rice> + use<> {
-        kinds_in(self.held)
+        self.held.part(0).iter()
     }
 
     /// Each kind of season card held, once.
     pub(super) fn season_cards(&self) -> impl Iterator<Item = SeasonCard> + use<> {
-        kinds_in(self.held >> Rice::ALL.len())
+        self.held.part(Rice::ALL.len()).iter()
     }
 }
 
@@ -73,13 +71,4 @@ impl Extend<AnyCard> for Hand {
     fn extend<I: IntoIterator<Item = AnyCard>>(&mut self, cards: I) {
         cards.into_iter().for_each(|card| self.add(card));
     }
-}
-
-/// The kinds whose bits are set, up to the end of their table.
-fn kinds_in<K: Kind>(mut bits: u32) -> impl Iterator<Item = K> {
-    from_fn(move || {
-        let kind = K::ALL.get(bits.trailing_zeros() as usize)?;
-        bits &= bits - 1;
-        Some(*kind)
-    })
 }

@@ -9,6 +9,7 @@ mod effect;
 mod farm;
 mod farmer;
 mod hand;
+mod kind_set;
 mod moves;
 mod options;
 mod referee;
@@ -154,10 +155,4 @@ impl Game for SeasonsOfRice {
         let market = self.market.iter().map(|card| card.id());
         self.decks.cards().chain(owned).map(Kind::id).chain(market).collect()
     }
-}
-
-/// Each kind among a few face-up cards, once: copies are interchangeable, so they share a move.
-fn distinct<K: Kind>(cards: &[K]) -> impl Iterator<Item = K> {
-    let is_first = |&(place, card): &(usize, &K)| cards[..place].iter().all(|other| other != card);
-    cards.iter().enumerate().filter(is_first).map(|(_, &card)| card)
 }

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::cards::Ability;
-use super::{AnyCard, Phase, Rice, RowNumber, SeasonCard, SeasonsOfRice, distinct};
+use super::kind_set::KindSet;
+use super::{AnyCard, Phase, Rice, RowNumber, SeasonCard, SeasonsOfRice};
 use crate::game::Seat;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -43,8 +44,9 @@ impl SeasonsOfRice {
         match self.phase {
             Phase::Opening => moves.extend(hand.kinds().map(discard)),
             Phase::Buy => {
-                for card in distinct(&self.market) {
-                    hand.rice().for_each(|rice| moves.push(Move::Buy { card, rice }));
+                let offers = KindSet::of(&self.market);
+                for rice in hand.rice() {
+                    offers.iter().for_each(|card| moves.push(Move::Buy { card, rice }));
                 }
                 self.list_actions(moves);
             }
@@ -79,7 +81,7 @@ impl SeasonsOfRice {
             }
             Ability::Improve => {
                 for row in RowNumber::ALL {
-                    for replace in farmer.farm[row].kinds() {
+                    for replace in KindSet::of(farmer.farm[row].cards()).iter() {
                         let better = farmer.hand.rice().filter(|it| it.value() > replace.value());
                         moves.extend(better.map(|rice| Move::PlayImprove {
                             card,
@@ -100,8 +102,9 @@ impl SeasonsOfRice {
 
     fn list_plantings(&self, moves: &mut Vec<Move>, spell: impl Fn(Rice, RowNumber) -> Move) {
         let farmer = &self.farmers[self.turn];
+        let open_rows = farmer.farm.open_rows();
         for rice in farmer.hand.rice() {
-            farmer.farm.open_rows().for_each(|row| moves.push(spell(rice, row)));
+            moves.extend(open_rows.iter().map(|&row| spell(rice, row)));
         }
     }
 }

@@ -18,7 +18,7 @@ const PLAYING: i32 = ACTING + 60;
 const LOST_DRAW: i32 = 50;
 
 impl Strategy for SeasonsOfRice {
-    const THINKING: u32 = 30_000;
+    const THINKING: u32 = 45_000;
 
     fn appeal(&self, seat: Seat, play: Move) -> i32 {
         let outlook = Outlook { farmer: &self.farmers[seat], season: self.season };
@@ -65,7 +65,7 @@ impl Outlook<'_> {
     fn harvest(&self, value: u8, season: Season) -> i32 {
         let value = i32::from(value);
         match season {
-            _ if self.farmer.farm.open_rows().next().is_none() => 0,
+            _ if self.farmer.farm.is_full() => 0,
             Season::Spring => 5 * value + 6,
             Season::Summer => 3 * value + 3,
             Season::Autumn => value,
@@ -88,7 +88,7 @@ impl Outlook<'_> {
     /// How many of a feature the farm should have once the rice in hand is planted.
     fn expected(&self, feature: Feature) -> i32 {
         let Farmer { farm, hand, .. } = self.farmer;
-        if farm.open_rows().next().is_none() {
+        if farm.is_full() {
             return farm.count(feature);
         }
         let coming = match feature {
