@@ -67,10 +67,11 @@ impl Cards {
     }
 
     pub(super) fn iter(mut self) -> impl Iterator<Item = Card> + Clone {
-        std::iter::from_fn(move || {
-            let card = *Card::ALL.get(self.0.trailing_zeros() as usize)?;
+        // Counting first gives the iterator an exact length, so a `Vec` reserves room only once.
+        (0..self.len()).map(move |_| {
+            let lowest = self.0.trailing_zeros() as usize;
             self.0 &= self.0 - 1;
-            Some(card)
+            Card::ALL[lowest]
         })
     }
 }

@@ -82,7 +82,7 @@ impl Centre {
     pub(super) fn add_worker(&mut self, seat: Seat, card: Card, color: Color) {
         match self.bids.iter_mut().find(|bid| bid.is(seat, card)) {
             Some(bid) => bid.workers.add(color, 1),
-            None => self.bids.push(Bid { card, seat, workers: Workers::from_iter([color]) }),
+            None => self.bids.push(Bid { card, seat, workers: color.into() }),
         }
     }
 

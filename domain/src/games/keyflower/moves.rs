@@ -69,13 +69,13 @@ impl Keyflower {
                 moves.extend(self.decks.face_down().map(|(slot, _)| Move::Pick { slot }));
             }
             (_, Some(Open::Bid(card))) => {
-                moves.extend(village.reserve.kinds().map(|color| Move::Bid { card, color }));
+                moves.extend(village.reserve.colors().map(|color| Move::Bid { card, color }));
                 if self.centre.shortfall(seat, card) == 0 {
                     moves.push(Move::Confirm {});
                 }
             }
             (_, Some(Open::Placing(card))) => {
-                moves.extend(village.reserve.kinds().map(|color| Move::Place { card, color }));
+                moves.extend(village.reserve.colors().map(|color| Move::Place { card, color }));
                 moves.push(Move::Confirm {});
             }
             (_, Some(Open::Offer(_))) => moves.extend([Move::Accept {}, Move::Decline {}]),
@@ -104,8 +104,8 @@ impl Keyflower {
             return;
         }
         let lots = self.biddable(seat);
-        for color in reserve.kinds() {
-            lots.iter().for_each(|card| moves.push(Move::Bid { card, color }));
+        for color in reserve.colors() {
+            moves.extend(lots.iter().map(|card| Move::Bid { card, color }));
         }
     }
 
@@ -139,7 +139,7 @@ impl Village {
         for building in self.buildings.iter() {
             let card = building.card;
             if building.free_spaces() > 0 {
-                moves.extend(self.reserve.kinds().map(|color| Move::Place { card, color }));
+                moves.extend(self.reserve.colors().map(|color| Move::Place { card, color }));
             }
             if !building.waiting.is_empty() {
                 self.list_activations(card, moves);
@@ -148,8 +148,12 @@ impl Village {
     }
 
     fn list_activations(&self, card: Card, moves: &mut Vec<Move>) {
+        // Every choice but `coins` costs the same.
+        let can_pay = |choice| self.can_pay(self.activation_cost(card, choice));
+        let (for_coins, for_others) = (can_pay(Choice::Coins), can_pay(Choice::Points));
         let choices = card.face().choices().map(|(_, choice)| choice);
-        for choice in choices.filter(|&choice| self.can_pay(self.activation_cost(card, choice))) {
+        for choice in choices.filter(|&it| if it == Choice::Coins { for_coins } else { for_others })
+        {
             if choice == Choice::Exchange {
                 for give in self.resources.kinds() {
                     let others = Resource::all().filter(|&get| get != give);

@@ -46,8 +46,25 @@ impl Workers {
         Color::all().map(|color| u16::from(color.worth()) * u16::from(self[color])).sum()
     }
 
+    /// The same as `kinds`, but without a branch for each colour and with a known length, which
+    /// makes listing moves much quicker.
+    pub(super) fn colors(self) -> impl Iterator<Item = Color> {
+        let (mut present, mut count) = ([Color::Red; Color::ALL.len()], 0);
+        for color in Color::all() {
+            present[count] = color;
+            count += usize::from(self[color] > 0);
+        }
+        (0..count).map(move |index| present[index])
+    }
+
     pub(super) fn join(&mut self, others: Self) {
         Color::all().for_each(|color| self.add(color, others[color]));
+    }
+}
+
+impl From<Color> for Workers {
+    fn from(worker: Color) -> Self {
+        Self::new(std::array::from_fn(|color| u8::from(color == worker.index())))
     }
 }
 

@@ -3,6 +3,7 @@
 //!
 //! Worth is in hundredths of a point, and a pass has an appeal of 0.
 
+use super::cards::Cards;
 use super::face::Trait;
 use super::{Card, Choice, Color, Keyflower, Move, Open, Phase, Resource, Season};
 use crate::bot::Strategy;
@@ -47,6 +48,7 @@ impl Strategy for Keyflower {
                 ACTIVATE + gained - self.coin_worth(seat)
             }
             Move::Offer { resource, price, .. } => {
+                // 2 coins is the likeliest bargain: less is turned down, and more is wasted.
                 self.resources_worth(seat, resource, 1)
                     - i32::from(price.abs_diff(2) + 2) * self.coin_worth(seat)
             }
@@ -88,7 +90,8 @@ impl Keyflower {
         if self.phase == Phase::Auction {
             prize - self.worker_worth(color) - 2 * POINT - 2 * misfit
         } else {
-            prize + if is_contested { POINT } else { 0 } - misfit
+            // The winner's workers return, so the strongest guards an open lot for nothing.
+            if is_contested { prize + POINT - misfit } else { prize + 10 * (worth - 4) }
         }
     }
 
@@ -98,7 +101,7 @@ impl Keyflower {
         }
         // A building won in the turns comes too late for this season.
         match (self.phase, self.season) {
-            (Phase::Auction, Season::Spring) | (Phase::Turns, Season::Autumn) => -POINT,
+            (Phase::Turns, Season::Autumn) => -POINT,
             (Phase::Auction, _) => self.building_worth(seat, card) - POINT * self.backlog(seat),
             _ => self.building_worth(seat, card) / 2 - POINT * self.backlog(seat),
         }
@@ -107,8 +110,7 @@ impl Keyflower {
     /// How many buildings a seat has or has coming beyond what the season calls for.
     fn backlog(&self, seat: Seat) -> i32 {
         let village = &self.villages[seat];
-        let coming =
-            (village.proposals() | self.centre.led_by(seat)) & super::cards::Cards::BUILDINGS;
+        let coming = (village.proposals() | self.centre.led_by(seat)) & Cards::BUILDINGS;
         let planned = i32::from(village.buildings.size()) + coming.len().cast_signed();
         2 * (planned + self.seasons_left() - 4).max(0)
     }

@@ -3,7 +3,7 @@
 use super::cards::Cards;
 use super::face::{Cost, Trait};
 use super::pieces::{Resources, Workers};
-use super::{Card, Choice, Color};
+use super::{Card, Choice, Color, Resource};
 use crate::game::{Kind, Pile};
 
 /// The most buildings in a village (K15).
@@ -104,14 +104,14 @@ impl Village {
     }
 
     pub(super) fn can_pay(&self, cost: Cost) -> bool {
-        self.coins >= cost.coins.into()
-            && cost.resources.iter().all(|(resource, count)| self.resources[resource] >= count)
+        let lacking = Resource::all().filter(|&kind| self.resources[kind] < cost.resources[kind]);
+        lacking.count() == 0 && self.coins >= cost.coins.into()
     }
 
     pub(super) fn pay(&mut self, cost: Cost) {
         self.coins = self.coins.saturating_sub(cost.coins.into());
-        for (resource, count) in cost.resources.iter() {
-            self.resources.remove(resource, count);
+        for resource in Resource::all() {
+            self.resources.remove(resource, cost.resources[resource]);
         }
     }
 
