@@ -58,8 +58,8 @@ macro_rules! serde_as_text {
     };
 }
 
-/// Declares a newtype over `[u8; N]` that is written as hex. Its `Debug` shows no bytes, so a
-/// secret cannot slip into a log.
+/// Declares a newtype over `[u8; N]` that is written as hex. Its `Debug` shows no bytes, so that a
+/// secret cannot slip into a log with the struct that holds it.
 macro_rules! hex_bytes {
     ($(#[doc = $doc:literal])+ $name:ident, $len:literal) => {
         $(#[doc = $doc])+

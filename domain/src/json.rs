@@ -1,9 +1,12 @@
 //! Strict reading of JSON, with errors that name the field at fault.
 
+use std::cell::Cell;
 use std::fmt;
 
-use serde::de::{self, DeserializeOwned, Deserializer, MapAccess, SeqAccess, Visitor};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
+use serde::de::{
+    self, DeserializeOwned, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor,
+};
 use serde_json::{Map, Value};
 
 /// A value that is well-formed JSON but not acceptable.
@@ -38,9 +41,11 @@ impl fmt::Display for Invalid {
 }
 
 /// Parses JSON, refusing an object that has a key twice, which two readers could read differently.
-/// Nesting is limited to 128 levels. A whole number reads the same however it is written.
+/// It takes up to 128 levels and 250,000 values. A whole number reads alike however it is written.
 pub fn parse(bytes: &[u8]) -> serde_json::Result<Value> {
-    serde_json::from_slice(bytes).map(|Unambiguous(value)| value)
+    let mut parser = serde_json::Deserializer::from_slice(bytes);
+    let value = Unambiguous { values: &Cell::new(0) }.deserialize(&mut parser)?;
+    parser.end().map(|()| value)
 }
 
 /// Reads a JSON object as a `T`.
@@ -84,17 +89,25 @@ pub fn canonical(value: &impl Serialize) -> String {
     serde_json_canonicalizer::to_string(value).unwrap_or_default()
 }
 
-struct Unambiguous(Value);
+#[derive(Clone, Copy)]
+struct Unambiguous<'a> {
+    values: &'a Cell<u32>,
+}
 
-impl<'de> Deserialize<'de> for Unambiguous {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(UnambiguousVisitor).map(Self)
+impl<'de> DeserializeSeed<'de> for Unambiguous<'_> {
+    type Value = Value;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
+        // A value in memory can be a hundred times its text, so a limit on bytes is not enough.
+        const MOST_VALUES: u32 = 250_000;
+        if self.values.replace(self.values.get() + 1) == MOST_VALUES {
+            return Err(de::Error::custom(format_args!("more than {MOST_VALUES} values")));
+        }
+        deserializer.deserialize_any(self)
     }
 }
 
-struct UnambiguousVisitor;
-
-impl<'de> Visitor<'de> for UnambiguousVisitor {
+impl<'de> Visitor<'de> for Unambiguous<'_> {
     type Value = Value;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -129,7 +142,7 @@ impl<'de> Visitor<'de> for UnambiguousVisitor {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut seq: A) -> Result<Value, A::Error> {
         let mut items = Vec::new();
-        while let Some(Unambiguous(item)) = seq.next_element()? {
+        while let Some(item) = seq.next_element_seed(self)? {
             items.push(item);
         }
         Ok(items.into())
@@ -141,7 +154,7 @@ impl<'de> Visitor<'de> for UnambiguousVisitor {
             if object.contains_key(&key) {
                 return Err(de::Error::custom(format_args!("duplicate key {key:?}")));
             }
-            object.insert(key, map.next_value::<Unambiguous>()?.0);
+            object.insert(key, map.next_value_seed(self)?);
         }
         Ok(object.into())
     }

@@ -21,7 +21,9 @@ fn sent<G: Registered>(
 ) -> (G::View, Vec<G::Effect>) {
     let mut effects = Vec::new();
     position.apply(seat, play, &mut effects);
-    effects.iter_mut().for_each(|effect| G::redact(effect, viewer));
+    for effect in &mut effects {
+        G::redact(effect, viewer);
+    }
     (position.view(viewer), effects)
 }
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use serde::Serialize;
+use utoipa::ToSchema;
 
 use super::{Knowledge, Level};
 use crate::bytes::hmac;
@@ -126,13 +127,13 @@ impl Tally {
 }
 
 /// A share of wins, with its 95% Wilson interval. A shared win is split.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, ToSchema)]
 pub struct Share {
-    /// From 0 to 1.
+    /// The share of matches won, from 0 to 1. A shared win is split.
     pub win_share: f64,
-    /// The lower end of the interval.
+    /// The lower end of the share's 95% Wilson interval.
     pub low: f64,
-    /// The upper end of the interval.
+    /// The upper end of that interval.
     pub high: f64,
 }
 

@@ -1,0 +1,250 @@
+//! The storage port. Every adapter must pass the contract suite in `kharman-infra`.
+
+use std::fmt::Debug;
+
+use async_trait::async_trait;
+
+use crate::bytes::hex_bytes;
+use crate::game::{RulesVersion, Seat};
+use crate::matches::{Log, MatchId, Outline, Progress, Record, Seq, Status, Summary};
+use crate::player::{Caller, Name, Player, PlayerId, TokenHash};
+use crate::proof::{PublicKey, Secret};
+use crate::registry::GameId;
+use crate::stats::{Cohort, Figures, Rating};
+use crate::time::Timestamp;
+
+/// The store cannot be reached or cannot take more. The cause is for the operator's eyes.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct Unavailable(pub String);
+
+/// What every call to a store gives.
+pub type Stored<T> = Result<T, Unavailable>;
+
+/// Everything that Kharman keeps.
+pub trait Store: EventStore + PlayerStore + ListingStore + FigureStore + Debug {}
+
+impl<S: EventStore + PlayerStore + ListingStore + FigureStore + Debug> Store for S {}
+
+/// The logs, and what is written with them.
+#[async_trait]
+pub trait EventStore: Send + Sync {
+    /// Writes all of `append` durably, or none of it. It goes on even if the caller stops waiting.
+    async fn append(&self, append: Append) -> Stored<Appended>;
+
+    /// A match's whole log.
+    async fn log(&self, id: MatchId) -> Stored<Option<Log>>;
+
+    /// A match's events after `seq`, in order.
+    async fn records_after(&self, id: MatchId, seq: Seq) -> Stored<Vec<Record>>;
+
+    /// The request that claimed a retry key.
+    async fn claim(&self, key: &RetryKey) -> Stored<Option<Claim>>;
+
+    /// Public finished matches in finishing order. No match ever appears before one already read.
+    async fn published(
+        &self,
+        game: Option<GameId>,
+        after: Place,
+        limit: u32,
+    ) -> Stored<Vec<(Place, Log)>>;
+
+    /// The next few matches by id, with every trace of them, however damaged.
+    async fn dossiers(&self, after: Option<MatchId>) -> Stored<Vec<Dossier>>;
+
+    /// The number of matches.
+    async fn count(&self) -> Stored<u64>;
+
+    /// Every key that has signed exports, oldest first.
+    async fn public_keys(&self) -> Stored<Vec<PublicKey>>;
+
+    /// Succeeds if the store answers.
+    async fn ping(&self) -> Stored<()>;
+}
+
+/// New events of one match, and all that must be written in the same transaction.
+#[derive(Debug, Clone)]
+pub struct Append {
+    pub id: MatchId,
+    /// Given with the first event only.
+    pub secret: Option<Secret>,
+    /// Stored only if no event has the first one's `seq` yet.
+    pub records: Vec<Record>,
+    pub progress: Progress,
+    /// Given if it changed.
+    pub outline: Option<Outline>,
+    /// The match's game, if it now takes the next place in the finishing order.
+    pub publish: Option<GameId>,
+    /// A token that must still be valid.
+    pub token: Option<TokenHash>,
+    /// A retry key that must still be free.
+    pub claim: Option<(RetryKey, Claim)>,
+}
+
+/// How an append came out. Only `Stored` changed anything.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Appended {
+    Stored,
+    /// Another append got there first.
+    Conflict,
+    /// The retry key is claimed.
+    KeyTaken,
+    /// The token was rotated or erased.
+    TokenRevoked,
+}
+
+/// An `Idempotency-Key`, within the scope of the caller who sent it.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct RetryKey {
+    /// A player, or none for the operator.
+    pub owner: Option<PlayerId>,
+    pub key: String,
+}
+
+hex_bytes! {
+    /// A hash of what a request asked for.
+    Fingerprint, 32
+}
+
+/// What a retry key was used for, and where in the log its answer is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Claim {
+    pub fingerprint: Fingerprint,
+    pub id: MatchId,
+    pub seq: Seq,
+    pub seat: Option<Seat>,
+}
+
+/// A place in the finishing order, from 1.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Place(pub i64);
+
+/// All that the store holds about one match id, read at one moment.
+#[derive(Debug, Clone)]
+pub struct Dossier {
+    /// A missing or malformed secret or hash reads as zeros, and so fails an audit.
+    pub log: Log,
+    /// The `seq` that its listing has reached.
+    pub listed_seq: Option<Seq>,
+    /// Whether it has a place in the finishing order.
+    pub published: bool,
+}
+
+/// How new an answer about players must be.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Freshness {
+    /// As of now.
+    Current,
+    /// As of this node's last append or `Current` read, which may spare a query.
+    Recent,
+}
+
+/// Players, with their names and tokens.
+#[async_trait]
+pub trait PlayerStore: Send + Sync {
+    async fn add_player(&self, id: PlayerId, name: &Name, token: TokenHash) -> Stored<()>;
+
+    /// Changes the player who holds `token`, and says whether anyone did.
+    async fn amend_player(&self, token: TokenHash, amendment: Amendment) -> Stored<bool>;
+
+    /// The player who holds `token`.
+    async fn bearer(&self, token: TokenHash, freshness: Freshness) -> Stored<Option<PlayerId>>;
+
+    /// Those of `ids` that exist, in any order.
+    async fn players(&self, ids: &[PlayerId], freshness: Freshness) -> Stored<Vec<Player>>;
+}
+
+/// A change to a player.
+#[derive(Debug, Clone)]
+pub enum Amendment {
+    Rename(Name),
+    Rotate(TokenHash),
+    /// The name and the token go, and the id stays.
+    Erase,
+}
+
+/// The projection by which matches are found.
+#[async_trait]
+pub trait ListingStore: Send + Sync {
+    /// Public matches and the caller's own, newest first, without names.
+    async fn list(&self, caller: Caller, filter: &ListFilter) -> Stored<Vec<Summary>>;
+
+    /// The last `seq` of each of these matches.
+    async fn latest(&self, ids: &[MatchId]) -> Stored<Vec<(MatchId, Seq)>>;
+
+    /// A page of the matches that need the server by `now`, the longest waiting first.
+    async fn due(&self, now: Timestamp, after: Option<Due>) -> Stored<Vec<Due>>;
+
+    /// The number of a creator's matches that have bots and are not over.
+    async fn bot_matches(&self, creator: PlayerId) -> Stored<u64>;
+
+    /// Forgets every listing.
+    async fn clear_listings(&self) -> Stored<()>;
+
+    /// Lists matches again, but for what an append has written since the listings were cleared.
+    async fn relist(&self, listings: Vec<(Outline, Progress)>) -> Stored<()>;
+}
+
+/// When a match needs the server, and which.
+pub type Due = (Timestamp, MatchId);
+
+/// Which matches to list.
+#[derive(Debug, Clone, Copy)]
+pub struct ListFilter {
+    pub game: Option<GameId>,
+    pub status: Option<Status>,
+    /// Only those in which this player holds a seat or an invitation.
+    pub player: Option<PlayerId>,
+    /// Only those in which the caller is to move.
+    pub my_turn: bool,
+    /// Only those older than this one.
+    pub before: Option<MatchId>,
+    pub limit: u32,
+}
+
+/// The projection of statistics and ratings, which follows the finishing order.
+#[async_trait]
+pub trait FigureStore: Send + Sync {
+    /// How far the finishing order has been counted.
+    async fn bookmark(&self) -> Stored<Bookmark>;
+
+    /// The figures of each cohort of one edition of a game.
+    async fn figures(&self, game: GameId, version: RulesVersion) -> Stored<Vec<(Cohort, Figures)>>;
+
+    /// The ratings that these players have, in every game.
+    async fn ratings(&self, players: &[PlayerId]) -> Stored<Vec<Rated>>;
+
+    /// The best-rated players of a game, the best first.
+    async fn leaders(&self, game: GameId, limit: u32) -> Stored<Vec<Rated>>;
+
+    /// Saves new totals, unless the bookmark has moved from `count.from`.
+    async fn save_count(&self, count: Count) -> Stored<()>;
+
+    /// Forgets all figures and ratings, and moves the bookmark to the start.
+    async fn clear_figures(&self) -> Stored<()>;
+}
+
+/// A position in the finishing order.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Bookmark {
+    pub place: Place,
+    /// Rises with every save and clear, so that a bookmark never comes back.
+    pub revision: i64,
+}
+
+/// A player's rating in a game.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Rated {
+    pub game: GameId,
+    pub player: PlayerId,
+    pub rating: Rating,
+}
+
+/// The totals that changed by counting on from a bookmark.
+#[derive(Debug, Clone)]
+pub struct Count {
+    pub from: Bookmark,
+    pub to: Place,
+    pub figures: Vec<(Cohort, Figures)>,
+    pub ratings: Vec<Rated>,
+}

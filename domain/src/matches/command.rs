@@ -1,0 +1,218 @@
+//! What can be asked of a match, and how it decides.
+
+use std::time::Duration;
+
+use super::{
+    AbortReason, EventData, ForfeitReason, Match, Occupant, Rejection, Seq, Status, Visibility,
+};
+use crate::game::{Seat, Seats};
+use crate::json::Invalid;
+use crate::player::{Caller, PlayerId};
+use crate::proof::Entropy;
+use crate::registry::Move;
+use crate::time::Timestamp;
+
+/// Joining and leaving could grow a log without end, so joining stops at this many events.
+const MOST_EVENTS_WHILE_OPEN: i64 = 500;
+
+/// The longest that a node waits after its start before it forfeits anyone.
+const GRACE: Duration = Duration::from_mins(1);
+
+/// What a caller asks of a match. A `seat` may be left out when only one can be meant.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub enum Command {
+    /// Take a seat.
+    Join { seat: Option<Seat>, entropy: Option<Entropy> },
+    /// Give up a seat or an invitation before the start.
+    Leave { seat: Option<Seat> },
+    /// Give up a seat during play.
+    Resign { seat: Option<Seat> },
+    /// Give up every seat and invitation, whatever the status.
+    Withdraw,
+    /// Call the match off.
+    Abort,
+    /// Make a move.
+    Play { seat: Option<Seat>, play: Move, expected_seq: Option<Seq> },
+}
+
+impl Match {
+    /// The events that a command leads to directly, or why it is refused.
+    pub(crate) fn decide(
+        &self,
+        caller: Caller,
+        command: Command,
+    ) -> Result<Vec<EventData>, Rejection> {
+        self.admit(caller)?;
+        let player = |seat| {
+            self.check_seat(seat)?;
+            caller.player().ok_or(Rejection::Forbidden("the operator's token cannot play"))
+        };
+        let event = match command {
+            Command::Join { seat, entropy } => self.join(player(seat)?, seat, entropy),
+            Command::Leave { seat } => self.leave(player(seat)?, seat),
+            Command::Resign { seat } => {
+                let seat = self.acting_seat(player(seat)?, seat)?;
+                Ok(EventData::SeatForfeited { seat, reason: ForfeitReason::Resigned })
+            }
+            Command::Withdraw => return Ok(self.withdraw(player(None)?)),
+            Command::Abort => self.abort(caller),
+            Command::Play { seat, play, expected_seq } => {
+                self.check_game(play)?;
+                self.play(self.acting_seat(player(seat)?, seat)?, play, expected_seq)
+            }
+        };
+        Ok(vec![event?])
+    }
+
+    /// Judges a move by whoever plays `seat`.
+    pub(crate) fn play(
+        &self,
+        seat: Seat,
+        play: Move,
+        expected_seq: Option<Seq>,
+    ) -> Result<EventData, Rejection> {
+        self.check_game(play)?;
+        self.check_playing()?;
+        let present_decision = self.chairs[seat].decision.0..=self.seq();
+        if expected_seq.is_some_and(|seen| !present_decision.contains(&seen)) {
+            return Err(Rejection::Stale(self.seq()));
+        }
+        if !self.to_move().contains(seat) {
+            return Err(Rejection::NotYourTurn(seat));
+        }
+        self.table().and_then(|table| table.check(seat, play)).transpose()?;
+        Ok(EventData::MovePlayed { seat, play: Some(play) })
+    }
+
+    /// What the passing of time has brought about by `now`: an expiry, or forfeits.
+    pub(crate) fn overdue(&self, now: Timestamp) -> Vec<EventData> {
+        let passed = |deadline: Option<Timestamp>| deadline.is_some_and(|at| at <= now);
+        if self.status() == Status::Open && passed(self.next_deadline()) {
+            return vec![EventData::MatchAborted { reason: AbortReason::Expired }];
+        }
+        let late = self.seats().filter(|&seat| passed(self.deadline(seat)));
+        late.map(|seat| EventData::SeatForfeited { seat, reason: ForfeitReason::Timeout }).collect()
+    }
+
+    /// When a node that has been serving since `started` may begin to enforce this match's clock.
+    /// Players could not move while it was down.
+    pub(crate) fn grace_ends(&self, started: Timestamp) -> Timestamp {
+        match self.status() {
+            Status::Playing => started + self.creation().clock.period().min(GRACE),
+            _ => started,
+        }
+    }
+
+    fn join(
+        &self,
+        player: PlayerId,
+        wanted: Option<Seat>,
+        entropy: Option<Entropy>,
+    ) -> Result<EventData, Rejection> {
+        let invitations = self.seats_where(|chair| chair.occupant == Occupant::Invited { player });
+        let open = self.seats_where(|chair| chair.occupant == Occupant::Open {});
+        let seat = wanted.or(invitations.first()).or(open.first());
+        let is_free = |&seat: &Seat| invitations.contains(seat) || open.contains(seat);
+        let has_another = |seat| !self.places_of(player).without(seat).is_empty();
+
+        if self.creation().rated && seat.filter(is_free).is_some_and(has_another) {
+            let reason = "a rated match needs a different player in each seat";
+            return Err(Invalid::new("seat", reason).into());
+        }
+        if wanted.is_some_and(|seat| !is_free(&seat) && !self.occupant(seat).is_present()) {
+            return Err(Rejection::NotYourSeat(wanted));
+        }
+        match (self.status(), seat.filter(is_free)) {
+            (Status::Aborted, _) => Err(Rejection::NotPlaying(Status::Aborted)),
+            (Status::Playing | Status::Finished, _) => {
+                Err(Rejection::Full("the match has started"))
+            }
+            (Status::Open, None) if wanted.is_some() => Err(Rejection::Full("that seat is taken")),
+            (Status::Open, None) => Err(Rejection::Full("every seat is taken or kept for a guest")),
+            _ if i64::from(self.seq()) >= MOST_EVENTS_WHILE_OPEN => {
+                Err(Rejection::Full("too many players have come and gone here"))
+            }
+            (Status::Open, Some(seat)) => Ok(EventData::PlayerJoined { seat, player, entropy }),
+        }
+    }
+
+    fn leave(&self, player: PlayerId, seat: Option<Seat>) -> Result<EventData, Rejection> {
+        let seat = one_of(self.places_of(player), seat)?;
+        match (self.status(), self.creation().visibility) {
+            (Status::Open, Visibility::Private) => {
+                Ok(EventData::MatchAborted { reason: AbortReason::Declined })
+            }
+            (Status::Open, _) => Ok(EventData::PlayerLeft { seat, player }),
+            (Status::Playing, _) => Err(Rejection::NotOpen),
+            (over, _) => Err(Rejection::NotPlaying(over)),
+        }
+    }
+
+    fn withdraw(&self, player: PlayerId) -> Vec<EventData> {
+        let give_up = |seat| {
+            let by = |command| self.decide(Caller::Player(player), command).ok();
+            by(Command::Leave { seat: Some(seat) })
+                .or_else(|| by(Command::Resign { seat: Some(seat) }))
+        };
+        let mut events: Vec<_> =
+            self.places_of(player).iter().filter_map(give_up).flatten().collect();
+        // A private match aborts once, however many seats are left.
+        events.dedup();
+        events
+    }
+
+    fn abort(&self, caller: Caller) -> Result<EventData, Rejection> {
+        let reason = match caller {
+            Caller::Operator => AbortReason::Operator,
+            _ if caller.player() != Some(self.creation().creator) => {
+                return Err(Rejection::Forbidden("only its creator can abort a match"));
+            }
+            _ if self.status() == Status::Playing => {
+                return Err(Rejection::Forbidden("this match has started; resign instead"));
+            }
+            _ => AbortReason::Creator,
+        };
+        if self.status().is_over() {
+            return Err(Rejection::NotPlaying(self.status()));
+        }
+        Ok(EventData::MatchAborted { reason })
+    }
+
+    /// The seat for which `player` moves or resigns.
+    fn acting_seat(&self, player: PlayerId, seat: Option<Seat>) -> Result<Seat, Rejection> {
+        let seat = one_of(self.seats_of(player), seat)?;
+        if self.chairs[seat].forfeited {
+            return Err(Rejection::Forbidden("this seat is forfeited, so you can only watch"));
+        }
+        self.check_playing().map(|()| seat)
+    }
+
+    /// The seats that `player` holds or is invited to.
+    fn places_of(&self, player: PlayerId) -> Seats {
+        self.seats_where(|chair| chair.occupant.player() == Some(player))
+    }
+
+    fn check_playing(&self) -> Result<(), Rejection> {
+        match self.status() {
+            Status::Playing => Ok(()),
+            other => Err(Rejection::NotPlaying(other)),
+        }
+    }
+
+    fn check_game(&self, play: Move) -> Result<(), Invalid> {
+        let (own, other) = (self.creation().game, play.game());
+        if own != other {
+            return Err(Invalid::new("move.type", format!("this match is of {own}, not {other}")));
+        }
+        Ok(())
+    }
+}
+
+/// The seat that a player with `own` seats means.
+fn one_of(own: Seats, named: Option<Seat>) -> Result<Seat, Rejection> {
+    if named.is_none() && own.len() > 1 {
+        return Err(Invalid::new("seat", "you have several seats, so say which").into());
+    }
+    named.or(own.first()).filter(|&seat| own.contains(seat)).ok_or(Rejection::NotYourSeat(named))
+}

@@ -1,0 +1,208 @@
+//! The terms of a match, fixed by its first event.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{EventData, Log, MatchId, Occupant, Rejection, SeatRequest, Seq, Status};
+use crate::game::{DealSeed, RulesVersion};
+use crate::json::Invalid;
+use crate::player::{Caller, PlayerId};
+use crate::proof::{Commitment, EventHash, Secret};
+use crate::registry::{GameId, Options, Ruleset};
+
+/// Who can see a match.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Visibility {
+    /// Everyone; it is listed, exported in bulk and counted.
+    #[default]
+    Public,
+    /// Anyone who has its id.
+    Unlisted,
+    /// Its creator, its seats and the operator.
+    Private,
+}
+
+/// How long a seat has for each decision before it forfeits.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Clock {
+    /// From 1 second to a year.
+    #[schema(minimum = 1, maximum = 31_536_000, example = 60)]
+    pub seconds_per_move: u32,
+}
+
+impl Clock {
+    const DAY: u32 = 24 * 60 * 60;
+    const LONGEST: u32 = 365 * Self::DAY;
+
+    pub(super) fn period(self) -> Duration {
+        Duration::from_secs(self.seconds_per_move.into())
+    }
+}
+
+impl Default for Clock {
+    /// Seven days: long enough for play by post, yet every match ends and can be audited.
+    fn default() -> Self {
+        Self { seconds_per_move: 7 * Self::DAY }
+    }
+}
+
+/// The position of a finished match that this one continues.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Fork {
+    /// The parent.
+    pub id: MatchId,
+    /// The parent's last event that counts.
+    pub at: Seq,
+    /// That event's hash.
+    pub hash: EventHash,
+    /// How many of this match's first moves were made in the parent.
+    pub moves: u32,
+}
+
+/// A match was created, on these terms.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Creation {
+    pub id: MatchId,
+    pub game: GameId,
+    #[schema(value_type = u16, minimum = 1)]
+    pub rules_version: RulesVersion,
+    pub options: Options,
+    pub seats: Vec<Occupant>,
+    pub creator: PlayerId,
+    pub visibility: Visibility,
+    pub rated: bool,
+    pub clock: Clock,
+    pub commitment: Commitment,
+    /// The deal seed, if the creator chose it. Only `reveal=true` and the export show it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seed: Option<DealSeed>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fork: Option<Fork>,
+}
+
+impl Creation {
+    pub(crate) fn ruleset(&self) -> Result<Ruleset, Invalid> {
+        Ruleset::new(self.game, self.rules_version, self.seats.len(), &self.options)
+    }
+
+    /// Whether any seat was given to a bot.
+    pub fn has_bots(&self) -> bool {
+        self.seats.iter().any(|seat| seat.is_bot())
+    }
+
+    /// Checks that the terms go together.
+    pub(crate) fn check(&self) -> Result<(), Invalid> {
+        let players: Vec<_> = self.seats.iter().filter_map(|seat| seat.player()).collect();
+        let twice = (1..players.len()).any(|index| players[..index].contains(&players[index]));
+        let open = self.seats.contains(&Occupant::Open {});
+        let (rated, public) = (self.rated, self.visibility == Visibility::Public);
+        let faults = [
+            (
+                !(1..=Clock::LONGEST).contains(&self.clock.seconds_per_move),
+                "clock.seconds_per_move",
+                "a clock is from 1 second to a year (31536000)",
+            ),
+            (
+                open && self.visibility == Visibility::Private,
+                "seats",
+                "a private match cannot have an open seat; invite a player instead",
+            ),
+            (rated && !public, "rated", "a rated match must be public"),
+            (rated && self.seed.is_some(), "rated", "a rated match cannot have a chosen seed"),
+            (rated && self.has_bots(), "rated", "a rated match cannot have bots"),
+            (rated && twice, "rated", "a rated match needs a different player in each seat"),
+            (self.fork.is_some() && self.seed.is_none(), "seed", "a fork needs its parent's deal"),
+        ];
+        let fault = faults.into_iter().find(|&(found, ..)| found);
+        fault.map_or(Ok(()), |(_, field, reason)| Err(Invalid::new(field, reason)))
+    }
+}
+
+/// A match that a player asks for.
+#[derive(Debug, Clone)]
+pub struct Blueprint {
+    pub game: GameId,
+    pub rules_version: RulesVersion,
+    pub options: Options,
+    pub seats: Vec<SeatRequest>,
+    pub visibility: Visibility,
+    pub rated: bool,
+    pub clock: Clock,
+    pub seed: Option<DealSeed>,
+    pub fork: Option<Fork>,
+}
+
+impl Blueprint {
+    /// A match that continues `parent` from event `at`.
+    pub(crate) fn fork(
+        parent: &Log,
+        caller: Caller,
+        at: Seq,
+        seats: Vec<SeatRequest>,
+        clock: Clock,
+    ) -> Result<Self, Rejection> {
+        let mut moves = 0;
+        let mut fork = None;
+        let state = parent.replay(None, |state, event| {
+            moves += u32::from(matches!(event.data, EventData::MovePlayed { .. }));
+            if event.seq == at && !state.to_move().is_empty() {
+                fork = Some(Fork { id: parent.id, at, hash: event.hash, moves });
+            }
+        })?;
+        state.admit(caller)?;
+        let terms = state.creation();
+        if seats.len() != terms.seats.len() {
+            let reason =
+                format!("this match has {} seats, and so must its fork", terms.seats.len());
+            return Err(Invalid::new("seats", reason).into());
+        }
+        if state.status() != Status::Finished {
+            return Err(Rejection::NotFinished);
+        }
+        if fork.is_none() {
+            return Err(Invalid::new("at", "no seat was to move at this event").into());
+        }
+        Ok(Self {
+            game: terms.game,
+            rules_version: terms.rules_version,
+            options: terms.options.clone(),
+            seats,
+            visibility: terms.visibility,
+            rated: false,
+            clock,
+            seed: Some(state.deal_seed()),
+            fork,
+        })
+    }
+
+    /// The first event of the match, with defaults filled in.
+    pub fn settle(
+        self,
+        id: MatchId,
+        creator: PlayerId,
+        secret: &Secret,
+    ) -> Result<Creation, Invalid> {
+        let rules = Ruleset::new(self.game, self.rules_version, self.seats.len(), &self.options)?;
+        let creation = Creation {
+            id,
+            game: self.game,
+            rules_version: self.rules_version,
+            options: rules.options().clone(),
+            seats: self.seats.iter().map(|seat| seat.by(creator)).collect(),
+            creator,
+            visibility: self.visibility,
+            rated: self.rated,
+            clock: self.clock,
+            commitment: secret.commitment(),
+            seed: self.seed,
+            fork: self.fork,
+        };
+        creation.check().map(|()| creation)
+    }
+}

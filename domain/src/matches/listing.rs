@@ -1,0 +1,144 @@
+//! What is projected from a match so that it can be found: by listings, and when it is due.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{
+    AbortReason, Clock, Match, MatchId, MatchResult, SeatKind, SeatState, Seq, Status, Visibility,
+};
+use crate::game::{RulesVersion, Seats};
+use crate::player::{Player, PlayerId};
+use crate::registry::{GameId, Options};
+use crate::time::Timestamp;
+
+/// The node that brings a bot's turn about plays it. After this long, any node may.
+const BOT_HEAD_START: Duration = Duration::from_secs(1);
+
+/// The part of a listing that a move does not change.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct Outline {
+    pub id: MatchId,
+    pub game: GameId,
+    #[schema(value_type = u16, minimum = 1)]
+    pub rules_version: RulesVersion,
+    pub options: Options,
+    pub status: Status,
+    /// Whether the creator chose the deal, and so may know it.
+    pub seeded: bool,
+    pub creator: PlayerId,
+    pub visibility: Visibility,
+    pub rated: bool,
+    pub clock: Clock,
+    pub created_at: Timestamp,
+    pub seats: Vec<SeatState>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub result: Option<MatchResult>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub abort_reason: Option<AbortReason>,
+}
+
+/// A player who finds a match among their own.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Member {
+    pub player: PlayerId,
+    /// Whether they hold a seat or an invitation, and are not just the creator.
+    pub seated: bool,
+    /// The seats for which they can move.
+    pub plays: Seats,
+}
+
+impl Outline {
+    /// The creator and everyone who is seated or invited, once each.
+    pub fn members(&self) -> Vec<Member> {
+        let mut players: Vec<_> = self.players().chain([self.creator]).collect();
+        players.sort_unstable();
+        players.dedup();
+        let member = |player| {
+            let mut seats = self.seats.iter().filter(move |seat| seat.player == Some(player));
+            let playing = seats.clone().filter(|it| it.kind == SeatKind::Player && !it.forfeited);
+            let plays = playing.map(|it| it.seat).collect();
+            Member { player, seated: seats.next().is_some(), plays }
+        };
+        players.into_iter().map(member).collect()
+    }
+
+    /// Whether the match may still ask its bots for work.
+    pub fn keeps_bots_busy(&self) -> bool {
+        !self.status.is_over() && self.seats.iter().any(|seat| seat.kind == SeatKind::Bot)
+    }
+
+    pub(crate) fn players(&self) -> impl Iterator<Item = PlayerId> {
+        self.seats.iter().filter_map(|seat| seat.player)
+    }
+}
+
+/// The part of a listing that every event changes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Progress {
+    pub seq: Seq,
+    pub to_move: Seats,
+    pub updated_at: Timestamp,
+    /// When the match next needs the server; never, once it is over.
+    pub due_at: Option<Timestamp>,
+}
+
+/// A match in a listing. It holds only what is public to all who can see the match.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
+#[schema(as = MatchSummary)]
+pub struct Summary {
+    #[serde(flatten)]
+    pub outline: Outline,
+    pub seq: Seq,
+    pub to_move: Seats,
+    /// The time of the last event.
+    pub updated_at: Timestamp,
+}
+
+impl Summary {
+    pub(crate) fn name_seats(&mut self, players: &[Player]) {
+        for seat in &mut self.outline.seats {
+            *seat = seat.clone().named_from(players);
+        }
+    }
+}
+
+impl Match {
+    /// The match's entry in listings.
+    pub fn outline(&self) -> Outline {
+        let terms = self.creation();
+        Outline {
+            id: terms.id,
+            game: terms.game,
+            rules_version: terms.rules_version,
+            options: terms.options.clone(),
+            status: self.status(),
+            seeded: terms.seed.is_some(),
+            creator: terms.creator,
+            visibility: terms.visibility,
+            rated: terms.rated,
+            clock: terms.clock,
+            created_at: self.created_at(),
+            seats: self.seats().map(|seat| self.seat_state(seat)).collect(),
+            result: self.result().map(|result| (**result).clone()),
+            abort_reason: self.abort_reason(),
+        }
+    }
+
+    /// How far the match has come, and when it next needs the server.
+    pub fn progress(&self) -> Progress {
+        let bot_due = self.waiting_bot().map(|_| self.updated_at() + BOT_HEAD_START);
+        Progress {
+            seq: self.seq(),
+            to_move: self.to_move(),
+            updated_at: self.updated_at(),
+            due_at: bot_due.into_iter().chain(self.next_deadline()).min(),
+        }
+    }
+
+    /// Whether the match takes a place in the finishing order, which exports and figures follow.
+    pub fn is_published(&self) -> bool {
+        self.status() == Status::Finished && self.creation().visibility == Visibility::Public
+    }
+}

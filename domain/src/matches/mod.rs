@@ -1,0 +1,32 @@
+//! The match aggregate.
+//!
+//! A [`Command`] is judged against a [`Match`] and gives events or a [`Rejection`]. Events are then
+//! applied without judgement, so a later release can never lock a stored match.
+
+mod access;
+mod change;
+mod command;
+mod creation;
+mod event;
+mod id;
+mod listing;
+mod log;
+mod rejection;
+mod seating;
+mod snapshot;
+mod state;
+#[cfg(test)]
+pub(crate) mod tests;
+
+pub use access::{Sight, Viewpoint};
+pub use change::Change;
+pub use command::Command;
+pub use creation::{Blueprint, Clock, Creation, Fork, Visibility};
+pub use event::{AbortReason, Event, EventData, FinishReason, ForfeitReason};
+pub use id::{MatchId, NotASeq, Seq};
+pub use listing::{Member, Outline, Progress, Summary};
+pub use log::{Log, Record, Unreadable};
+pub use rejection::Rejection;
+pub use seating::{Occupant, SeatRequest};
+pub use snapshot::{MatchResult, SeatKind, SeatState, Snapshot};
+pub use state::{Match, Status};

@@ -1,0 +1,170 @@
+//! A match as one viewer is sent it.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{
+    AbortReason, Clock, FinishReason, Fork, Match, MatchId, Occupant, Seq, Status, Viewpoint,
+    Visibility,
+};
+use crate::bot::Level;
+use crate::game::{DealSeed, RulesVersion, Seat, Seats, SourcePoints, Viewer};
+use crate::player::{Name, Player, PlayerId, name_of};
+use crate::proof::{Commitment, EventHash};
+use crate::registry::{GameId, Move, Options, Table, View};
+use crate::time::Timestamp;
+
+/// A match at one event, from one viewpoint.
+#[derive(Debug, Serialize, ToSchema)]
+#[schema(as = Match)]
+pub struct Snapshot {
+    pub id: MatchId,
+    pub game: GameId,
+    #[schema(value_type = u16, minimum = 1)]
+    pub rules_version: RulesVersion,
+    pub options: Options,
+    pub status: Status,
+    pub seq: Seq,
+    /// The last event's hash. Keep it: it is your receipt for the log so far.
+    pub head: EventHash,
+    pub commitment: Commitment,
+    /// Whether the creator chose the deal, and so may know it.
+    pub seeded: bool,
+    /// The chosen deal seed; shown only with `reveal=true`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seed: Option<DealSeed>,
+    pub creator: PlayerId,
+    pub visibility: Visibility,
+    pub rated: bool,
+    pub clock: Clock,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub fork: Option<Fork>,
+    pub created_at: Timestamp,
+    /// The time of the last event.
+    pub updated_at: Timestamp,
+    pub seats: Vec<SeatState>,
+    pub to_move: Seats,
+    /// Whose view this is; absent for a spectator.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seat: Option<Seat>,
+    /// Absent until the match starts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub view: Option<View>,
+    /// What each seat would score if the game ended now; absent until the match starts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scores: Option<Vec<i32>>,
+    /// Every move that `seat` may make now, each ready to post as `move`.
+    pub legal_moves: Vec<Move>,
+    /// Present once the match is finished.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub result: Option<MatchResult>,
+    /// Present once the match is aborted.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub abort_reason: Option<AbortReason>,
+}
+
+/// How a match came out.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct MatchResult {
+    /// Each seat's score.
+    pub scores: Vec<i32>,
+    /// Each seat's rank from 1. Level seats share one; forfeited seats share the last.
+    #[schema(value_type = Vec<u32>)]
+    pub ranks: Vec<u8>,
+    pub reason: FinishReason,
+    /// The scores by source.
+    pub breakdown: Vec<SourcePoints>,
+}
+
+/// One seat of a match.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+pub struct SeatState {
+    pub seat: Seat,
+    pub kind: SeatKind,
+    /// Who holds the seat or is invited to it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub player: Option<PlayerId>,
+    /// That player's present name; absent if they were erased.
+    #[serde(skip_serializing_if = "Option::is_none", skip_deserializing)]
+    pub name: Option<Name>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub level: Option<Level>,
+    /// When the seat forfeits unless it has moved. Listings leave it out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub deadline: Option<Timestamp>,
+    pub forfeited: bool,
+}
+
+/// What sort of occupant a seat has.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum SeatKind {
+    /// Anyone may join.
+    Open,
+    /// Kept for a player who has not joined yet.
+    Invited,
+    /// A player.
+    Player,
+    /// A bot.
+    Bot,
+}
+
+impl SeatState {
+    pub(super) fn named_from(self, players: &[Player]) -> Self {
+        Self { name: self.player.and_then(|id| name_of(players, id)), ..self }
+    }
+}
+
+impl Match {
+    /// The match from a granted viewpoint, with the names of its `players`.
+    pub fn snapshot(&self, viewpoint: Viewpoint, players: &[Player]) -> Snapshot {
+        let terms = self.creation();
+        let viewer = viewpoint.viewer();
+        let mover = viewpoint.seat().filter(|&seat| self.to_move().contains(seat));
+        let legal_moves = self.table().zip(mover).map(|(table, seat)| table.legal_moves(seat));
+        let seats = self.seats().map(|seat| SeatState {
+            deadline: self.deadline(seat),
+            ..self.seat_state(seat).named_from(players)
+        });
+        Snapshot {
+            id: terms.id,
+            game: terms.game,
+            rules_version: terms.rules_version,
+            options: terms.options.clone(),
+            status: self.status(),
+            seq: self.seq(),
+            head: self.head(),
+            commitment: terms.commitment,
+            seeded: terms.seed.is_some(),
+            seed: terms.seed.filter(|_| viewer == Viewer::Omniscient),
+            creator: terms.creator,
+            visibility: terms.visibility,
+            rated: terms.rated,
+            clock: terms.clock,
+            fork: terms.fork,
+            created_at: self.created_at(),
+            updated_at: self.updated_at(),
+            seats: seats.collect(),
+            to_move: self.to_move(),
+            seat: viewpoint.seat(),
+            view: self.table().map(|table| table.view(viewer)),
+            scores: self.table().map(Table::scores),
+            legal_moves: legal_moves.unwrap_or_default(),
+            result: self.result().map(|result| (**result).clone()),
+            abort_reason: self.abort_reason(),
+        }
+    }
+
+    /// What changes about a seat only with an event other than a move.
+    pub(super) fn seat_state(&self, seat: Seat) -> SeatState {
+        let occupant = self.occupant(seat);
+        let (kind, level) = match occupant {
+            Occupant::Open {} => (SeatKind::Open, None),
+            Occupant::Invited { .. } => (SeatKind::Invited, None),
+            Occupant::Player { .. } => (SeatKind::Player, None),
+            Occupant::Bot { level } => (SeatKind::Bot, Some(level)),
+        };
+        let (player, forfeited) = (occupant.player(), self.chairs[seat].forfeited);
+        SeatState { seat, kind, player, name: None, level, deadline: None, forfeited }
+    }
+}

@@ -1,0 +1,271 @@
+//! A match as the fold of its events.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::seating::Chair;
+use super::{AbortReason, Creation, EventData, MatchId, MatchResult, Occupant, Record, Seq};
+use crate::bot::Level;
+use crate::game::{DealSeed, PerSeat, Seat, Seats};
+use crate::json::Invalid;
+use crate::player::PlayerId;
+use crate::proof::{self, EventHash, Secret};
+use crate::registry::{Effect, Move, Ruleset, Table};
+use crate::time::Timestamp;
+
+/// How long a match may wait for its players.
+const OPEN_FOR: Duration = Duration::from_hours(7 * 24);
+
+/// Where a match stands. It is *over* when it is finished or aborted.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[schema(as = MatchStatus)]
+pub enum Status {
+    /// Waiting for players.
+    Open,
+    /// Being played.
+    Playing,
+    /// Over, with a result.
+    Finished,
+    /// Over, with none.
+    Aborted,
+}
+
+impl Status {
+    /// Every status.
+    pub const ALL: [Self; 4] = [Self::Open, Self::Playing, Self::Finished, Self::Aborted];
+
+    /// The name on the wire.
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Open => "open",
+            Self::Playing => "playing",
+            Self::Finished => "finished",
+            Self::Aborted => "aborted",
+        }
+    }
+
+    /// Whether the match will never have another event.
+    pub const fn is_over(self) -> bool {
+        matches!(self, Self::Finished | Self::Aborted)
+    }
+}
+
+/// What never changes, shared by all copies of a match.
+#[derive(Debug)]
+struct Charter {
+    creation: Creation,
+    created_at: Timestamp,
+    rules: Ruleset,
+    secret: Secret,
+}
+
+#[derive(Debug, Clone)]
+enum Stage {
+    Open,
+    Playing(Table),
+    Finished(Table, Arc<MatchResult>),
+    Aborted(Option<Table>, AbortReason),
+}
+
+/// The true state of a match. It leaves the server only as a [`Snapshot`](super::Snapshot).
+#[derive(Debug, Clone)]
+pub struct Match {
+    charter: Arc<Charter>,
+    seq: Seq,
+    head: EventHash,
+    updated_at: Timestamp,
+    pub(super) chairs: PerSeat<Chair>,
+    stage: Stage,
+}
+
+impl Match {
+    /// The match as of its first event. Fails if this build does not have its rules.
+    pub(crate) fn new(creation: Creation, secret: Secret, first: &Record) -> Result<Self, Invalid> {
+        let rules = creation.ruleset()?;
+        let mut chairs = PerSeat::default();
+        for (seat, &occupant) in Seat::all(rules.players()).zip(&creation.seats) {
+            chairs[seat] = Chair::new(occupant);
+        }
+        Ok(Self {
+            charter: Arc::new(Charter { creation, created_at: first.at, rules, secret }),
+            seq: first.seq,
+            head: first.hash,
+            updated_at: first.at,
+            chairs,
+            stage: Stage::Open,
+        })
+    }
+
+    /// Applies an event without judging it.
+    pub(crate) fn evolve(
+        &mut self,
+        record: &Record,
+        data: &EventData,
+        effects: Option<&mut Vec<Effect>>,
+    ) {
+        (self.seq, self.head, self.updated_at) = (record.seq, record.hash, record.at);
+        let mut undisturbed = self.to_move();
+        match *data {
+            EventData::MatchCreated(_) => {}
+            EventData::PlayerJoined { seat, player, entropy } => {
+                self.chairs[seat] = Chair { entropy, ..Chair::new(Occupant::Player { player }) };
+            }
+            EventData::PlayerLeft { seat, .. } => self.chairs[seat] = Chair::default(),
+            EventData::MatchStarted {} => {
+                self.stage = Stage::Playing(self.rules().deal(self.deal_seed()));
+            }
+            EventData::MovePlayed { seat, play } => {
+                if let (Stage::Playing(table), Some(play)) = (&mut self.stage, play) {
+                    table.apply(seat, play, effects);
+                }
+                self.chairs[seat].moves += 1;
+                self.chairs[seat].decision = (record.seq, record.at);
+                undisturbed = undisturbed.with(seat);
+            }
+            EventData::SeatForfeited { seat, .. } => self.chairs[seat].forfeited = true,
+            EventData::MatchAborted { reason } => {
+                self.stage = Stage::Aborted(self.table().cloned(), reason);
+            }
+            EventData::MatchFinished { ref scores, ref ranks, reason } => {
+                if let Some(table) = self.table().cloned() {
+                    let (scores, ranks) = (scores.clone(), ranks.clone());
+                    let result =
+                        MatchResult { scores, ranks, reason, breakdown: table.breakdown() };
+                    self.stage = Stage::Finished(table, Arc::new(result));
+                }
+            }
+        }
+        for seat in self.to_move().iter().filter(|&seat| !undisturbed.contains(seat)) {
+            self.chairs[seat].decision = (record.seq, record.at);
+        }
+    }
+
+    /// The match's id.
+    pub fn id(&self) -> MatchId {
+        self.creation().id
+    }
+
+    /// The terms of the match, a chosen seed included.
+    pub fn creation(&self) -> &Creation {
+        &self.charter.creation
+    }
+
+    /// The place of the last event.
+    pub const fn seq(&self) -> Seq {
+        self.seq
+    }
+
+    /// Where the match stands.
+    pub const fn status(&self) -> Status {
+        match self.stage {
+            Stage::Open => Status::Open,
+            Stage::Playing(_) => Status::Playing,
+            Stage::Finished(..) => Status::Finished,
+            Stage::Aborted(..) => Status::Aborted,
+        }
+    }
+
+    /// The seats that may move now.
+    pub fn to_move(&self) -> Seats {
+        if let Stage::Playing(table) = &self.stage { table.to_move() } else { Seats::NONE }
+    }
+
+    /// The players who hold a seat or an invitation, once for each.
+    pub fn players(&self) -> Vec<PlayerId> {
+        self.seats().filter_map(|seat| self.occupant(seat).player()).collect()
+    }
+
+    pub(crate) const fn head(&self) -> EventHash {
+        self.head
+    }
+
+    pub(crate) fn created_at(&self) -> Timestamp {
+        self.charter.created_at
+    }
+
+    pub(crate) const fn updated_at(&self) -> Timestamp {
+        self.updated_at
+    }
+
+    pub(crate) fn rules(&self) -> &Ruleset {
+        &self.charter.rules
+    }
+
+    pub(crate) fn secret(&self) -> &Secret {
+        &self.charter.secret
+    }
+
+    pub(crate) const fn table(&self) -> Option<&Table> {
+        match &self.stage {
+            Stage::Open => None,
+            Stage::Playing(table) | Stage::Finished(table, _) => Some(table),
+            Stage::Aborted(table, _) => table.as_ref(),
+        }
+    }
+
+    pub(crate) const fn result(&self) -> Option<&Arc<MatchResult>> {
+        if let Stage::Finished(_, result) = &self.stage { Some(result) } else { None }
+    }
+
+    pub(super) const fn abort_reason(&self) -> Option<AbortReason> {
+        if let Stage::Aborted(_, reason) = self.stage { Some(reason) } else { None }
+    }
+
+    pub(crate) fn seats(&self) -> impl Iterator<Item = Seat> + Clone + use<> {
+        Seat::all(self.rules().players())
+    }
+
+    pub(crate) fn occupant(&self, seat: Seat) -> Occupant {
+        self.chairs[seat].occupant
+    }
+
+    pub(super) fn seats_where(&self, holds: impl Fn(&Chair) -> bool) -> Seats {
+        self.seats().filter(|&seat| holds(&self.chairs[seat])).collect()
+    }
+
+    pub(super) fn seats_of(&self, player: PlayerId) -> Seats {
+        self.seats_where(|chair| chair.occupant == Occupant::Player { player })
+    }
+
+    /// Whether a person is still playing.
+    pub(crate) fn is_attended(&self) -> bool {
+        !self.seats_where(|chair| chair.bot().is_none()).is_empty()
+    }
+
+    /// Final once the match has started, when no more entropy can arrive.
+    pub(crate) fn deal_seed(&self) -> DealSeed {
+        let entropy = self.seats().map(|seat| self.chairs[seat].entropy);
+        self.creation().seed.unwrap_or_else(|| self.secret().deal_seed(entropy))
+    }
+
+    /// When `seat` forfeits unless it has moved.
+    pub(super) fn deadline(&self, seat: Seat) -> Option<Timestamp> {
+        let chair = &self.chairs[seat];
+        let on_the_clock = self.to_move().contains(seat) && chair.bot().is_none();
+        on_the_clock.then(|| chair.decision.1 + self.creation().clock.period())
+    }
+
+    /// When the match expires if it is open, or else when its next seat forfeits.
+    pub(crate) fn next_deadline(&self) -> Option<Timestamp> {
+        match self.stage {
+            Stage::Open => Some(self.created_at() + OPEN_FOR),
+            _ => self.seats().filter_map(|seat| self.deadline(seat)).min(),
+        }
+    }
+
+    /// The first seat in which a bot is to move.
+    pub(crate) fn waiting_bot(&self) -> Option<(Seat, Level)> {
+        self.to_move().iter().find_map(|seat| Some((seat, self.chairs[seat].bot()?)))
+    }
+
+    /// What the waiting bot plays. It may take milliseconds, and is the same on every node.
+    pub(crate) fn bot_move(&self) -> Option<(Seat, Move)> {
+        let (seat, level) = self.waiting_bot()?;
+        let mut dice = proof::bot_dice(&self.deal_seed(), seat, self.chairs[seat].moves);
+        Some((seat, self.table()?.bot_move(seat, level, &mut dice)?))
+    }
+}

@@ -1,0 +1,106 @@
+//! The one file from which a match can be audited.
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use utoipa::ToSchema;
+
+use super::{EventHash, Secret};
+use crate::bytes::hex_bytes;
+use crate::game::{Deal, DealSeed};
+use crate::matches::{EventData, Log, Match, MatchId, Seq, Unreadable};
+use crate::time::Timestamp;
+
+pub(super) const FORMAT: &str = "kharman-match";
+pub(super) const VERSION: u32 = 1;
+
+hex_bytes! {
+    /// An Ed25519 public key.
+    PublicKey, 32
+}
+
+hex_bytes! {
+    /// An Ed25519 signature.
+    SignatureValue, 64
+}
+
+/// The server's word that a log is its own: Ed25519 over `kharman-match-v1` and the last hash.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Signature {
+    pub key: PublicKey,
+    pub value: SignatureValue,
+}
+
+impl Signature {
+    pub(super) fn covers(&self, head: EventHash) -> bool {
+        let value = ed25519_dalek::Signature::from_bytes(&self.value.0);
+        ed25519_dalek::VerifyingKey::from_bytes(&self.key.0)
+            .and_then(|key| key.verify_strict(&message(head), &value))
+            .is_ok()
+    }
+}
+
+fn message(head: EventHash) -> Vec<u8> {
+    [b"kharman-match-v1".as_slice(), head.as_bytes()].concat()
+}
+
+/// A match that is over, with nothing hidden.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Export {
+    /// Always `kharman-match`.
+    #[schema(example = "kharman-match")]
+    format: &'static str,
+    /// The version of this format.
+    #[schema(example = 1)]
+    version: u32,
+    id: MatchId,
+    secret: Secret,
+    /// Absent if the match never started.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    deal_seed: Option<DealSeed>,
+    /// Each deck's label with its card ids, top first; absent if the match never started.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<std::collections::BTreeMap<String, Vec<String>>>)]
+    deal: Option<Deal>,
+    events: Vec<ExportedEvent>,
+    signature: Signature,
+    /// In a bulk export only: pass it as `cursor` to read on after this match.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cursor: Option<String>,
+}
+
+/// An event exactly as it was stored and hashed.
+#[derive(Debug, Serialize, ToSchema)]
+struct ExportedEvent {
+    seq: Seq,
+    at: Timestamp,
+    #[schema(value_type = EventData)]
+    data: Box<RawValue>,
+    hash: EventHash,
+}
+
+impl Export {
+    /// Exports `log`, of which `state` is the fold.
+    pub(crate) fn new(
+        log: Log,
+        state: &Match,
+        sign: impl FnOnce(&[u8]) -> Signature,
+    ) -> Result<Self, Unreadable> {
+        let deal_seed = state.table().map(|_| state.deal_seed());
+        let events = log.records.into_iter().map(|record| {
+            let data = RawValue::from_string(record.data).map_err(|_| Unreadable(record.seq))?;
+            Ok(ExportedEvent { seq: record.seq, at: record.at, data, hash: record.hash })
+        });
+        Ok(Self {
+            format: FORMAT,
+            version: VERSION,
+            id: log.id,
+            secret: log.secret,
+            deal_seed,
+            deal: deal_seed.map(|seed| state.rules().decks(seed)),
+            events: events.collect::<Result<_, _>>()?,
+            signature: sign(&message(state.head())),
+            cursor: None,
+        })
+    }
+}

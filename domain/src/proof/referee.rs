@@ -1,0 +1,185 @@
+//! Judging a log again, event by event, with the code that judged it the first time.
+
+use std::fmt;
+
+use super::{EventHash, Secret};
+use crate::json;
+use crate::matches::{
+    AbortReason, Command, EventData, ForfeitReason, Log, Match, MatchId, Record, Rejection, Seq,
+};
+use crate::player::Caller;
+
+/// The first thing wrong with a log.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub struct Flaw {
+    /// The first bad event, unless the flaw is outside the events.
+    pub seq: Option<Seq>,
+    pub reason: String,
+}
+
+impl Flaw {
+    pub(crate) fn at(seq: Seq, reason: impl fmt::Display) -> Self {
+        Self { seq: Some(seq), reason: reason.to_string() }
+    }
+}
+
+impl fmt::Display for Flaw {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.seq {
+            Some(seq) => write!(f, "seq {seq}: {}", self.reason),
+            None => f.write_str(&self.reason),
+        }
+    }
+}
+
+/// Checks a stored log, which need not be over: its chain, and every event by the rules.
+pub fn audit(log: &Log) -> Result<Match, Flaw> {
+    let mut referee = Referee::new(log.id, log.secret);
+    for record in &log.records {
+        let data = json::parse(record.data.as_bytes()).unwrap_or_default();
+        referee.check_link(record)?;
+        referee.admit(record, &data)?;
+    }
+    referee.finish()
+}
+
+pub(super) struct Referee {
+    id: MatchId,
+    secret: Secret,
+    state: Option<Match>,
+    /// How many of a fork's inherited moves are still to come.
+    inherited: u32,
+    after_a_forfeit: bool,
+}
+
+impl Referee {
+    pub(super) const fn new(id: MatchId, secret: Secret) -> Self {
+        Self { id, secret, state: None, inherited: 0, after_a_forfeit: false }
+    }
+
+    pub(super) fn next_seq(&self) -> Seq {
+        self.state.as_ref().map_or(Seq::ZERO, Match::seq).next()
+    }
+
+    /// Checks that `record` is the next link of the chain.
+    pub(super) fn check_link(&self, record: &Record) -> Result<(), Flaw> {
+        let seq = self.next_seq();
+        let previous = self.state.as_ref().map_or(EventHash::ORIGIN, Match::head);
+        let reason = if record.seq != seq {
+            format!("event {} stands where event {seq} should", record.seq)
+        } else if record.hash != self.secret.link(previous, seq, record.at, &record.data) {
+            let suspect = if seq == Seq::FIRST { "the event or the secret" } else { "the event" };
+            format!("the hash does not match, so {suspect} was changed")
+        } else {
+            return Ok(());
+        };
+        Err(Flaw::at(seq, reason))
+    }
+
+    /// Judges and applies the next event, whose `data` is the record's, parsed.
+    pub(super) fn admit(
+        &mut self,
+        record: &Record,
+        data: &serde_json::Value,
+    ) -> Result<&Match, Flaw> {
+        let flaw = |reason| Flaw::at(record.seq, reason);
+        let data: EventData = json::read(data).map_err(|error| flaw(error.to_string()))?;
+        let state = match self.state.take() {
+            None => self.open(record, data).map_err(flaw)?,
+            Some(mut state) => {
+                self.judge(&state, record, &data).map_err(flaw)?;
+                state.evolve(record, &data, None);
+                self.after_a_forfeit = matches!(data, EventData::SeatForfeited { .. });
+                state
+            }
+        };
+        Ok(self.state.insert(state))
+    }
+
+    /// The match, unless the log stops in the middle of what one append writes.
+    pub(super) fn finish(self) -> Result<Match, Flaw> {
+        let flaw = |reason| Flaw::at(self.next_seq(), reason);
+        let state = self.state.as_ref().ok_or_else(|| flaw("there are no events".to_owned()))?;
+        match state.consequence() {
+            Some(owed) => Err(flaw(format!("the log stops before {}", json::canonical(&owed)))),
+            None if self.inherited > 0 && state.table().is_some() => {
+                Err(flaw("the log stops before the fork's inherited moves".to_owned()))
+            }
+            None => Ok(state.clone()),
+        }
+    }
+
+    fn open(&mut self, record: &Record, data: EventData) -> Result<Match, String> {
+        let EventData::MatchCreated(creation) = data else {
+            return Err("the first event is not match_created".to_owned());
+        };
+        if creation.commitment != self.secret.commitment() {
+            return Err("the secret is not the one that the server committed to".to_owned());
+        }
+        if creation.id != self.id {
+            return Err(format!("these are the events of match {}, not {}", creation.id, self.id));
+        }
+        creation.check().map_err(|invalid| invalid.to_string())?;
+        self.inherited = creation.fork.map_or(0, |fork| fork.moves);
+        Match::new(*creation, self.secret, record).map_err(|invalid| invalid.to_string())
+    }
+
+    fn judge(&mut self, state: &Match, record: &Record, data: &EventData) -> Result<(), String> {
+        if state.status().is_over() {
+            return Err("the match was already over".to_owned());
+        }
+        if record.at < state.updated_at() {
+            return Err("its time is before that of the event before it".to_owned());
+        }
+        let forfeits_together = self.after_a_forfeit
+            && record.at == state.updated_at()
+            && matches!(data, EventData::SeatForfeited { .. });
+        match state.consequence().filter(|_| !forfeits_together) {
+            Some(owed) if owed == *data => return Ok(()),
+            Some(owed) => return Err(format!("the rules give {} here", json::canonical(&owed))),
+            None => {}
+        }
+        if self.inherited > 0 && state.table().is_some() {
+            self.inherited -= 1;
+            if !matches!(data, EventData::MovePlayed { .. }) {
+                return Err("a move inherited from the fork's parent should be here".to_owned());
+            }
+        }
+        match redecide(state, record, data) {
+            Ok(decided) if decided.contains(data) => Ok(()),
+            Ok(_) => Err("nothing could have caused this event here".to_owned()),
+            Err(Rejection::Illegal(refusal)) => Err(format!("illegal move: {refusal}")),
+            Err(Rejection::NotYourTurn(seat)) => Err(format!("seat {seat} was not to move")),
+            Err(rejection) => Err(format!("the server should have refused it: {rejection}")),
+        }
+    }
+}
+
+/// What the match decides when given the command that `data` claims to answer.
+fn redecide(state: &Match, record: &Record, data: &EventData) -> Result<Vec<EventData>, Rejection> {
+    let by = |player, command| state.decide(Caller::Player(player), command);
+    let by_holder = |seat, command| match state.occupant(seat).player() {
+        Some(player) => by(player, command),
+        None => Ok(Vec::new()),
+    };
+    match *data {
+        EventData::PlayerJoined { seat, player, entropy } => {
+            by(player, Command::Join { seat: Some(seat), entropy })
+        }
+        EventData::PlayerLeft { seat, player } => by(player, Command::Leave { seat: Some(seat) }),
+        EventData::MovePlayed { seat, play: Some(play) } => Ok(vec![state.play(seat, play, None)?]),
+        EventData::SeatForfeited { seat, reason: ForfeitReason::Resigned } => {
+            by_holder(seat, Command::Resign { seat: Some(seat) })
+        }
+        EventData::MatchAborted { reason: AbortReason::Creator } => {
+            by(state.creation().creator, Command::Abort)
+        }
+        EventData::MatchAborted { reason: AbortReason::Operator } => {
+            state.decide(Caller::Operator, Command::Abort)
+        }
+        EventData::MatchAborted { reason: AbortReason::Declined } => {
+            state.players().first().map_or(Ok(Vec::new()), |&player| by(player, Command::Withdraw))
+        }
+        _ => Ok(state.overdue(record.at)),
+    }
+}

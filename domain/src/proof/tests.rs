@@ -1,0 +1,211 @@
+//! What a vandal, who edits an export, and a forger, who also holds the secret and a key, achieve.
+
+use ed25519_dalek::{Signer, SigningKey};
+use serde_json::{Value, json};
+
+use super::*;
+use crate::game::Dice;
+use crate::json;
+use crate::matches::tests::{ME, OPEN, Scene, terms};
+use crate::registry::GameId;
+
+const SERVER: [u8; 32] = [1; 32];
+const FORGER: [u8; 32] = [2; 32];
+
+fn sign(seed: [u8; 32], message: &[u8]) -> Signature {
+    let key = SigningKey::from_bytes(&seed);
+    let value = key.sign(message).to_bytes().into();
+    Signature { key: key.verifying_key().to_bytes().into(), value }
+}
+
+fn export(scene: Scene) -> Value {
+    json!(Export::new(scene.log, &scene.state, |message| sign(SERVER, message)).unwrap())
+}
+
+/// Events 1 to 4 create, seat and start it; seat 0 moves at event 5.
+fn completed(game: &str) -> Value {
+    let (mut scene, mut dice) = (Scene::seated(game, 2), Dice::from_hash([3; 32]));
+    while scene.step(&mut dice) {}
+    export(scene)
+}
+
+fn resigned() -> Value {
+    let (mut scene, mut dice) = (Scene::seated("orchard", 2), Dice::from_hash([3; 32]));
+    for _ in 0..4 {
+        scene.step(&mut dice);
+    }
+    scene.resign(1).unwrap();
+    export(scene)
+}
+
+fn events(export: &mut Value) -> &mut Vec<Value> {
+    export["events"].as_array_mut().unwrap()
+}
+
+/// Numbers, chains and signs an edited export anew.
+fn forge(mut export: Value, edit: impl FnOnce(&mut Value)) -> Value {
+    edit(&mut export);
+    let secret: Secret = export["secret"].as_str().unwrap().parse().unwrap();
+    let mut head = EventHash::ORIGIN;
+    for (seq, event) in (1_i64..).zip(events(&mut export)) {
+        let at = event["at"].as_str().unwrap().parse().unwrap();
+        head = secret.link(head, seq.try_into().unwrap(), at, &json::canonical(&event["data"]));
+        (event["seq"], event["hash"]) = (json!(seq), json!(head));
+    }
+    export["signature"] =
+        json!(sign(FORGER, &[b"kharman-match-v1", &head.as_bytes()[..]].concat()));
+    export
+}
+
+#[track_caller]
+fn assert_caught(export: &Value, seq: usize, words: &str) {
+    let flaw = verify(export, None).unwrap_err().to_string();
+    assert!(flaw.starts_with(&format!("seq {seq}: ")) && flaw.contains(words), "{flaw}");
+}
+
+/// The JSON pointer of every value inside `value`.
+fn pointers(value: &Value, path: &str, found: &mut Vec<String>) {
+    let fields = value.as_object().into_iter().flatten().map(|(key, it)| (key.clone(), it));
+    let items = value.as_array().into_iter().flatten().enumerate();
+    for (key, child) in fields.chain(items.map(|(index, it)| (index.to_string(), it))) {
+        found.push(format!("{path}/{key}"));
+        pointers(child, &format!("{path}/{key}"), found);
+    }
+}
+
+/// Ways to change, drop from, add to and reorder one value.
+fn mutations(value: &Value) -> Vec<Value> {
+    let mut all = vec![Value::Null];
+    match value {
+        Value::Bool(flag) => all.push(json!(!flag)),
+        Value::Number(number) => all.push(json!(number.as_i64().unwrap() + 1)),
+        Value::String(text) => {
+            let other = if text.ends_with('0') { '1' } else { '0' };
+            all.push(json!(format!("{}{other}", &text[..text.len() - 1])));
+            all.push(json!(text.to_uppercase()));
+        }
+        Value::Array(items) => {
+            for index in 0..items.len() {
+                all.push(json!([&items[..index], &items[index + 1..]].concat()));
+                all.push(json!([&items[..=index], &items[index..]].concat()));
+                let mut swapped = items.clone();
+                swapped.swap(index, (index + 1) % items.len());
+                all.push(json!(swapped));
+            }
+        }
+        Value::Object(object) => {
+            for key in object.keys().map(String::as_str).chain(["note"]) {
+                let mut other = object.clone();
+                other.remove(key).or_else(|| other.insert(key.to_owned(), json!(1)));
+                all.push(other.into());
+            }
+        }
+        Value::Null => {}
+    }
+    all.retain(|other| other != value);
+    all
+}
+
+#[test]
+fn every_honest_ending_of_every_game_verifies() {
+    let mut expired = Scene::new(terms("orchard", &[ME, OPEN]));
+    expired.wait(7 * 24 * 3600);
+    let [abandoned, timed_out] = ["villagers", "orchard"].map(|game| {
+        let mut scene = Scene::seated(game, 2);
+        scene.wait(100);
+        export(scene)
+    });
+    let others = [resigned(), export(expired), abandoned, timed_out];
+    for export in GameId::ALL.iter().map(|game| completed(game.as_str())).chain(others) {
+        verify(&export, Some(sign(SERVER, b"").key)).unwrap();
+    }
+}
+
+#[test]
+fn changing_dropping_adding_or_reordering_any_part_is_caught() {
+    let honest = resigned();
+    let mut places = vec![String::new()];
+    pointers(&honest, "", &mut places);
+    let mut tried = 0;
+    for place in places {
+        for mutation in mutations(honest.pointer(&place).unwrap()) {
+            let mut edited = honest.clone();
+            *edited.pointer_mut(&place).unwrap() = mutation.clone();
+            assert!(verify(&edited, None).is_err(), "{place} became {mutation} unnoticed");
+            tried += 1;
+        }
+    }
+    assert!(tried > 500, "{tried}");
+}
+
+#[test]
+fn an_edit_is_blamed_on_its_own_event() {
+    let mut export = completed("orchard");
+    export["events"][9]["at"] = json!("2031-01-01T00:00:00.000Z");
+    assert_caught(&export, 10, "the hash does not match");
+}
+
+#[test]
+fn a_forger_is_caught_on_an_illegal_move() {
+    let sale = json!({"type": "orchard.sell", "color": "red"});
+    let forged = forge(completed("orchard"), |it| it["events"][4]["data"]["move"] = sale);
+    assert_caught(&forged, 5, "illegal move");
+}
+
+#[test]
+fn a_forger_is_caught_on_a_wrong_seat() {
+    let forged = forge(completed("orchard"), |it| it["events"][4]["data"]["seat"] = json!(1));
+    assert_caught(&forged, 5, "seat 1 was not to move");
+}
+
+#[test]
+fn a_forger_is_caught_on_a_stacked_deal() {
+    let stack = |it: &mut Value| {
+        let deck = it["deal"].as_object_mut().unwrap().values_mut().next().unwrap();
+        deck.as_array_mut().unwrap().reverse();
+    };
+    assert_caught(&forge(completed("orchard"), stack), 4, "`deal` is not");
+    let reseed = |it: &mut Value| it["deal_seed"] = json!("ab".repeat(32));
+    assert_caught(&forge(completed("orchard"), reseed), 4, "`deal_seed` does not follow");
+    let swap_secret = |it: &mut Value| it["secret"] = json!("ab".repeat(32));
+    assert_caught(&forge(completed("orchard"), swap_secret), 1, "committed to");
+}
+
+#[test]
+fn a_forger_is_caught_on_a_wrong_score_or_a_missing_ending() {
+    let mut honest = completed("orchard");
+    let last = events(&mut honest).len();
+    let inflate = |it: &mut Value| it["events"][last - 1]["data"]["scores"][0] = json!(99);
+    assert_caught(&forge(honest.clone(), inflate), last, "the rules give");
+    assert_caught(&forge(honest.clone(), |it| _ = events(it).pop()), last, "stops before");
+    assert_caught(&forge(honest, |it| events(it).truncate(9)), 10, "no ending");
+}
+
+#[test]
+fn a_forger_is_caught_on_a_timeout_before_the_deadline() {
+    let forged = forge(resigned(), |it| it["events"][8]["data"]["reason"] = json!("timeout"));
+    assert_caught(&forged, 9, "nothing could have caused");
+}
+
+#[test]
+fn a_legal_forgery_is_caught_by_the_key_or_by_a_receipt() {
+    let honest = resigned();
+    let receipt = honest["events"][8]["hash"].as_str().unwrap().parse().unwrap();
+    let forged = forge(honest.clone(), |it| {
+        it["events"][8]["data"]["seat"] = json!(0);
+        it["events"][9]["data"]["ranks"] = json!([2, 1]);
+    });
+    assert!(verify(&honest, None).unwrap().honours(receipt));
+    assert!(!verify(&forged, None).unwrap().honours(receipt));
+    assert!(verify(&forged, Some(sign(SERVER, b"").key)).is_err());
+}
+
+#[test]
+fn newer_rules_or_a_newer_format_are_unreadable_and_not_invalid() {
+    let rules = forge(resigned(), |it| it["events"][0]["data"]["rules_version"] = json!(99));
+    let format = forge(resigned(), |it| it["version"] = json!(2));
+    for export in [rules, format] {
+        let error = verify(&export, None).unwrap_err();
+        assert!(matches!(error, VerifyError::Unreadable(why) if why.contains("newer")));
+    }
+}

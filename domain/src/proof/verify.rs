@@ -1,0 +1,145 @@
+//! Checking an export from nothing but itself.
+
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
+use serde_json::{Map, Value};
+
+use super::export::{FORMAT, VERSION};
+use super::referee::Referee;
+use super::{EventHash, Flaw, PublicKey, Signature};
+use crate::game::{Deal, DealSeed};
+use crate::json;
+use crate::matches::{Log, Match, Record, Seq};
+use crate::registry::GameId;
+use crate::time::Timestamp;
+
+const FIELDS: [&str; 9] =
+    ["format", "version", "id", "secret", "deal_seed", "deal", "events", "signature", "cursor"];
+
+/// An export in which everything holds.
+#[derive(Debug)]
+pub struct Verified {
+    pub log: Log,
+    pub signer: PublicKey,
+}
+
+impl Verified {
+    /// Whether one of the events has this hash, so that the log is the one a client saw.
+    pub fn honours(&self, receipt: EventHash) -> bool {
+        self.log.records.iter().any(|record| record.hash == receipt)
+    }
+}
+
+/// Why an export is not to be trusted.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum VerifyError {
+    /// It is not an export that this build can judge.
+    #[error("{0}")]
+    Unreadable(String),
+    /// It is an export, and something in it is wrong.
+    #[error(transparent)]
+    Invalid(#[from] Flaw),
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Envelope {
+    seq: Seq,
+    at: Timestamp,
+    #[serde(rename = "data")]
+    _data: IgnoredAny,
+    hash: EventHash,
+}
+
+/// Redoes everything: the commitment, the deal, each event by the rules, the result, the ending,
+/// the chain and the signature.
+pub fn verify(document: &Value, expected_key: Option<PublicKey>) -> Result<Verified, VerifyError> {
+    let export = recognise(document).map_err(VerifyError::Unreadable)?;
+    if let Some(extra) = export.keys().find(|key| !FIELDS.contains(&key.as_str())) {
+        return Err(outside(format!("an export has no field {extra:?}")).into());
+    }
+    let mut log =
+        Log { id: field(export, "id")?, secret: field(export, "secret")?, records: vec![] };
+    let events = export.get("events").and_then(Value::as_array);
+    let mut referee = Referee::new(log.id, log.secret);
+    let mut dealt = false;
+    for event in events.ok_or_else(|| outside("`events` is not a list"))? {
+        let Envelope { seq, at, hash, .. } =
+            json::read(event).map_err(|invalid| Flaw::at(referee.next_seq(), invalid))?;
+        let data = &event["data"];
+        let record = Record { seq, at, data: json::canonical(data), hash };
+        referee.check_link(&record)?;
+        if seq == Seq::FIRST {
+            check_rules_are_known(data).map_err(VerifyError::Unreadable)?;
+        }
+        let state = referee.admit(&record, data)?;
+        if !dealt && state.table().is_some() {
+            check_deal(export, state).map_err(|flaw| Flaw::at(seq, flaw.reason))?;
+            dealt = true;
+        }
+        log.records.push(record);
+    }
+
+    let state = referee.finish()?;
+    if !state.status().is_over() {
+        return Err(Flaw::at(state.seq().next(), "the match has no ending").into());
+    }
+    if !dealt && (export.contains_key("deal") || export.contains_key("deal_seed")) {
+        return Err(outside("a match that never started has no deal").into());
+    }
+    let signature: Signature = field(export, "signature")?;
+    let reason = if !export["signature"].is_object() || !signature.covers(state.head()) {
+        "the signature is not of this log by this key".to_owned()
+    } else if expected_key.is_some_and(|key| key != signature.key) {
+        format!("it is signed by {}, not by the expected key", signature.key)
+    } else {
+        return Ok(Verified { log, signer: signature.key });
+    };
+    Err(outside(reason).into())
+}
+
+fn recognise(document: &Value) -> Result<&Map<String, Value>, String> {
+    let export = document.as_object().filter(|_| document["format"] == FORMAT);
+    let export =
+        export.ok_or_else(|| format!("not a match export: no `format` of \"{FORMAT}\""))?;
+    match document["version"].as_u64() {
+        Some(version) if version == u64::from(VERSION) => Ok(export),
+        Some(version @ 1..) => {
+            Err(format!("format version {version} is newer than this build; upgrade Kharman"))
+        }
+        _ => Err("not a match export: no `version`".to_owned()),
+    }
+}
+
+fn check_rules_are_known(creation: &Value) -> Result<(), String> {
+    let (Some(game), Some(version)) =
+        (creation["game"].as_str(), creation["rules_version"].as_u64())
+    else {
+        return Ok(());
+    };
+    match game.parse::<GameId>() {
+        Ok(known) if version <= known.about().rulebooks.len() as u64 => Ok(()),
+        _ => Err(format!("rules version {version} of {game:?} is newer than this build")),
+    }
+}
+
+fn check_deal(export: &Map<String, Value>, state: &Match) -> Result<(), Flaw> {
+    let seed = state.deal_seed();
+    if field::<DealSeed>(export, "deal_seed")? != seed {
+        Err(outside("`deal_seed` does not follow from the secret, the entropy and the seed"))
+    } else if field::<Deal>(export, "deal")? != state.rules().decks(seed) {
+        Err(outside("`deal` is not what the deal seed shuffles"))
+    } else {
+        Ok(())
+    }
+}
+
+fn field<T: DeserializeOwned>(export: &Map<String, Value>, name: &str) -> Result<T, Flaw> {
+    let value = export.get(name).ok_or_else(|| outside(format!("`{name}` is missing")))?;
+    T::deserialize(value).map_err(|error| outside(format!("`{name}`: {error}")))
+}
+
+/// A flaw that belongs to no one event.
+fn outside(reason: impl Into<String>) -> Flaw {
+    Flaw { seq: None, reason: reason.into() }
+}

@@ -1,0 +1,112 @@
+//! Totals turned into what an analyst reads.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::Figures;
+use crate::bot::Share;
+use crate::game::RulesVersion;
+use crate::registry::GameId;
+
+/// Figures over public, unseeded matches that were played to their end.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Stats {
+    pub game: GameId,
+    #[schema(value_type = u16, minimum = 1)]
+    pub rules_version: RulesVersion,
+    /// The number of matches counted.
+    pub matches: u64,
+    pub seats: Vec<SeatStats>,
+    /// How many seats ended with each score.
+    pub scores: Vec<Bucket>,
+    /// How many matches took each number of moves.
+    pub lengths: Vec<Bucket>,
+    pub sources: Vec<SourceStats>,
+    /// Every card that was ever acquired, by id.
+    pub cards: Vec<CardStats>,
+}
+
+/// How one seat fares.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct SeatStats {
+    pub seat: u8,
+    /// The matches that had this seat.
+    pub matches: u64,
+    #[serde(flatten)]
+    pub share: Share,
+    pub mean_score: f64,
+}
+
+/// One bar of a distribution.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Bucket {
+    pub value: i32,
+    pub count: u64,
+}
+
+/// What one source of points brings.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct SourceStats {
+    pub source: &'static str,
+    /// The seats counted, over all matches.
+    pub seats: u64,
+    /// The points of them all.
+    pub total: i64,
+    /// The points of one seat, on average.
+    pub mean: f64,
+}
+
+/// How the owners of one card fare.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct CardStats {
+    pub card: String,
+    /// The copies acquired.
+    pub acquired: i64,
+    /// The seats that acquired at least one, over all matches: the sample behind `win_share`.
+    pub owners: u64,
+    #[serde(flatten)]
+    pub share: Share,
+}
+
+impl Stats {
+    pub(crate) fn new(game: GameId, rules_version: RulesVersion, figures: Figures) -> Self {
+        let all_seats = figures.scores.values().sum();
+        let seats = figures.seats.into_iter().map(|(seat, it)| SeatStats {
+            seat,
+            matches: it.count,
+            share: Share::new(it.wins, it.count),
+            mean_score: mean(it.total, it.count),
+        });
+        let sources = game.about().sources.iter().map(|source| {
+            let total = figures.sources.get(source.id).copied().unwrap_or_default();
+            SourceStats { source: source.id, seats: all_seats, total, mean: mean(total, all_seats) }
+        });
+        let cards = figures.cards.into_iter().map(|(card, it)| CardStats {
+            card,
+            acquired: it.total,
+            owners: it.count,
+            share: Share::new(it.wins, it.count),
+        });
+        Self {
+            game,
+            rules_version,
+            matches: figures.lengths.values().sum(),
+            seats: seats.collect(),
+            scores: buckets(figures.scores),
+            lengths: buckets(figures.lengths),
+            sources: sources.collect(),
+            cards: cards.collect(),
+        }
+    }
+}
+
+fn buckets(counts: BTreeMap<i32, u64>) -> Vec<Bucket> {
+    counts.into_iter().map(|(value, count)| Bucket { value, count }).collect()
+}
+
+#[expect(clippy::cast_precision_loss, reason = "totals stay far below 2^52")]
+fn mean(total: i64, count: u64) -> f64 {
+    total as f64 / count.max(1) as f64
+}
