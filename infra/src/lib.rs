@@ -1,1 +1,16 @@
+//! Adapters for the ports of [`kharman_domain::app`]: storage in SQLite or PostgreSQL, the clock,
+//! randomness, signing, the bots' threads, and the caretaker that does what is due.
 
+mod caretaker;
+mod meters;
+mod signer;
+mod sql;
+mod system;
+mod thinkers;
+
+pub use caretaker::take_care;
+pub use meters::Meters;
+pub use signer::Ed25519Signer;
+pub use sql::{Opening, SqlStore, StoreError};
+pub use system::{SystemClock, SystemRandomness};
+pub use thinkers::ThinkerPool;

@@ -1,0 +1,154 @@
+//! Reading logs.
+
+use std::collections::BTreeMap;
+
+use async_trait::async_trait;
+use kharman_domain::app::store::{
+    Append, Appended, Claim, Dossier, EventStore, Place, RetryKey, Stored,
+};
+use kharman_domain::game::Seat;
+use kharman_domain::matches::{Log, MatchId, Record, Seq};
+use kharman_domain::proof::PublicKey;
+use kharman_domain::registry::GameId;
+use kharman_domain::time::Timestamp;
+
+use super::connection::Connection;
+use super::error::Result;
+use super::row::Row;
+use super::statement::{Param, Statement, params, sql};
+use super::{SqlStore, batch};
+
+/// How many matches' dossiers are read at once.
+const PAGE: u32 = 64;
+
+#[async_trait]
+impl EventStore for SqlStore {
+    async fn append(&self, append: Append) -> Stored<Appended> {
+        self.writer.append(append).await
+    }
+
+    async fn log(&self, id: MatchId) -> Stored<Option<Log>> {
+        Ok(log(&mut self.database.read().await?, id).await?)
+    }
+
+    async fn records_after(&self, id: MatchId, seq: Seq) -> Stored<Vec<Record>> {
+        Ok(records_after(&mut self.database.read().await?, id, seq).await?)
+    }
+
+    async fn claim(&self, key: &RetryKey) -> Stored<Option<Claim>> {
+        let query = sql(
+            "SELECT fingerprint, match_id, seq, seat FROM retry_keys WHERE owner = ? AND name = ?",
+            params![batch::owner(key), &*key.key],
+        );
+        let Some(row) = self.database.fetch(query).await?.pop() else { return Ok(None) };
+        let seat = row.get::<Option<i64>>(3)?.and_then(|seat| u8::try_from(seat).ok());
+        let seat = seat.and_then(|seat| Seat::try_from(seat).ok());
+        Ok(Some(Claim { fingerprint: row.bytes(0)?, id: row.parse(1)?, seq: row.number(2)?, seat }))
+    }
+
+    async fn published(
+        &self,
+        game: Option<GameId>,
+        after: Place,
+        limit: u32,
+    ) -> Stored<Vec<(Place, Log)>> {
+        let mut query = sql("SELECT place, match_id FROM finishes WHERE place > ?", params![after]);
+        if let Some(game) = game {
+            query = query.then(" AND game = ?", params![game]);
+        }
+        let mut connection = self.database.read().await?;
+        let mut page = Vec::new();
+        for row in connection.fetch(query.then(" ORDER BY place LIMIT ?", params![limit])).await? {
+            let log = log(&mut connection, row.parse(1)?).await?;
+            page.push((Place(row.get(0)?), log.ok_or_else(|| row.damaged(1))?));
+        }
+        Ok(page)
+    }
+
+    async fn dossiers(&self, after: Option<MatchId>) -> Stored<Vec<Dossier>> {
+        let mut snapshot = self.database.read().await?.snapshot().await?;
+        let dossiers = dossiers(&mut snapshot, after).await?;
+        snapshot.commit().await?;
+        Ok(dossiers)
+    }
+
+    async fn count(&self) -> Stored<u64> {
+        let query = sql("SELECT COUNT(*) FROM secrets", []);
+        let rows = self.database.read().await?.fetch_patiently(query).await?;
+        Ok(rows.first().map_or(Ok(0), |row| row.number(0))?)
+    }
+
+    async fn public_keys(&self) -> Stored<Vec<PublicKey>> {
+        Ok(self.signers().await?.iter().map(crate::Ed25519Signer::public_key).collect())
+    }
+
+    async fn ping(&self) -> Stored<()> {
+        self.database.fetch(sql("SELECT 1 FROM counters LIMIT 1", [])).await?;
+        Ok(())
+    }
+}
+
+async fn log(connection: &mut Connection, id: MatchId) -> Result<Option<Log>> {
+    let query = sql("SELECT secret FROM secrets WHERE match_id = ?", params![id]);
+    let Some(row) = connection.fetch(query).await?.pop() else { return Ok(None) };
+    let records = records_after(connection, id, Seq::ZERO).await?;
+    Ok(Some(Log { id, secret: row.bytes(0)?, records }))
+}
+
+async fn records_after(connection: &mut Connection, id: MatchId, seq: Seq) -> Result<Vec<Record>> {
+    let query = sql(
+        "SELECT seq, at, data, hash FROM events WHERE match_id = ? AND seq > ? ORDER BY seq",
+        params![id, seq],
+    );
+    Ok(connection.fetch(query).await?.iter().map(record).collect())
+}
+
+/// A damaged column reads as zeros, so that the audit can say which event it is in.
+fn record(row: &Row) -> Record {
+    Record {
+        seq: row.number(0).unwrap_or_default(),
+        at: Timestamp::from_millis(row.get(1).unwrap_or_default()),
+        data: row.get(2).unwrap_or_default(),
+        hash: row.bytes(3).unwrap_or([0; 32].into()),
+    }
+}
+
+/// Reads every table over one range of ids, so that a row missing from any of them shows.
+async fn dossiers(snapshot: &mut Connection, after: Option<MatchId>) -> Result<Vec<Dossier>> {
+    let from = after.map_or_else(|| Param::from(""), Param::from);
+    let ids = "SELECT DISTINCT match_id FROM events WHERE match_id > ? ORDER BY match_id LIMIT ?";
+    let ids = snapshot.fetch(sql(ids, params![from.clone(), PAGE])).await?;
+    let to = ids.get(PAGE as usize - 1).map_or(Ok("~"), |last| last.get(0))?;
+    let in_range = |select| -> Statement {
+        sql(select, []).then(" WHERE match_id > ? AND match_id <= ?", params![from.clone(), to])
+    };
+
+    let mut found = Dossiers::default();
+    let events = in_range("SELECT seq, at, data, hash, match_id FROM events");
+    for row in snapshot.fetch(events.then(" ORDER BY match_id, seq", [])).await? {
+        found.of(row.parse(4)?).log.records.push(record(&row));
+    }
+    for row in snapshot.fetch(in_range("SELECT match_id, secret FROM secrets")).await? {
+        found.of(row.parse(0)?).log.secret = row.bytes(1).unwrap_or([0; 32].into());
+    }
+    for row in snapshot.fetch(in_range("SELECT match_id, seq FROM progress")).await? {
+        found.of(row.parse(0)?).listed_seq = row.number(1).ok();
+    }
+    for row in snapshot.fetch(in_range("SELECT match_id FROM finishes")).await? {
+        found.of(row.parse(0)?).published = true;
+    }
+    Ok(found.0.into_values().collect())
+}
+
+#[derive(Default)]
+struct Dossiers(BTreeMap<MatchId, Dossier>);
+
+impl Dossiers {
+    fn of(&mut self, id: MatchId) -> &mut Dossier {
+        self.0.entry(id).or_insert_with(|| Dossier {
+            log: Log { id, secret: [0; 32].into(), records: Vec::new() },
+            listed_seq: None,
+            published: false,
+        })
+    }
+}

@@ -1,0 +1,103 @@
+//! The projection of statistics and ratings.
+
+use async_trait::async_trait;
+use kharman_domain::app::store::{Bookmark, Count, FigureStore, Place, Rated, Stored};
+use kharman_domain::game::RulesVersion;
+use kharman_domain::player::PlayerId;
+use kharman_domain::registry::GameId;
+use kharman_domain::stats::{Cohort, Figures, Rating};
+
+use super::SqlStore;
+use super::error::{Result, StoreError};
+use super::row::Row;
+use super::statement::{Param, Statement, params, sql};
+
+const RAISE_REVISION: &str = "UPDATE counters SET value = value + 1 WHERE name = 'counts'";
+const MOVE_BOOKMARK: &str = "UPDATE counters SET value = ? WHERE name = 'counted'";
+
+#[async_trait]
+impl FigureStore for SqlStore {
+    async fn bookmark(&self) -> Stored<Bookmark> {
+        let query =
+            "SELECT counted.value, counts.value FROM counters AS counted, counters AS counts
+            WHERE counted.name = 'counted' AND counts.name = 'counts'";
+        let row = self.database.fetch(sql(query, [])).await?.pop();
+        let row = row.ok_or_else(|| StoreError::Damaged("counters.value".to_owned()))?;
+        Ok(Bookmark { place: Place(row.get(0)?), revision: row.get(1)? })
+    }
+
+    async fn figures(&self, game: GameId, version: RulesVersion) -> Stored<Vec<(Cohort, Figures)>> {
+        let query = sql(
+            "SELECT players, has_bots, totals FROM figures WHERE game = ? AND rules_version = ?",
+            params![game, version],
+        );
+        let figures = |row: &Row| {
+            let (players, bots) = (row.number(0)?, row.get::<i64>(1)? == 1);
+            Ok((Cohort { game, rules_version: version, players, bots }, row.json(2)?))
+        };
+        Ok(self.database.fetch(query).await?.iter().map(figures).collect::<Result<_>>()?)
+    }
+
+    async fn ratings(&self, players: &[PlayerId]) -> Stored<Vec<Rated>> {
+        let head =
+            "SELECT player, game, rating, mu, sigma, matches, wins FROM ratings WHERE player IN";
+        let queries = Statement::for_keys(head, players, "ORDER BY player, game");
+        Ok(self.database.fetch_each(queries).await?.iter().map(rated).collect::<Result<_>>()?)
+    }
+
+    async fn leaders(&self, game: GameId, limit: u32) -> Stored<Vec<Rated>> {
+        let query = sql(
+            "SELECT player, game, rating, mu, sigma, matches, wins FROM ratings WHERE game = ?
+            ORDER BY rating DESC, player LIMIT ?",
+            params![game, limit],
+        );
+        Ok(self.database.fetch(query).await?.iter().map(rated).collect::<Result<_>>()?)
+    }
+
+    async fn save_count(&self, count: Count) -> Stored<()> {
+        let mut statements = vec![sql(MOVE_BOOKMARK, params![count.to])];
+        statements.extend(Statement::for_rows(
+            "INSERT INTO figures (game, rules_version, players, has_bots, totals) VALUES",
+            count.figures.iter().map(figures_row).collect::<Result<Vec<_>>>()?,
+            "ON CONFLICT (game, rules_version, players, has_bots)
+                DO UPDATE SET totals = excluded.totals",
+        ));
+        statements.extend(Statement::for_rows(
+            "INSERT INTO ratings (player, game, rating, mu, sigma, matches, wins) VALUES",
+            count.ratings.iter().map(rating_row),
+            "ON CONFLICT (player, game) DO UPDATE SET rating = excluded.rating, mu = excluded.mu,
+                sigma = excluded.sigma, matches = excluded.matches, wins = excluded.wins",
+        ));
+        let unmoved = " AND value = ? RETURNING value";
+        let claim = sql(RAISE_REVISION, []).then(unmoved, params![count.from.revision]);
+        let mut transaction = self.database.begin().await?;
+        if !transaction.fetch(claim).await?.is_empty() {
+            transaction.fetch_each(statements).await?;
+        }
+        Ok(transaction.commit().await?)
+    }
+
+    async fn clear_figures(&self) -> Stored<()> {
+        let mut transaction = self.database.begin().await?;
+        for statement in [RAISE_REVISION, "DELETE FROM figures", "DELETE FROM ratings"] {
+            transaction.fetch_patiently(sql(statement, [])).await?;
+        }
+        transaction.fetch(sql(MOVE_BOOKMARK, params![Place::default()])).await?;
+        Ok(transaction.commit().await?)
+    }
+}
+
+fn figures_row((cohort, figures): &(Cohort, Figures)) -> Result<[Param; 5]> {
+    let totals = serde_json::to_string(figures).map_err(std::io::Error::from)?;
+    Ok(params![cohort.game, cohort.rules_version, cohort.players, cohort.bots, totals])
+}
+
+fn rating_row(&Rated { game, player, rating: it }: &Rated) -> [Param; 7] {
+    params![player, game, it.rating, it.mu, it.sigma, it.matches, it.wins]
+}
+
+fn rated(row: &Row) -> Result<Rated> {
+    let (rating, mu, sigma) = (row.get(2)?, row.get(3)?, row.get(4)?);
+    let rating = Rating { rating, mu, sigma, matches: row.number(5)?, wins: row.number(6)? };
+    Ok(Rated { player: row.parse(0)?, game: row.parse(1)?, rating })
+}

@@ -1,0 +1,56 @@
+//! A row from either database, read into the domain's types.
+
+use std::str::FromStr;
+
+use serde::de::DeserializeOwned;
+use sqlx::postgres::PgRow;
+use sqlx::sqlite::SqliteRow;
+use sqlx::{Column, Decode, Postgres, Row as _, Sqlite, Type};
+
+use super::error::{Result, StoreError};
+
+pub(super) enum Row {
+    Sqlite(SqliteRow),
+    Postgres(PgRow),
+}
+
+impl Row {
+    pub(super) fn get<'r, T>(&'r self, column: usize) -> Result<T>
+    where
+        T: Decode<'r, Sqlite> + Type<Sqlite> + Decode<'r, Postgres> + Type<Postgres>,
+    {
+        let value = match self {
+            Self::Sqlite(row) => row.try_get(column),
+            Self::Postgres(row) => row.try_get(column),
+        };
+        value.map_err(|_| self.damaged(column))
+    }
+
+    /// An integer column, as a narrower type.
+    pub(super) fn number<T: TryFrom<i64>>(&self, column: usize) -> Result<T> {
+        self.get::<i64>(column)?.try_into().map_err(|_| self.damaged(column))
+    }
+
+    /// A text column, such as an id.
+    pub(super) fn parse<T: FromStr>(&self, column: usize) -> Result<T> {
+        self.get::<&str>(column)?.parse().map_err(|_| self.damaged(column))
+    }
+
+    pub(super) fn json<T: DeserializeOwned>(&self, column: usize) -> Result<T> {
+        serde_json::from_str(self.get(column)?).map_err(|_| self.damaged(column))
+    }
+
+    /// A column of 32 bytes, such as a hash.
+    pub(super) fn bytes<T: From<[u8; 32]>>(&self, column: usize) -> Result<T> {
+        let bytes = <[u8; 32]>::try_from(self.get::<&[u8]>(column)?);
+        bytes.map(T::from).map_err(|_| self.damaged(column))
+    }
+
+    pub(super) fn damaged(&self, column: usize) -> StoreError {
+        let name = match self {
+            Self::Sqlite(row) => row.try_column(column).map(Column::name),
+            Self::Postgres(row) => row.try_column(column).map(Column::name),
+        };
+        StoreError::Damaged(name.unwrap_or_default().to_owned())
+    }
+}

@@ -1,0 +1,147 @@
+//! SQL that both databases understand, with its parameters.
+//!
+//! The text is put together from `&'static str` alone, so no user's text can become SQL.
+
+use std::fmt::Write;
+
+use kharman_domain::app::store::Place;
+use kharman_domain::game::Seats;
+use kharman_domain::matches::{MatchId, Seq, Status};
+use kharman_domain::player::PlayerId;
+use kharman_domain::registry::GameId;
+use kharman_domain::time::Timestamp;
+use sqlx::query::Query;
+use sqlx::{AssertSqlSafe, Encode, Postgres, Sqlite, Type};
+
+/// The most rows in one statement. Each length is prepared and cached by itself.
+const ROWS: usize = 64;
+
+/// A parameter. Even a null has a type, because PostgreSQL asks for one.
+#[derive(Debug, Clone)]
+pub(super) enum Param {
+    Int(Option<i64>),
+    Real(f64),
+    Text(Option<String>),
+    Bytes(Option<Vec<u8>>),
+}
+
+macro_rules! params_from {
+    ($($($source:ty),+ => |$value:ident| $param:expr;)+) => {$($(
+        impl From<$source> for Param {
+            fn from($value: $source) -> Self {
+                $param
+            }
+        }
+    )+)+};
+}
+
+params_from! {
+    i64 => |number| Self::Int(Some(number));
+    bool, u8, u16, u32, Seq => |number| i64::from(number).into();
+    Place => |place| place.0.into();
+    Seats => |seats| seats.bits().into();
+    Timestamp => |time| time.millis().into();
+    f64 => |number| Self::Real(number);
+    String => |text| Self::Text(Some(text));
+    &str, MatchId, PlayerId, GameId => |text| text.to_string().into();
+    Status => |status| status.as_str().into();
+    &[u8; 32] => |bytes| Self::Bytes(Some(bytes.into()));
+}
+
+/// An array of [`Param`]s from values of different types.
+macro_rules! params {
+    ($($value:expr),* $(,)?) => {
+        [$($crate::sql::statement::Param::from($value)),*]
+    };
+}
+
+pub(super) use params;
+
+/// SQL with a `?` for each parameter.
+#[derive(Debug, Default)]
+pub(super) struct Statement {
+    text: String,
+    params: Vec<Param>,
+}
+
+/// Starts a statement.
+pub(super) fn sql<const N: usize>(text: &'static str, params: [Param; N]) -> Statement {
+    Statement::default().then(text, params)
+}
+
+impl Statement {
+    /// Adds to the statement.
+    pub(super) fn then<const N: usize>(mut self, text: &'static str, params: [Param; N]) -> Self {
+        self.text.push_str(text);
+        self.params.extend(params);
+        self
+    }
+
+    /// Adds `(?, ?, …)`.
+    fn tuple(mut self, values: impl IntoIterator<Item = Param>) -> Self {
+        for (index, value) in values.into_iter().enumerate() {
+            self = self.then(if index == 0 { "(?" } else { ",?" }, [value]);
+        }
+        self.then(")", [])
+    }
+
+    /// As many statements `head (…), (…) tail` as it takes to hold all of `rows`.
+    pub(super) fn for_rows<R: IntoIterator<Item = Param>>(
+        head: &'static str,
+        rows: impl IntoIterator<Item = R>,
+        tail: &'static str,
+    ) -> Vec<Self> {
+        let mut rows = rows.into_iter();
+        let mut statements = Vec::new();
+        while let Some(first) = rows.next() {
+            let start = sql(head, []).then(" ", []).tuple(first);
+            let all =
+                rows.by_ref().take(ROWS - 1).fold(start, |it, row| it.then(",", []).tuple(row));
+            statements.push(all.then(" ", []).then(tail, []));
+        }
+        statements
+    }
+
+    /// As many statements `head (…) tail` as it takes to list all of `keys`.
+    pub(super) fn for_keys<K: Copy + Into<Param>>(
+        head: &'static str,
+        keys: &[K],
+        tail: &'static str,
+    ) -> Vec<Self> {
+        let statement = |keys: &[K]| {
+            // Repeating keys changes no answer, and leaves only a few lengths to prepare.
+            let padded = keys.iter().cycle().take(keys.len().next_power_of_two());
+            let list = sql(head, []).then(" ", []).tuple(padded.map(|&key| key.into()));
+            list.then(" ", []).then(tail, [])
+        };
+        keys.chunks(ROWS).map(statement).collect()
+    }
+
+    pub(super) fn for_sqlite(self) -> Query<'static, Sqlite, sqlx::sqlite::SqliteArguments> {
+        bind(self.text, self.params)
+    }
+
+    pub(super) fn for_postgres(self) -> Query<'static, Postgres, sqlx::postgres::PgArguments> {
+        let mut pieces = self.text.split('?');
+        let mut numbered = String::from(pieces.next().unwrap_or_default());
+        for (number, piece) in (1..).zip(pieces) {
+            write!(numbered, "${number}{piece}").ok();
+        }
+        bind(numbered, self.params)
+    }
+}
+
+fn bind<DB: sqlx::Database>(text: String, params: Vec<Param>) -> Query<'static, DB, DB::Arguments>
+where
+    for<'q> Option<i64>: Encode<'q, DB> + Type<DB>,
+    for<'q> f64: Encode<'q, DB> + Type<DB>,
+    for<'q> Option<String>: Encode<'q, DB> + Type<DB>,
+    for<'q> Option<Vec<u8>>: Encode<'q, DB> + Type<DB>,
+{
+    params.into_iter().fold(sqlx::query(AssertSqlSafe(text)), |query, param| match param {
+        Param::Int(value) => query.bind(value),
+        Param::Real(value) => query.bind(value),
+        Param::Text(value) => query.bind(value),
+        Param::Bytes(value) => query.bind(value),
+    })
+}

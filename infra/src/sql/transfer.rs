@@ -1,0 +1,130 @@
+//! Backups, and copies between databases. Both are of one moment, and may be taken while serving.
+
+use std::fs;
+use std::path::Path;
+
+use futures_util::TryStreamExt;
+use sqlx::sqlite::SqliteConnectOptions;
+
+use super::database::{Database, create_private};
+use super::error::{Result, StoreError};
+use super::row::Row;
+use super::statement::{Param, Statement, params, sql};
+use super::{Opening, SqlStore};
+
+#[derive(Clone, Copy)]
+enum Column {
+    Int,
+    Real,
+    Text,
+    Bytes,
+}
+
+struct Table {
+    select: &'static str,
+    insert: &'static str,
+    columns: &'static [Column],
+}
+
+macro_rules! tables {
+    ($($name:ident($first:ident: $first_type:ident $(, $column:ident: $type:ident)*),)+) => {
+        [$(Table {
+            select: concat!(
+                "SELECT ", stringify!($first $(, $column)*), " FROM ", stringify!($name)
+            ),
+            insert: concat!(
+                "INSERT INTO ", stringify!($name ($first $(, $column)*)), " VALUES"
+            ),
+            columns: &[Column::$first_type $(, Column::$type)*],
+        }),+]
+    };
+}
+
+const TABLES: [Table; 12] = tables! {
+    counters(name: Text, value: Int),
+    events(match_id: Text, seq: Int, at: Int, data: Text, hash: Bytes),
+    secrets(match_id: Text, secret: Bytes),
+    players(id: Text, name: Text, token_hash: Bytes),
+    signing_keys(number: Int, seed: Bytes),
+    retry_keys(owner: Text, name: Text, fingerprint: Bytes, match_id: Text, seq: Int, seat: Int),
+    finishes(place: Int, match_id: Text, game: Text),
+    listings(match_id: Text, game: Text, status: Text, is_public: Int, bots_for: Text, outline: Text),
+    members(
+        match_id: Text, player: Text, game: Text, status: Text, is_public: Int, is_seated: Int,
+        plays: Int
+    ),
+    progress(match_id: Text, seq: Int, to_move: Int, updated_at: Int, due_at: Int),
+    figures(game: Text, rules_version: Int, players: Int, has_bots: Int, totals: Text),
+    ratings(player: Text, game: Text, rating: Real, mu: Real, sigma: Real, matches: Int, wins: Int),
+};
+
+impl SqlStore {
+    /// Copies all data into the empty database at `url`, telling `advance` of each page of rows.
+    /// The target gets all of it or nothing.
+    pub async fn copy_to(&self, url: &str, advance: impl FnMut(usize)) -> Result<()> {
+        self.copy_into(Database::open(url, Opening::OrCreate).await?, advance).await
+    }
+
+    /// Writes all data to a new SQLite file that only its owner can read.
+    pub async fn back_up(&self, path: &Path, advance: impl FnMut(usize)) -> Result<()> {
+        let at_fault = |cause| StoreError::File { path: path.to_owned(), cause };
+        let file = create_private(path).map_err(at_fault)?;
+        let written = async {
+            if matches!(self.database, Database::Sqlite { .. }) {
+                let absolute = fs::canonicalize(path).map_err(at_fault)?;
+                let name = absolute
+                    .to_str()
+                    .ok_or_else(|| at_fault(std::io::ErrorKind::InvalidFilename.into()))?;
+                self.database
+                    .read()
+                    .await?
+                    .fetch_patiently(sql("VACUUM INTO ?", params![name]))
+                    .await?;
+            } else {
+                let options = SqliteConnectOptions::new().filename(path);
+                self.copy_into(Database::open_sqlite(options, Opening::OrCreate).await?, advance)
+                    .await?;
+            }
+            file.sync_all().map_err(at_fault)
+        };
+        written.await.inspect_err(|_| drop(fs::remove_file(path)))
+    }
+
+    async fn copy_into(&self, target: Database, advance: impl FnMut(usize)) -> Result<()> {
+        let copied = copy(&self.database, &target, advance).await;
+        target.close().await;
+        copied
+    }
+}
+
+async fn copy(source: &Database, target: &Database, mut advance: impl FnMut(usize)) -> Result<()> {
+    let mut to = target.begin().await?;
+    for table in &TABLES[1..] {
+        if !to.fetch(sql(table.select, []).then(" LIMIT 1", [])).await?.is_empty() {
+            return Err(StoreError::NotEmpty);
+        }
+    }
+    to.fetch(sql("DELETE FROM counters", [])).await?;
+
+    let mut from = source.read().await?.snapshot().await?;
+    for table in &TABLES {
+        let mut pages = from.stream(sql(table.select, [])).try_chunks(1024);
+        while let Some(page) = pages.try_next().await.map_err(|error| error.1)? {
+            let rows = page.iter().map(|row| values(row, table)).collect::<Result<Vec<_>>>()?;
+            to.fetch_each(Statement::for_rows(table.insert, rows, "")).await?;
+            advance(page.len());
+        }
+    }
+    from.commit().await?;
+    to.commit_patiently().await
+}
+
+fn values(row: &Row, table: &Table) -> Result<Vec<Param>> {
+    let value = |(index, column): (usize, &Column)| match column {
+        Column::Int => row.get(index).map(Param::Int),
+        Column::Real => row.get(index).map(Param::Real),
+        Column::Text => row.get(index).map(Param::Text),
+        Column::Bytes => row.get(index).map(Param::Bytes),
+    };
+    table.columns.iter().enumerate().map(value).collect()
+}

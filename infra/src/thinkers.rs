@@ -1,0 +1,38 @@
+//! The threads on which bots think.
+
+use std::num::NonZero;
+use std::thread::available_parallelism;
+
+use kharman_domain::app::Thinkers;
+use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
+
+/// Half of the machine's cores, at a low priority where the system allows one for a thread.
+/// Its queue is bounded by the number of matches that the caretaker tends at once.
+#[derive(Debug)]
+pub struct ThinkerPool(ThreadPool);
+
+impl ThinkerPool {
+    /// Starts the threads.
+    pub fn start() -> Result<Self, ThreadPoolBuildError> {
+        let pool = ThreadPoolBuilder::new()
+            .num_threads(available_parallelism().map_or(1, NonZero::get).div_ceil(2))
+            .thread_name(|number| format!("thinker-{number}"))
+            .start_handler(|_| yield_to_requests())
+            .panic_handler(|_| tracing::error!("a bot panicked"));
+        pool.build().map(Self)
+    }
+}
+
+impl Thinkers for ThinkerPool {
+    fn spawn(&self, thought: Box<dyn FnOnce() + Send>) {
+        self.0.spawn_fifo(thought);
+    }
+}
+
+/// Only on Linux is niceness a property of the thread and not of the whole process.
+fn yield_to_requests() {
+    #[cfg(target_os = "linux")]
+    if let Err(error) = rustix::process::nice(5) {
+        tracing::debug!(%error, "bots think at normal priority");
+    }
+}
