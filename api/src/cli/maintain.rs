@@ -1,0 +1,129 @@
+//! `kharman audit`, `rebuild`, `backup` and `copy`.
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::Context;
+use clap::Args;
+use kharman_domain::app::maintenance;
+use kharman_domain::app::store::{Dossier, EventStore};
+use kharman_infra::{Meters, Opening, SqlStore};
+use rayon::prelude::*;
+
+use super::{Verdict, matches, progress};
+
+#[derive(Args)]
+pub(super) struct DatabaseUrl {
+    #[arg(long = "database-url", env = "KHARMAN_DATABASE_URL", hide_env_values = true)]
+    #[arg(default_value = "sqlite://kharman.db", value_name = "URL")]
+    #[arg(help = "sqlite://FILE, or postgres://USER:PASSWORD@HOST/DATABASE")]
+    pub(super) url: String,
+}
+
+impl DatabaseUrl {
+    async fn open(&self) -> anyhow::Result<SqlStore> {
+        let store = SqlStore::open(&self.url, Opening::Existing, Meters::default()).await;
+        store.context("cannot open the database")
+    }
+}
+
+#[derive(Args)]
+pub(super) struct Audit {
+    #[command(flatten)]
+    database: DatabaseUrl,
+}
+
+impl Audit {
+    pub(super) async fn run(self, out: &mut impl Write) -> anyhow::Result<Verdict> {
+        let store = self.database.open().await?;
+        let bar = progress(Some(store.count().await?), "the matches");
+        let (mut after, mut flawed) = (None, 0);
+        while let page @ [.., last] = &*store.dossiers(after).await? {
+            let flaw = |it: &Dossier| Some((it.log.id, maintenance::audit(it).err()?));
+            for (id, flaw) in page.par_iter().filter_map(flaw).collect::<Vec<_>>() {
+                bar.suspend(|| writeln!(out, "invalid: match {id}: {flaw}"))?;
+                flawed += 1;
+            }
+            bar.inc(page.len() as u64);
+            after = Some(last.log.id);
+        }
+        store.close().await;
+        let audited = matches(bar.position());
+        drop(bar);
+        if flawed > 0 {
+            writeln!(out, "invalid: {flawed} of {audited}")?;
+            return Ok(Verdict::Flawed);
+        }
+        writeln!(out, "valid: {audited}")?;
+        Ok(Verdict::Sound)
+    }
+}
+
+#[derive(Args)]
+pub(super) struct Rebuild {
+    #[command(flatten)]
+    database: DatabaseUrl,
+}
+
+impl Rebuild {
+    pub(super) async fn run(self, out: &mut impl Write) -> anyhow::Result<Verdict> {
+        let store = self.database.open().await?;
+        let total = store.count().await?;
+        let mut verdict = Verdict::Sound;
+
+        let bar = progress(Some(total), "the listings");
+        let skip = |id, why| {
+            bar.suspend(|| writeln!(out, "skipped match {id}: {why}")).ok();
+            verdict = Verdict::Flawed;
+        };
+        maintenance::rebuild_listings(&store, |page| bar.inc(page as u64), skip).await?;
+        drop(bar);
+
+        let bar = progress(None, "matches counted");
+        maintenance::rebuild_figures(&store, |page| bar.inc(page as u64)).await?;
+        drop(bar);
+        store.close().await;
+        writeln!(out, "rebuilt the projections of {}", matches(total))?;
+        Ok(verdict)
+    }
+}
+
+#[derive(Args)]
+pub(super) struct Backup {
+    /// The file to write, which must not exist. It holds secrets, so only its owner can read it
+    file: PathBuf,
+    #[command(flatten)]
+    database: DatabaseUrl,
+}
+
+impl Backup {
+    pub(super) async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
+        let store = self.database.open().await?;
+        let bar = progress(None, "rows");
+        let written = store.back_up(&self.file, move |page| bar.inc(page as u64)).await;
+        store.close().await;
+        written.context("cannot write the backup")?;
+        Ok(writeln!(out, "backed up to {}", self.file.display())?)
+    }
+}
+
+#[derive(Args)]
+pub(super) struct Copy {
+    /// The database to fill, which must hold no data
+    #[arg(long, env = "KHARMAN_TO", hide_env_values = true, value_name = "URL")]
+    to: String,
+    #[command(flatten)]
+    database: DatabaseUrl,
+}
+
+impl Copy {
+    pub(super) async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
+        let store = self.database.open().await?;
+        let bar = progress(None, "rows");
+        let copied = store.copy_to(&self.to, |page| bar.inc(page as u64)).await;
+        store.close().await;
+        copied.context("cannot copy")?;
+        bar.finish_and_clear();
+        Ok(writeln!(out, "copied {} rows", bar.position())?)
+    }
+}

@@ -1,0 +1,109 @@
+//! The command line.
+
+mod exports;
+mod maintain;
+mod replay;
+mod serve;
+mod simulate;
+mod verify;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+
+/// An event-sourced server for Orchard, Seasons of Rice, Villagers and Keyflower.
+///
+/// Without a command, it serves.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    serve: serve::Serve,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Serve the API, its docs and the web table
+    Serve(serve::Serve),
+    /// Print the OpenAPI document
+    Openapi,
+    /// Check exported matches offline; exit 0 if valid, 1 if invalid, 2 if unreadable
+    Verify(verify::Verify),
+    /// Tell an exported match in words
+    Replay(replay::Replay),
+    /// Verify every match in a database; exit 0 if valid, 1 if invalid, 2 if unreadable
+    Audit(maintain::Audit),
+    /// Recreate listings, deadlines, statistics and ratings from the events
+    Rebuild(maintain::Rebuild),
+    /// Write a consistent SQLite copy of a database, also while it is being served
+    Backup(maintain::Backup),
+    /// Copy all data into an empty SQLite or PostgreSQL database
+    Copy(maintain::Copy),
+    /// Play bots against each other, with no server
+    Simulate(simulate::Simulate),
+}
+
+/// How a command that could do its job came out. One that could not exits with 2.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Verdict {
+    Sound,
+    Flawed,
+}
+
+pub(crate) fn run() -> ExitCode {
+    let cli = Cli::parse();
+    let out = &mut io::stdout();
+    let sound = |()| Verdict::Sound;
+    let verdict = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
+        Command::Serve(command) => block_on(command.run(out)).map(sound),
+        Command::Openapi => print_spec(out).map(sound),
+        Command::Verify(command) => command.run(out),
+        Command::Replay(command) => command.run(out),
+        Command::Audit(command) => block_on(command.run(out)),
+        Command::Rebuild(command) => block_on(command.run(out)),
+        Command::Backup(command) => block_on(command.run(out)).map(sound),
+        Command::Copy(command) => block_on(command.run(out)).map(sound),
+        Command::Simulate(command) => command.run(out).map(sound),
+    };
+    match verdict {
+        Ok(Verdict::Sound) => ExitCode::SUCCESS,
+        Ok(Verdict::Flawed) => ExitCode::from(1),
+        Err(error) => {
+            let cause = error.downcast_ref::<io::Error>().map(io::Error::kind);
+            if cause != Some(io::ErrorKind::BrokenPipe) {
+                writeln!(io::stderr(), "kharman: {error:#}").ok();
+            }
+            ExitCode::from(2)
+        }
+    }
+}
+
+fn print_spec(out: &mut impl Write) -> anyhow::Result<()> {
+    Ok(out.write_all(crate::http::Spec::build()?.json().as_bytes())?)
+}
+
+/// Requests have their own threads; these two run the store's writer and the caretaker.
+fn block_on<T>(command: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
+    let mut runtime = tokio::runtime::Builder::new_multi_thread();
+    runtime.worker_threads(2).thread_name("background").enable_all().build()?.block_on(command)
+}
+
+/// A bar on standard error, drawn only on a terminal. Without a `total` it just counts.
+fn progress(total: Option<u64>, unit: &'static str) -> ProgressBar {
+    let template = match total {
+        Some(_) => "{wide_bar} {percent}% of {msg}, {eta} left",
+        None => "{spinner} {human_pos} {msg}",
+    };
+    let style = ProgressStyle::with_template(template).unwrap_or(ProgressStyle::default_bar());
+    let bar = total.map_or_else(ProgressBar::no_length, ProgressBar::new);
+    bar.with_style(style).with_message(unit).with_finish(ProgressFinish::AndClear)
+}
+
+/// "1 match", "2 matches".
+fn matches(count: u64) -> String {
+    format!("{count} {}", if count == 1 { "match" } else { "matches" })
+}

@@ -1,0 +1,124 @@
+//! Request bodies, judged in the contract's order: size, media type, syntax, and then meaning.
+
+use std::io::Read;
+use std::time::Duration;
+
+use actix_web::dev::Payload;
+use actix_web::http::header;
+use actix_web::{FromRequest, HttpMessage, HttpRequest};
+use futures_util::StreamExt;
+use futures_util::future::LocalBoxFuture;
+use kharman_domain::app::Retry;
+use kharman_domain::json::{self, Invalid};
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+use sha2::{Digest, Sha256};
+use validator::Validate;
+
+use super::extract::validated;
+use super::problem::{Code, Problem};
+use crate::text::as_utf8;
+
+const LIMIT: usize = 64 << 10;
+/// How long a client may take to send a body.
+const TIMEOUT: Duration = Duration::from_secs(20);
+
+/// A valid JSON body. An empty one means `{}`, and a `null` field is an absent one.
+pub(super) struct Body<T> {
+    pub(super) value: T,
+    json: Value,
+    request: HttpRequest,
+}
+
+impl<T> Body<T> {
+    /// The request's `Idempotency-Key`, bound to its method, path and JSON.
+    pub(super) fn retry(&self) -> Result<Option<Retry>, Invalid> {
+        let Some(key) = self.request.headers().get("idempotency-key") else { return Ok(None) };
+        let is_printable = |key: &&str| key.bytes().all(|byte| (b' '..=b'~').contains(&byte));
+        let key = key.to_str().ok().filter(is_printable).filter(|it| (1..=255).contains(&it.len()));
+        let reason = "a key is 1 to 255 printable ASCII characters";
+        let key = key.ok_or_else(|| Invalid::new("Idempotency-Key", reason))?.to_owned();
+        let (method, path) = (self.request.method(), self.request.path());
+        let asked = format!("{method} {path} {}", json::canonical(&self.json));
+        Ok(Some(Retry { key, fingerprint: <[u8; 32]>::from(Sha256::digest(asked)).into() }))
+    }
+}
+
+impl<T: DeserializeOwned + Validate> FromRequest for Body<T> {
+    type Error = Problem;
+    type Future = LocalBoxFuture<'static, Result<Self, Problem>>;
+
+    fn from_request(request: &HttpRequest, payload: &mut Payload) -> Self::Future {
+        let (request, payload) = (request.clone(), payload.take());
+        Box::pin(async move {
+            let mut json = parse(&receive(&request, payload, LIMIT).await?)?;
+            tidy(&mut json, "")?;
+            Ok(Self { value: validated(json::read(&json)?)?, json, request })
+        })
+    }
+}
+
+/// Takes in up to `limit` bytes that claim to be JSON.
+pub(super) async fn receive(
+    request: &HttpRequest,
+    mut payload: Payload,
+    limit: usize,
+) -> Result<Vec<u8>, Problem> {
+    let too_large = || Problem::new(Code::PayloadTooLarge, format!("send at most {limit} bytes"));
+    let declared = request.headers().get(header::CONTENT_LENGTH).and_then(|it| it.to_str().ok());
+    if declared.and_then(|it| it.parse::<u64>().ok()).is_some_and(|it| it > limit as u64) {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::new();
+    let collect = async {
+        while let Some(chunk) = payload.next().await {
+            let broken = |error| Problem::new(Code::MalformedJson, format!("broken body: {error}"));
+            bytes.extend_from_slice(&chunk.map_err(broken)?);
+            if bytes.len() > limit {
+                return Err(too_large());
+            }
+        }
+        Ok(())
+    };
+    let too_slow = |_| Problem::new(Code::RequestTimeout, "send the body within 20 seconds");
+    tokio::time::timeout(TIMEOUT, collect).await.map_err(too_slow)??;
+
+    let is_json = request.content_type().eq_ignore_ascii_case("application/json");
+    let is_plain =
+        request.headers().get(header::CONTENT_ENCODING).is_none_or(|it| it == "identity");
+    if !(bytes.is_empty() || (is_json && is_plain)) {
+        let advice = "send the body uncompressed, with `Content-Type: application/json`";
+        return Err(Problem::new(Code::UnsupportedMediaType, advice));
+    }
+    Ok(bytes)
+}
+
+/// Parses a body, which may be a file as an editor saved it.
+pub(super) fn parse(bytes: &[u8]) -> Result<Value, Problem> {
+    let mut decoded = Vec::new();
+    let text = match bytes {
+        [] => return Ok(Map::new().into()),
+        [b'{', 1..=255, ..] => bytes,
+        _ => as_utf8(bytes)
+            .and_then(|mut it| it.read_to_end(&mut decoded))
+            .map_or(bytes, |_| &decoded),
+    };
+    json::parse(text)
+        .map_err(|error| Problem::new(Code::MalformedJson, format!("bad JSON: {error}")))
+}
+
+/// Drops nulls, and refuses a list anywhere but at `seats`: serde would read one as a struct.
+fn tidy(value: &mut Value, path: &str) -> Result<(), Invalid> {
+    match value {
+        Value::Object(object) => {
+            object.retain(|_, field| !field.is_null());
+            let mut nested = object.iter_mut().filter(|(_, it)| it.is_object() || it.is_array());
+            nested.try_for_each(|(key, it)| tidy(it, key).map_err(|fault| fault.under(path)))
+        }
+        Value::Array(seats) if path == "seats" => {
+            seats.iter_mut().enumerate().try_for_each(|(at, it)| tidy(it, &format!("seats[{at}]")))
+        }
+        Value::Array(_) => Err(Invalid::new(path, "a list is not expected here")),
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,107 @@
+//! The parts of a request other than its body.
+
+use std::future::{Ready, ready};
+
+use actix_web::dev::Payload;
+use actix_web::{FromRequest, HttpMessage, HttpRequest};
+use kharman_domain::app::{Error, Session};
+use kharman_domain::json::Invalid;
+use kharman_domain::matches::MatchId;
+use kharman_domain::player::Caller;
+use kharman_domain::registry::GameId;
+use serde::de::DeserializeOwned;
+use utoipa::IntoParams;
+use validator::Validate;
+
+use super::problem::{Code, Problem};
+
+/// Implements `FromRequest` for something that needs no waiting.
+macro_rules! extractor {
+    ($(impl $name:ident$(<$parameter:ident>)?: |$request:ident| $body:block)+) => {$(
+        impl$(<$parameter: DeserializeOwned + Validate>)? FromRequest for $name$(<$parameter>)? {
+            type Error = Problem;
+            type Future = Ready<Result<Self, Problem>>;
+
+            fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+                let extract = |$request: &HttpRequest| $body;
+                ready(extract(request))
+            }
+        }
+    )+};
+}
+
+/// The caller, with or without a token.
+pub(super) struct Anyone(pub(super) Session);
+
+/// A caller with a token.
+pub(super) struct Bearer(pub(super) Session);
+
+/// Valid query parameters. An empty value is an absent one.
+pub(super) struct Params<T>(pub(super) T);
+
+/// The match in the path.
+#[derive(IntoParams)]
+#[into_params(parameter_in = Path)]
+pub(super) struct MatchPath {
+    /// The match's id.
+    pub(super) id: MatchId,
+}
+
+/// The game in the path.
+#[derive(IntoParams)]
+#[into_params(parameter_in = Path)]
+pub(super) struct GamePath {
+    /// The game's id.
+    pub(super) game: GameId,
+}
+
+extractor! {
+    impl Anyone: |request| {
+        Ok(Self(session(request)))
+    }
+
+    impl Bearer: |request| {
+        let session = session(request);
+        if session.caller() == Caller::Stranger {
+            return Err(Error::Unauthorized.into());
+        }
+        Ok(Self(session))
+    }
+
+    impl Params<T>: |request| {
+        let has_value = |pair: &&str| pair.split_once('=').is_some_and(|(_, it)| !it.is_empty());
+        let query = request.query_string().split('&').filter(has_value).collect::<Vec<_>>().join("&");
+        let pairs = serde_urlencoded::Deserializer::new(form_urlencoded::parse(query.as_bytes()));
+        let params = serde_path_to_error::deserialize(pairs).map_err(|error| {
+            let field = error.path().iter().next().map(ToString::to_string).unwrap_or_default();
+            Invalid::new(field, error.inner().to_string())
+        })?;
+        Ok(Self(validated(params)?))
+    }
+
+    impl MatchPath: |request| {
+        // A malformed id becomes one that no match has, so that its 404 comes in its turn.
+        Ok(Self { id: request.match_info().query("id").parse().unwrap_or([0; 16].into()) })
+    }
+
+    impl GamePath: |request| {
+        let game = request.match_info().query("game").parse();
+        Ok(Self { game: game.map_err(|unknown| Problem::new(Code::NotFound, unknown))? })
+    }
+}
+
+fn session(request: &HttpRequest) -> Session {
+    request.extensions().get().copied().unwrap_or(Session::STRANGER)
+}
+
+/// Applies a request type's declared limits.
+pub(super) fn validated<T: Validate>(value: T) -> Result<T, Invalid> {
+    let Err(errors) = value.validate() else { return Ok(value) };
+    let faults = errors.field_errors();
+    let first =
+        faults.iter().filter_map(|(field, it)| Some((field, it.first()?))).min_by_key(|it| it.0);
+    Err(first.map_or_else(
+        || Invalid::new("", errors.to_string()),
+        |(field, fault)| Invalid::new(field.as_ref(), fault.to_string()),
+    ))
+}

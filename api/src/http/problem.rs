@@ -1,0 +1,200 @@
+//! Errors as RFC 9457 problems.
+
+use std::fmt;
+
+use actix_web::http::{StatusCode, header};
+use actix_web::{HttpResponse, ResponseError};
+use kharman_domain::app::Error;
+use kharman_domain::json::Invalid;
+use kharman_domain::matches::{Rejection, Seq};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+/// A detail may quote the request, which must not make it as long as the request.
+const MOST_CHARS: usize = 1500;
+
+macro_rules! codes {
+    ($($name:ident = $code:literal, $status:ident;)+) => {
+        /// The stable name of a problem.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+        pub(super) enum Code {
+            $($name,)+
+        }
+
+        impl Code {
+            pub(super) const ALL: &[Self] = &[$(Self::$name),+];
+
+            pub(super) const fn as_str(self) -> &'static str {
+                match self {
+                    $(Self::$name => $code,)+
+                }
+            }
+
+            pub(super) const fn status(self) -> StatusCode {
+                match self {
+                    $(Self::$name => StatusCode::$status,)+
+                }
+            }
+        }
+    };
+}
+
+codes! {
+    RateLimited = "rate_limited", TOO_MANY_REQUESTS;
+    Unauthorized = "unauthorized", UNAUTHORIZED;
+    PayloadTooLarge = "payload_too_large", PAYLOAD_TOO_LARGE;
+    RequestTimeout = "request_timeout", REQUEST_TIMEOUT;
+    UnsupportedMediaType = "unsupported_media_type", UNSUPPORTED_MEDIA_TYPE;
+    MalformedJson = "malformed_json", BAD_REQUEST;
+    InvalidRequest = "invalid_request", UNPROCESSABLE_ENTITY;
+    IdempotencyKeyReused = "idempotency_key_reused", UNPROCESSABLE_ENTITY;
+    NotFound = "not_found", NOT_FOUND;
+    MethodNotAllowed = "method_not_allowed", METHOD_NOT_ALLOWED;
+    NotYourSeat = "not_your_seat", FORBIDDEN;
+    Forbidden = "forbidden", FORBIDDEN;
+    MatchNotPlaying = "match_not_playing", CONFLICT;
+    MatchNotOpen = "match_not_open", CONFLICT;
+    MatchFull = "match_full", CONFLICT;
+    MatchNotOver = "match_not_over", CONFLICT;
+    MatchNotFinished = "match_not_finished", CONFLICT;
+    StaleSeq = "stale_seq", CONFLICT;
+    NotYourTurn = "not_your_turn", CONFLICT;
+    IllegalMove = "illegal_move", UNPROCESSABLE_ENTITY;
+    Unavailable = "unavailable", SERVICE_UNAVAILABLE;
+}
+
+/// A refusal, on its way to the client.
+#[derive(Debug)]
+pub(super) struct Problem {
+    code: Code,
+    detail: String,
+    field: Option<String>,
+    rule: Option<&'static str>,
+    seq: Option<Seq>,
+    retry_after: u32,
+}
+
+/// Why a request was refused (RFC 9457). Act on `code`, and show `detail`.
+#[derive(Serialize, ToSchema)]
+#[schema(as = Problem)]
+pub(super) struct Document<'a> {
+    /// Always `about:blank`: `code` tells problems apart.
+    r#type: &'a str,
+    /// The name of the HTTP status.
+    title: &'a str,
+    /// The HTTP status.
+    status: u16,
+    /// A stable name, such as `illegal_move`. Later versions may add more.
+    code: &'a str,
+    /// What is wrong and what to do, in English.
+    detail: &'a str,
+    /// The field, parameter or header at fault.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    field: Option<&'a str>,
+    /// The id of the rule that an illegal move breaks.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rule: Option<&'a str>,
+    /// The match's last event, for `stale_seq`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seq: Option<Seq>,
+}
+
+impl Problem {
+    pub(super) fn new(code: Code, detail: impl fmt::Display) -> Self {
+        let detail = detail.to_string().chars().take(MOST_CHARS).collect();
+        Self { code, detail, field: None, rule: None, seq: None, retry_after: 1 }
+    }
+
+    /// Says how many seconds to wait, for a 429 or 503.
+    pub(super) fn retry_after(self, seconds: u32) -> Self {
+        Self { retry_after: seconds, ..self }
+    }
+
+    pub(super) const fn code(&self) -> Code {
+        self.code
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.code.as_str())
+    }
+}
+
+impl std::error::Error for Problem {}
+
+impl ResponseError for Problem {
+    fn status_code(&self) -> StatusCode {
+        self.code.status()
+    }
+
+    fn error_response(&self) -> HttpResponse {
+        let status = self.code.status();
+        let mut response = HttpResponse::build(status);
+        if matches!(self.code, Code::RateLimited | Code::Unavailable) {
+            response.insert_header((header::RETRY_AFTER, self.retry_after));
+        } else if self.code == Code::Unauthorized {
+            response.insert_header((header::WWW_AUTHENTICATE, "Bearer"));
+        }
+        response.content_type("application/problem+json").json(Document {
+            r#type: "about:blank",
+            title: status.canonical_reason().unwrap_or_default(),
+            status: status.as_u16(),
+            code: self.code.as_str(),
+            detail: &self.detail,
+            field: self.field.as_deref(),
+            rule: self.rule,
+            seq: self.seq,
+        })
+    }
+}
+
+impl From<Invalid> for Problem {
+    fn from(invalid: Invalid) -> Self {
+        let field = (!invalid.field.is_empty()).then(|| invalid.field.chars().take(200).collect());
+        Self { field, ..Self::new(Code::InvalidRequest, invalid) }
+    }
+}
+
+impl From<Rejection> for Problem {
+    fn from(rejection: Rejection) -> Self {
+        let code = match rejection {
+            Rejection::Invalid(invalid) => return invalid.into(),
+            Rejection::Illegal(refusal) => {
+                let rule = Some(refusal.rule);
+                return Self { rule, ..Self::new(Code::IllegalMove, refusal.reason) };
+            }
+            Rejection::Stale(seq) => {
+                return Self { seq: Some(seq), ..Self::new(Code::StaleSeq, rejection) };
+            }
+            Rejection::NotFound => Code::NotFound,
+            Rejection::NotYourSeat(_) => Code::NotYourSeat,
+            Rejection::Forbidden(_) => Code::Forbidden,
+            Rejection::NotPlaying(_) => Code::MatchNotPlaying,
+            Rejection::NotOpen => Code::MatchNotOpen,
+            Rejection::Full(_) => Code::MatchFull,
+            Rejection::NotOver => Code::MatchNotOver,
+            Rejection::NotFinished => Code::MatchNotFinished,
+            Rejection::NotYourTurn(_) => Code::NotYourTurn,
+            Rejection::Unreadable(_) => Code::Unavailable,
+        };
+        Self::new(code, rejection)
+    }
+}
+
+impl From<Error> for Problem {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Rejected(rejection) => rejection.into(),
+            Error::Unauthorized => Self::new(Code::Unauthorized, error),
+            Error::KeyReused => Self::new(Code::IdempotencyKeyReused, error),
+            Error::TooManyBotMatches(_) => Self::new(Code::RateLimited, error).retry_after(10),
+            Error::NoSuchPlayer => Self::new(Code::NotFound, error),
+            Error::Unavailable(cause) => {
+                tracing::error!(%cause, "the store is unavailable");
+                let advice = "the database is unavailable; retry, with the same Idempotency-Key";
+                Self::new(Code::Unavailable, advice)
+            }
+        }
+    }
+}

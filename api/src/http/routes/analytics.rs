@@ -1,0 +1,176 @@
+//! The bulk export, statistics and leaderboards.
+
+use actix_web::http::header;
+use actix_web::middleware::Compress;
+use actix_web::web::Bytes;
+use actix_web::{HttpRequest, HttpResponse, get};
+use futures_util::{StreamExt, stream};
+use kharman_domain::app::store::Place;
+use kharman_domain::app::{Ranked, StatsFilter};
+use kharman_domain::game::RulesVersion;
+use kharman_domain::registry::GameId;
+use kharman_domain::stats::Stats;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use validator::Validate;
+
+use super::catalogue::{check_edition, first_edition};
+use super::csv;
+use super::stream::hold_open;
+use crate::http::State;
+use crate::http::extract::{Anyone, GamePath, Params};
+use crate::http::limits::StreamPlace;
+use crate::http::problem::Problem;
+use crate::http::reply::{Reply, found, tagged, write_json};
+
+/// Few enough matches that making them never keeps a move waiting for long.
+const PAGE: u32 = 8;
+
+#[derive(Deserialize, Validate, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct BulkParams {
+    /// Only matches of this game.
+    game: Option<GameId>,
+    /// The `cursor` of the last line that you have; by default from the start.
+    #[validate(range(min = 0, message = "pass the `cursor` of a line"))]
+    #[param(value_type = Option<String>)]
+    cursor: Option<i64>,
+    /// The most matches to send.
+    #[validate(range(min = 1, max = 1_000_000, message = "a limit is from 1 to 1000000"))]
+    #[param(minimum = 1, maximum = 1_000_000, default = 1000)]
+    limit: Option<u32>,
+}
+
+/// Export public finished matches
+///
+/// One `Export` a line, each with its `cursor`, in finishing order. Read on until an answer is
+/// empty: you get each match exactly once, however many finish meanwhile.
+#[utoipa::path(tag = "analytics", params(BulkParams), responses(
+    (status = 200, description = "NDJSON.", content_type = "application/x-ndjson"),
+))]
+#[get("/v1/exports", wrap = "Compress::default()")]
+pub(super) async fn export_matches(
+    state: State,
+    request: HttpRequest,
+    Anyone(session): Anyone,
+    Params(BulkParams { game, cursor, limit }): Params<BulkParams>,
+) -> Reply {
+    let place = hold_open(&state, &request, session)?;
+    let (after, left) = (Place(cursor.unwrap_or_default()), limit.unwrap_or(1000));
+    let mut bulk = Bulk { state, game, after, left, _place: place };
+    // A failure here can still be a problem; a later one can only break the connection.
+    let first = bulk.next_lines().await?;
+    let rest = stream::try_unfold(bulk, async |mut bulk| {
+        Ok::<_, Problem>(bulk.next_lines().await?.map(|lines| (lines, bulk)))
+    });
+    Ok(HttpResponse::Ok()
+        .content_type("application/x-ndjson")
+        .insert_header((header::CACHE_CONTROL, "no-store"))
+        .streaming(stream::iter(first.map(Ok)).chain(rest)))
+}
+
+struct Bulk {
+    state: State,
+    game: Option<GameId>,
+    after: Place,
+    left: u32,
+    _place: StreamPlace,
+}
+
+impl Bulk {
+    async fn next_lines(&mut self) -> Result<Option<Bytes>, Problem> {
+        let mut lines = Vec::new();
+        for (place, mut export) in
+            self.state.app.exports(self.game, self.after, self.left.min(PAGE)).await?
+        {
+            export.cursor = Some(place.0.to_string());
+            write_json(&mut lines, &export);
+            lines.push(b'\n');
+            (self.after, self.left) = (place, self.left - 1);
+        }
+        Ok((!lines.is_empty()).then(|| lines.into()))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+enum Format {
+    Json,
+    Csv,
+}
+
+#[derive(Deserialize, Validate, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct StatsParams {
+    /// The edition of the rules.
+    #[param(value_type = Option<u16>, minimum = 1, maximum = 65_535, default = 1)]
+    rules_version: Option<RulesVersion>,
+    /// Only matches with this many seats.
+    #[validate(range(min = 2, max = 5, message = "a match has 2 to 5 seats"))]
+    #[param(minimum = 2, maximum = 5)]
+    players: Option<u8>,
+    /// Only matches with a bot's seat, or only those without.
+    bots: Option<bool>,
+    /// `json` by default.
+    #[param(inline)]
+    format: Option<Format>,
+}
+
+/// Read a game's statistics
+///
+/// They count public, unseeded matches that were played to their end.
+#[utoipa::path(tag = "analytics", params(GamePath, StatsParams), responses(
+    (status = 200, description = "The figures.", content((Stats = "application/json"), (String = "text/csv"))),
+))]
+#[get("/v1/stats/{game}")]
+pub(super) async fn get_stats(
+    state: State,
+    request: HttpRequest,
+    Params(params): Params<StatsParams>,
+    GamePath { game }: GamePath,
+) -> Reply {
+    let StatsParams { rules_version, players, bots, format } = params;
+    let rules_version = check_edition(game, rules_version.unwrap_or_else(first_edition))?.version();
+    let stats = state.app.stats(game, StatsFilter { rules_version, players, bots }).await?;
+    Ok(match format {
+        Some(Format::Csv) => tagged(&request, csv::MEDIA_TYPE, csv::of_stats(&stats)),
+        _ => found(&request, &stats),
+    })
+}
+
+#[derive(Deserialize, Validate, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct LeaderboardParams {
+    /// How many players to send.
+    #[validate(range(min = 1, max = 1000, message = "a limit is from 1 to 1000"))]
+    #[param(minimum = 1, maximum = 1000, default = 100)]
+    limit: Option<u32>,
+    /// `json` by default.
+    #[param(inline)]
+    format: Option<Format>,
+}
+
+/// The best-rated players of a game, the best first.
+#[derive(Serialize, ToSchema)]
+struct Leaderboard {
+    game: GameId,
+    items: Vec<Ranked>,
+}
+
+/// Read a game's leaderboard
+#[utoipa::path(tag = "analytics", params(GamePath, LeaderboardParams), responses(
+    (status = 200, description = "The leaders.", content((Leaderboard = "application/json"), (String = "text/csv"))),
+))]
+#[get("/v1/leaderboards/{game}")]
+pub(super) async fn get_leaderboard(
+    state: State,
+    request: HttpRequest,
+    Params(params): Params<LeaderboardParams>,
+    GamePath { game }: GamePath,
+) -> Reply {
+    let items = state.app.leaderboard(game, params.limit.unwrap_or(100)).await?;
+    Ok(match params.format {
+        Some(Format::Csv) => tagged(&request, csv::MEDIA_TYPE, csv::of_leaders(&items)),
+        _ => found(&request, &Leaderboard { game, items }),
+    })
+}

@@ -1,0 +1,139 @@
+//! The games, their cards and their rules.
+
+use actix_web::{HttpRequest, get};
+use kharman_domain::game::{Card, GameOption, Label, Language, RulesVersion, Text};
+use kharman_domain::json::Invalid;
+use kharman_domain::registry::{GameId, Options, Ruleset};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use validator::Validate;
+
+use crate::http::extract::{GamePath, Params};
+use crate::http::reply::{Reply, found};
+
+/// The edition that is meant when none is named. It never changes, or old clients would.
+pub(super) const fn first_edition() -> RulesVersion {
+    1
+}
+
+/// Refuses an edition that the game does not have.
+pub(super) fn check_edition(game: GameId, version: RulesVersion) -> Result<Ruleset, Invalid> {
+    let players = *game.about().players.start();
+    Ruleset::new(game, version, players.into(), &Options::default())
+}
+
+/// A game, in brief.
+#[derive(Serialize, ToSchema)]
+struct GameSummary {
+    id: GameId,
+    name: &'static Text,
+    summary: &'static Text,
+    min_players: u8,
+    max_players: u8,
+    /// Every edition of its rules.
+    rules_versions: Vec<u16>,
+    /// What a match of it may choose.
+    options: &'static [GameOption],
+}
+
+impl From<GameId> for GameSummary {
+    fn from(id: GameId) -> Self {
+        let about = id.about();
+        Self {
+            id,
+            name: &about.name,
+            summary: &about.summary,
+            min_players: *about.players.start(),
+            max_players: *about.players.end(),
+            rules_versions: (1..).take(about.rulebooks.len()).collect(),
+            options: about.options,
+        }
+    }
+}
+
+/// Every game.
+#[derive(Serialize, ToSchema)]
+struct GameList {
+    items: Vec<GameSummary>,
+}
+
+/// List the games
+#[utoipa::path(tag = "games", responses((status = 200, description = "Every game.", body = GameList)))]
+#[get("/v1/games")]
+pub(super) async fn list_games(request: HttpRequest) -> Reply {
+    Ok(found(&request, &GameList { items: GameId::ALL.iter().map(|&id| id.into()).collect() }))
+}
+
+#[derive(Deserialize, Validate, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct Edition {
+    /// The edition of the rules.
+    #[serde(default = "first_edition")]
+    #[param(value_type = u16, minimum = 1, maximum = 65_535, default = 1)]
+    rules_version: RulesVersion,
+}
+
+/// One edition of a game, with all its cards.
+#[derive(Serialize, ToSchema)]
+struct Game {
+    #[serde(flatten)]
+    summary: GameSummary,
+    rules_version: u16,
+    default_options: Options,
+    /// Where points come from, in the order of a result's `breakdown`.
+    sources: &'static [Label],
+    cards: Vec<Card>,
+}
+
+/// Read a game's cards and options
+#[utoipa::path(tag = "games", params(GamePath, Edition), responses(
+    (status = 200, description = "The game.", body = Game),
+))]
+#[get("/v1/games/{game}")]
+pub(super) async fn get_game(
+    request: HttpRequest,
+    Params(Edition { rules_version }): Params<Edition>,
+    GamePath { game }: GamePath,
+) -> Reply {
+    let default_options = check_edition(game, rules_version)?.options().clone();
+    let (sources, cards) = (game.about().sources, game.cards(rules_version));
+    Ok(found(
+        &request,
+        &Game { summary: game.into(), rules_version, default_options, sources, cards },
+    ))
+}
+
+#[derive(Deserialize, Validate, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct Translation {
+    /// English by default.
+    #[serde(default)]
+    #[param(inline)]
+    lang: Language,
+}
+
+/// The whole rules of one edition of a game.
+#[derive(Serialize, ToSchema)]
+struct Rules {
+    game: GameId,
+    rules_version: u16,
+    lang: Language,
+    /// Markdown. A line that starts `- **O5**` holds the rule with that id.
+    text: &'static str,
+}
+
+/// Read a game's rules
+#[utoipa::path(tag = "games", params(GamePath, Edition, Translation), responses(
+    (status = 200, description = "The rules.", body = Rules),
+))]
+#[get("/v1/games/{game}/rules")]
+pub(super) async fn get_rules(
+    request: HttpRequest,
+    Params(Edition { rules_version }): Params<Edition>,
+    Params(Translation { lang }): Params<Translation>,
+    GamePath { game }: GamePath,
+) -> Reply {
+    check_edition(game, rules_version)?;
+    let text = game.about().rulebook(rules_version).map_or("", |it| it.in_language(lang));
+    Ok(found(&request, &Rules { game, rules_version, lang, text }))
+}

@@ -1,0 +1,291 @@
+//! The routes that append to a match.
+
+use actix_web::http::header;
+use actix_web::{HttpResponse, post};
+use kharman_domain::app::store::Unavailable;
+use kharman_domain::app::{Error, Session};
+use kharman_domain::game::{DealSeed, RulesVersion, Seat};
+use kharman_domain::matches::{
+    Blueprint, Clock, Command, MatchId, SeatRequest, Seq, Snapshot, Visibility,
+};
+use kharman_domain::proof::Entropy;
+use kharman_domain::registry::{GameId, Move, Options};
+use serde::Deserialize;
+use serde_json::Value;
+use utoipa::{IntoParams, ToSchema};
+use validator::Validate;
+
+use super::catalogue::first_edition;
+use crate::http::State;
+use crate::http::body::Body;
+use crate::http::extract::{Bearer, MatchPath};
+use crate::http::reply::{Reply, done};
+
+/// Describes the header that [`Body::retry`] reads.
+#[derive(IntoParams)]
+#[into_params(parameter_in = Header)]
+#[expect(dead_code, reason = "it is here for the OpenAPI document")]
+struct RetryHeader {
+    /// Any text that you use for no other request. A retry with it gets the first success's answer
+    /// again and changes nothing.
+    #[param(rename = "Idempotency-Key", min_length = 1, max_length = 255, pattern = "^[ -~]+$")]
+    key: Option<String>,
+}
+
+/// Runs a use case in a task of its own, so that a client who hangs up cannot stop it between its
+/// append and the waking of subscribers and bots.
+pub(super) async fn to_the_end<T: 'static>(
+    use_case: impl Future<Output = Result<T, Error>> + 'static,
+) -> Result<T, Error> {
+    actix_web::rt::spawn(use_case).await.map_err(|error| Unavailable(error.to_string()))?
+}
+
+async fn carry_out<T>(
+    state: State,
+    (session, id): (Session, MatchId),
+    body: &Body<T>,
+    command: Command,
+) -> Reply {
+    let retry = body.retry()?;
+    let answer = async move { state.app.command(session, id, command, retry.as_ref()).await };
+    Ok(done(HttpResponse::Ok(), &to_the_end(answer).await?))
+}
+
+fn created(snapshot: &Snapshot) -> HttpResponse {
+    let mut response = HttpResponse::Created();
+    response.insert_header((header::LOCATION, format!("/v1/matches/{}", snapshot.id)));
+    done(response, snapshot)
+}
+
+/// The terms of a new match.
+#[derive(Deserialize, Validate, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"game": "orchard", "seats": [{"kind": "me"}, {"kind": "bot", "level": "easy"}]})))]
+pub(super) struct CreateMatchRequest {
+    game: GameId,
+    /// As many as the game allows. One player may hold several, and the creator need hold none.
+    #[validate(length(min = 2, max = 5, message = "a match has 2 to 5 seats"))]
+    #[schema(min_items = 2, max_items = 5)]
+    seats: Vec<SeatRequest>,
+    options: Option<Options>,
+    /// `public` by default.
+    visibility: Option<Visibility>,
+    /// Seven days a move by default.
+    clock: Option<Clock>,
+    /// The deal seed itself, for tests and duplicate tournaments.
+    seed: Option<DealSeed>,
+    /// Needs a public, unseeded match of distinct players without bots.
+    rated: Option<bool>,
+    /// 1 by default.
+    #[schema(value_type = Option<u16>, minimum = 1, maximum = 65_535)]
+    rules_version: Option<RulesVersion>,
+}
+
+/// Create a match
+///
+/// It starts at once if no seat is `open` or `invited`.
+#[utoipa::path(
+    tag = "matches", security(("bearer" = [])), params(RetryHeader), request_body = CreateMatchRequest,
+    responses((status = 201, description = "The new match.", body = Snapshot)),
+)]
+#[post("/v1/matches")]
+pub(super) async fn create_match(
+    state: State,
+    Bearer(me): Bearer,
+    body: Body<CreateMatchRequest>,
+) -> Reply {
+    let (retry, wish) = (body.retry()?, body.value);
+    let blueprint = Blueprint {
+        game: wish.game,
+        rules_version: wish.rules_version.unwrap_or_else(first_edition),
+        options: wish.options.unwrap_or_default(),
+        seats: wish.seats,
+        visibility: wish.visibility.unwrap_or_default(),
+        rated: wish.rated.unwrap_or_default(),
+        clock: wish.clock.unwrap_or_default(),
+        seed: wish.seed,
+        fork: None,
+    };
+    let answer = async move { state.app.create(me, blueprint, retry.as_ref()).await };
+    Ok(created(&to_the_end(answer).await?))
+}
+
+/// Where and with whom to play on.
+#[derive(Deserialize, Validate, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"at": 12, "seats": [{"kind": "me"}, {"kind": "bot", "level": "hard"}]})))]
+pub(super) struct ForkRequest {
+    /// An event of the parent after which some seat was to move.
+    at: Seq,
+    /// As many as the parent has.
+    #[validate(length(min = 2, max = 5, message = "a match has 2 to 5 seats"))]
+    #[schema(min_items = 2, max_items = 5)]
+    seats: Vec<SeatRequest>,
+    /// Seven days a move by default.
+    clock: Option<Clock>,
+}
+
+/// Play on from a position of a finished match
+///
+/// The fork has its parent's game, rules, options, visibility and deal, and its own secret and
+/// chain. When it starts, it appends the parent's moves up to `at`.
+#[utoipa::path(
+    tag = "matches", security(("bearer" = [])), params(MatchPath, RetryHeader), request_body = ForkRequest,
+    responses(
+        (status = 201, description = "The new match.", body = Snapshot),
+        (status = 409, description = "`match_not_finished`."),
+    ),
+)]
+#[post("/v1/matches/{id}/forks")]
+pub(super) async fn fork_match(
+    state: State,
+    Bearer(me): Bearer,
+    MatchPath { id }: MatchPath,
+    body: Body<ForkRequest>,
+) -> Reply {
+    let (retry, ForkRequest { at, seats, clock }) = (body.retry()?, body.value);
+    let clock = clock.unwrap_or_default();
+    let answer = async move { state.app.fork(me, (id, at), seats, clock, retry.as_ref()).await };
+    Ok(created(&to_the_end(answer).await?))
+}
+
+/// Which seat to take.
+#[derive(Deserialize, Validate, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct JoinRequest {
+    /// By default your invitation, or else the lowest open seat.
+    seat: Option<Seat>,
+    entropy: Option<Entropy>,
+}
+
+/// Take a seat
+///
+/// The match starts when its last seat fills. An invited player must join too.
+#[utoipa::path(
+    tag = "matches", security(("bearer" = [])), params(MatchPath, RetryHeader), request_body = Option<JoinRequest>,
+    responses(
+        (status = 200, description = "The match from the seat taken.", body = Snapshot),
+        (status = 409, description = "`match_full`, or `match_not_playing` if it was aborted."),
+    ),
+)]
+#[post("/v1/matches/{id}/join")]
+pub(super) async fn join_match(
+    state: State,
+    Bearer(me): Bearer,
+    MatchPath { id }: MatchPath,
+    body: Body<JoinRequest>,
+) -> Reply {
+    let JoinRequest { seat, entropy } = body.value;
+    carry_out(state, (me, id), &body, Command::Join { seat, entropy }).await
+}
+
+/// Which seat to give up.
+#[derive(Deserialize, Validate, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct GiveUpRequest {
+    /// Needed only if you have several.
+    seat: Option<Seat>,
+}
+
+/// Leave or decline before the start
+///
+/// The seat opens again. A private match aborts instead.
+#[utoipa::path(
+    tag = "matches", security(("bearer" = [])), params(MatchPath, RetryHeader), request_body = Option<GiveUpRequest>,
+    responses(
+        (status = 200, description = "The match.", body = Snapshot),
+        (status = 409, description = "`match_not_open`, or `match_not_playing` if it is over."),
+    ),
+)]
+#[post("/v1/matches/{id}/leave")]
+pub(super) async fn leave_match(
+    state: State,
+    Bearer(me): Bearer,
+    MatchPath { id }: MatchPath,
+    body: Body<GiveUpRequest>,
+) -> Reply {
+    carry_out(state, (me, id), &body, Command::Leave { seat: body.value.seat }).await
+}
+
+/// Resign after the start
+///
+/// An easy bot plays the seat on. When only one seat is left, the match finishes.
+#[utoipa::path(
+    tag = "matches", security(("bearer" = [])), params(MatchPath, RetryHeader), request_body = Option<GiveUpRequest>,
+    responses(
+        (status = 200, description = "The match.", body = Snapshot),
+        (status = 409, description = "`match_not_playing`."),
+    ),
+)]
+#[post("/v1/matches/{id}/resign")]
+pub(super) async fn resign_match(
+    state: State,
+    Bearer(me): Bearer,
+    MatchPath { id }: MatchPath,
+    body: Body<GiveUpRequest>,
+) -> Reply {
+    carry_out(state, (me, id), &body, Command::Resign { seat: body.value.seat }).await
+}
+
+/// An abort needs nothing.
+#[derive(Deserialize, Validate, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct AbortRequest {}
+
+/// Call a match off
+///
+/// Its creator may before the start, and the operator at any time.
+#[utoipa::path(
+    tag = "matches", security(("bearer" = [])), params(MatchPath, RetryHeader), request_body = Option<AbortRequest>,
+    responses(
+        (status = 200, description = "The aborted match.", body = Snapshot),
+        (status = 409, description = "`match_not_playing`: it is already over."),
+    ),
+)]
+#[post("/v1/matches/{id}/abort")]
+pub(super) async fn abort_match(
+    state: State,
+    Bearer(me): Bearer,
+    MatchPath { id }: MatchPath,
+    body: Body<AbortRequest>,
+) -> Reply {
+    carry_out(state, (me, id), &body, Command::Abort).await
+}
+
+/// A move, and who makes it.
+#[derive(Deserialize, Validate, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"move": {"type": "orchard.take", "color": "red"}, "expected_seq": 2})))]
+pub(super) struct MoveRequest {
+    /// Needed only if you hold several seats.
+    seat: Option<Seat>,
+    #[serde(rename = "move")]
+    #[schema(value_type = Move)]
+    play: Value,
+    /// The last `seq` that you saw. The move is refused if your seat has had a new decision since;
+    /// moves that other seats make at the same time never conflict.
+    expected_seq: Option<Seq>,
+}
+
+/// Make a move
+///
+/// The answer comes once the move is on disk, and before any bot replies.
+#[utoipa::path(
+    tag = "matches", security(("bearer" = [])), params(MatchPath, RetryHeader), request_body = MoveRequest,
+    responses(
+        (status = 200, description = "The match as the moving seat sees it.", body = Snapshot),
+        (status = 409, description = "`match_not_playing`, `stale_seq` or `not_your_turn`."),
+        (status = 422, description = "`invalid_request`, `idempotency_key_reused`, or `illegal_move` with its `rule`."),
+    ),
+)]
+#[post("/v1/matches/{id}/moves")]
+pub(super) async fn play_move(
+    state: State,
+    Bearer(me): Bearer,
+    MatchPath { id }: MatchPath,
+    body: Body<MoveRequest>,
+) -> Reply {
+    let MoveRequest { seat, ref play, expected_seq } = body.value;
+    let play = Move::from_json(play).map_err(|invalid| invalid.under("move"))?;
+    carry_out(state, (me, id), &body, Command::Play { seat, play, expected_seq }).await
+}

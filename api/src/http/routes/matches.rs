@@ -1,0 +1,201 @@
+//! The routes that read matches.
+
+use std::time::Duration;
+
+use actix_web::{HttpRequest, get};
+use kharman_domain::app::ScorePoint;
+use kharman_domain::app::store::{Freshness, ListFilter};
+use kharman_domain::game::Seat;
+use kharman_domain::json::Invalid;
+use kharman_domain::matches::{Event, MatchId, Seq, Sight, Snapshot, Status, Summary};
+use kharman_domain::player::PlayerId;
+use kharman_domain::registry::GameId;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use validator::Validate;
+
+use super::stream::hold_open;
+use crate::http::State;
+use crate::http::extract::{Anyone, MatchPath, Params};
+use crate::http::reply::{Reply, found};
+
+#[derive(Deserialize, Validate, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct SightParams {
+    /// Whose view to take; by default one of your seats, or else a spectator's. Until the match is
+    /// over, only the operator may ask for a seat that is not their own.
+    seat: Option<Seat>,
+    /// Show every secret. Until the match is over, only the operator may.
+    reveal: Option<bool>,
+}
+
+impl From<SightParams> for Sight {
+    fn from(params: SightParams) -> Self {
+        Self { seat: params.seat, reveal: params.reveal.unwrap_or_default() }
+    }
+}
+
+#[derive(Deserialize, Validate, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct Moment {
+    /// Read the match as it was just after this event.
+    at: Option<Seq>,
+    /// With `wait`: answer as soon as the match's `seq` is above this.
+    after: Option<Seq>,
+    /// The most seconds to wait for that. Then the match is sent as it is.
+    #[validate(range(max = 30, message = "wait from 0 to 30 seconds"))]
+    #[param(maximum = 30)]
+    wait: Option<u32>,
+}
+
+/// Read a match
+///
+/// Now, at an earlier event, or as a long poll that waits for the next one.
+#[utoipa::path(tag = "matches", params(MatchPath, SightParams, Moment), responses(
+    (status = 200, description = "The match.", body = Snapshot),
+    (status = 403, description = "`not_your_seat` or `forbidden`: that viewpoint is closed to you."),
+))]
+#[get("/v1/matches/{id}")]
+pub(super) async fn get_match(
+    state: State,
+    request: HttpRequest,
+    Anyone(session): Anyone,
+    MatchPath { id }: MatchPath,
+    Params(sight): Params<SightParams>,
+    Params(moment): Params<Moment>,
+) -> Reply {
+    let sight = sight.into();
+    match (moment.after, moment.wait) {
+        (None, Some(1..)) => {
+            return Err(Invalid::new("after", "say which `seq` to wait past").into());
+        }
+        (Some(after), Some(wait @ 1..)) => {
+            let _place = hold_open(&state, &request, session)?;
+            let mut feed = state.app.follow(session, id, sight, after).await?;
+            tokio::select! {
+                () = feed.ready() => {}
+                () = tokio::time::sleep(Duration::from_secs(wait.into())) => {}
+                () = state.stopped() => {}
+            }
+            state.app.confirm(session, Freshness::Current).await?;
+        }
+        _ => {}
+    }
+    let snapshot = match moment.at {
+        Some(at) => state.app.get_at(session, id, sight, at).await?,
+        None => state.app.get(session, id, sight).await?,
+    };
+    Ok(found(&request, &snapshot))
+}
+
+#[derive(Deserialize, Validate, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct EventRange {
+    /// Start after this event; by default from the first.
+    after: Option<Seq>,
+    /// The most events to send.
+    #[validate(range(min = 1, max = 1000, message = "a limit is from 1 to 1000"))]
+    #[param(minimum = 1, maximum = 1000, default = 1000)]
+    limit: Option<u16>,
+}
+
+/// Events in order.
+#[derive(Serialize, ToSchema)]
+struct EventList {
+    items: Vec<Event>,
+}
+
+/// Read a match's events
+///
+/// How an event looks from a viewpoint never changes, so events can be kept for ever.
+#[utoipa::path(tag = "matches", params(MatchPath, EventRange, SightParams), responses(
+    (status = 200, description = "The events.", body = EventList),
+    (status = 403, description = "`not_your_seat` or `forbidden`: that viewpoint is closed to you."),
+))]
+#[get("/v1/matches/{id}/events")]
+pub(super) async fn list_events(
+    state: State,
+    request: HttpRequest,
+    Anyone(session): Anyone,
+    MatchPath { id }: MatchPath,
+    Params(sight): Params<SightParams>,
+    Params(range): Params<EventRange>,
+) -> Reply {
+    let (after, limit) = (range.after.unwrap_or_default(), range.limit.unwrap_or(1000));
+    let items = state.app.events(session, id, sight.into(), after, limit.into()).await?;
+    Ok(found(&request, &EventList { items }))
+}
+
+/// The scores after each move.
+#[derive(Serialize, ToSchema)]
+struct Timeline {
+    items: Vec<ScorePoint>,
+}
+
+/// Read each seat's score after each move
+#[utoipa::path(tag = "analytics", params(MatchPath), responses(
+    (status = 200, description = "One point for each move so far.", body = Timeline),
+))]
+#[get("/v1/matches/{id}/timeline")]
+pub(super) async fn get_timeline(
+    state: State,
+    request: HttpRequest,
+    Anyone(session): Anyone,
+    MatchPath { id }: MatchPath,
+) -> Reply {
+    Ok(found(&request, &Timeline { items: state.app.timeline(session, id).await? }))
+}
+
+#[derive(Deserialize, Validate, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct ListParams {
+    /// Only matches of this game.
+    game: Option<GameId>,
+    /// Only matches with this status.
+    status: Option<Status>,
+    /// Only matches in which this player holds a seat or an invitation.
+    player: Option<PlayerId>,
+    /// Only matches in which you are to move. Needs a token.
+    my_turn: Option<bool>,
+    /// The most matches to send.
+    #[validate(range(min = 1, max = 200, message = "a limit is from 1 to 200"))]
+    #[param(minimum = 1, maximum = 200, default = 50)]
+    limit: Option<u32>,
+    /// The `next_cursor` of the page before.
+    #[param(value_type = Option<String>)]
+    cursor: Option<MatchId>,
+}
+
+/// A page of matches, newest first.
+#[derive(Serialize, ToSchema)]
+struct MatchPage {
+    items: Vec<Summary>,
+    /// Absent on the last page.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    next_cursor: Option<String>,
+}
+
+/// List matches
+///
+/// Public matches and your own, newest first.
+#[utoipa::path(tag = "matches", params(ListParams), responses(
+    (status = 200, description = "One page.", body = MatchPage),
+    (status = 403, description = "`forbidden`: the operator has no turn."),
+))]
+#[get("/v1/matches")]
+pub(super) async fn list_matches(
+    state: State,
+    request: HttpRequest,
+    Anyone(session): Anyone,
+    Params(params): Params<ListParams>,
+) -> Reply {
+    let ListParams { game, status, player, my_turn, limit, cursor: before } = params;
+    let (my_turn, limit) = (my_turn.unwrap_or_default(), limit.unwrap_or(50));
+    // One more than asked for shows whether there is another page.
+    let filter = ListFilter { game, status, player, my_turn, before, limit: limit + 1 };
+    let mut items = state.app.list(session, &filter).await?;
+    let has_more = items.len() > limit as usize;
+    items.truncate(limit as usize);
+    let next_cursor = items.last().filter(|_| has_more).map(|last| last.outline.id.to_string());
+    Ok(found(&request, &MatchPage { items, next_cursor }))
+}

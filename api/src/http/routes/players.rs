@@ -1,0 +1,119 @@
+//! Players and their tokens.
+
+use actix_web::http::header;
+use actix_web::{HttpRequest, HttpResponse, delete, get, patch, post};
+use kharman_domain::app::{Error, Profile};
+use kharman_domain::player::{Name, PlayerId, Token};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use validator::Validate;
+
+use crate::http::State;
+use crate::http::body::Body;
+use crate::http::extract::Bearer;
+use crate::http::problem::Problem;
+use crate::http::reply::{Reply, done, found};
+
+/// What a player wants to be called.
+#[derive(Deserialize, Validate, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct NameRequest {
+    /// Not all spaces, and with no control characters. It need not be unique.
+    #[validate(length(
+        min = 1,
+        max = "Name::MAX_CHARS",
+        message = "a name has 1 to 40 characters"
+    ))]
+    #[schema(min_length = 1, max_length = 40, example = "Shirin")]
+    #[schema(pattern = r"^[^\x00-\x1f\x7f-\x9f]*$")]
+    name: String,
+}
+
+/// A player with a token that will never be shown again.
+#[derive(Serialize, ToSchema)]
+struct Credentials {
+    id: PlayerId,
+    name: Name,
+    token: Token,
+}
+
+/// Create a player
+///
+/// Keep the token: it is shown once, and it is all that identifies the player.
+#[utoipa::path(tag = "players", request_body = NameRequest, responses(
+    (status = 201, description = "The new player.", body = Credentials),
+))]
+#[post("/v1/players")]
+pub(super) async fn create_player(
+    state: State,
+    request: HttpRequest,
+    body: Result<Body<NameRequest>, Problem>,
+) -> Reply {
+    state.limits.charge_registration(&request)?;
+    let name = Name::new(&body?.value.name)?;
+    let (id, token) = state.app.register(&name).await?;
+    let mut created = HttpResponse::Created();
+    created.insert_header((header::LOCATION, format!("/v1/players/{id}")));
+    Ok(done(created, &Credentials { id, name, token }))
+}
+
+/// Read your own profile
+#[utoipa::path(tag = "players", security(("bearer" = [])), responses(
+    (status = 200, description = "The token's player.", body = Profile),
+))]
+#[get("/v1/players/me")]
+pub(super) async fn get_me(state: State, request: HttpRequest, Bearer(me): Bearer) -> Reply {
+    Ok(found(&request, &state.app.profile(me.player()?).await?))
+}
+
+/// Change your name
+///
+/// Events name players by id, so the new name shows in past matches too.
+#[utoipa::path(tag = "players", security(("bearer" = [])), request_body = NameRequest, responses(
+    (status = 200, description = "The renamed player.", body = Profile),
+))]
+#[patch("/v1/players/me")]
+pub(super) async fn rename_me(state: State, Bearer(me): Bearer, body: Body<NameRequest>) -> Reply {
+    state.app.rename(me, Name::new(&body.value.name)?).await?;
+    Ok(done(HttpResponse::Ok(), &state.app.profile(me.player()?).await?))
+}
+
+/// Erase yourself
+///
+/// The name and the token go, seats in open matches are left, and seats in play are forfeited.
+/// The id stays in the logs.
+#[utoipa::path(tag = "players", security(("bearer" = [])), responses(
+    (status = 204, description = "The player is erased."),
+))]
+#[delete("/v1/players/me")]
+pub(super) async fn erase_me(state: State, Bearer(me): Bearer) -> Reply {
+    super::commands::to_the_end(async move { state.app.erase(me).await }).await?;
+    Ok(HttpResponse::NoContent().finish())
+}
+
+/// Replace your token
+///
+/// The old token stops working at once, on every node.
+#[utoipa::path(tag = "players", security(("bearer" = [])), responses(
+    (status = 200, description = "The new token.", body = Credentials),
+))]
+#[post("/v1/players/me/token")]
+pub(super) async fn rotate_token(state: State, Bearer(me): Bearer) -> Reply {
+    // Nothing may fail after the rotation, or the new token would be lost.
+    let Profile { id, name, .. } = state.app.profile(me.player()?).await?;
+    let name = name.ok_or(Error::Unauthorized)?;
+    let token = state.app.rotate_token(me).await?;
+    Ok(done(HttpResponse::Ok(), &Credentials { id, name, token }))
+}
+
+/// Read a player's profile
+#[utoipa::path(
+    tag = "players",
+    params(("id" = PlayerId, Path, description = "The player's id.")),
+    responses((status = 200, description = "The player.", body = Profile)),
+)]
+#[get("/v1/players/{id}")]
+pub(super) async fn get_player(state: State, request: HttpRequest) -> Reply {
+    let id = request.match_info().query("id").parse().map_err(|_| Error::NoSuchPlayer)?;
+    Ok(found(&request, &state.app.profile(id).await?))
+}

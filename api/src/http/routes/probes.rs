@@ -1,0 +1,45 @@
+//! What supervisors and monitors ask.
+
+use actix_web::{HttpResponse, get};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::http::State;
+use crate::http::reply::{Reply, done};
+
+/// A probe that passed.
+#[derive(Serialize, ToSchema)]
+struct Health {
+    /// Always `ok`.
+    status: &'static str,
+}
+
+const OK: Health = Health { status: "ok" };
+
+/// Check that the process is alive
+#[utoipa::path(tag = "operations", responses((status = 200, description = "It is.", body = Health)))]
+#[get("/healthz")]
+pub(super) async fn get_health() -> HttpResponse {
+    done(HttpResponse::Ok(), &OK)
+}
+
+/// Check that the node can serve
+#[utoipa::path(tag = "operations", responses(
+    (status = 200, description = "Its database answers.", body = Health),
+    (status = 503, description = "`unavailable`: its database does not answer."),
+))]
+#[get("/readyz")]
+pub(super) async fn get_readiness(state: State) -> Reply {
+    state.app.check_ready().await?;
+    Ok(done(HttpResponse::Ok(), &OK))
+}
+
+/// Read this node's metrics
+#[utoipa::path(tag = "operations", responses(
+    (status = 200, description = "Prometheus text.", body = String, content_type = "text/plain"),
+))]
+#[get("/metrics")]
+pub(super) async fn get_metrics(state: State) -> HttpResponse {
+    let media_type = "text/plain; version=0.0.4; charset=utf-8";
+    HttpResponse::Ok().content_type(media_type).body(state.metrics.render())
+}

@@ -1,0 +1,135 @@
+//! A match as server-sent events.
+
+use std::convert::Infallible;
+use std::io::Write;
+use std::time::Duration;
+
+use actix_web::http::header;
+use actix_web::web::Bytes;
+use actix_web::{HttpMessage, HttpRequest, HttpResponse, get};
+use futures_util::{StreamExt, stream};
+use kharman_domain::app::{Feed, Session};
+use kharman_domain::game::Seat;
+use kharman_domain::json::Invalid;
+use kharman_domain::matches::{Event, Seq, Sight, Snapshot};
+use serde::Deserialize;
+use utoipa::IntoParams;
+use validator::Validate;
+
+use crate::http::State;
+use crate::http::extract::{Anyone, MatchPath, Params};
+use crate::http::limits::{Place, StreamPlace};
+use crate::http::problem::Problem;
+use crate::http::reply::{Reply, write_json};
+
+const HEARTBEAT: Duration = Duration::from_secs(10);
+
+/// Moves a request that will last from the limit on requests to the limit on streams.
+pub(super) fn hold_open(
+    state: &State,
+    request: &HttpRequest,
+    session: Session,
+) -> Result<StreamPlace, Problem> {
+    let place = state.limits.open_stream(state.limits.account(Some(session.caller()), request))?;
+    request.extensions_mut().remove::<Place>();
+    Ok(place)
+}
+
+#[derive(Deserialize, Validate, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct StreamParams {
+    /// Whose view to take; by default your first seat, or else a spectator's.
+    seat: Option<Seat>,
+    /// Start after this event; by default from the first.
+    after: Option<Seq>,
+}
+
+/// Follow a match
+///
+/// Each `Event` is sent as `event: event` with its `seq` as the `id`, and after each batch comes an
+/// `event: match` with your `Match`. Comments are heartbeats. `event: end` follows the last event
+/// of a match that is over; if the stream closes without it, reconnect with `Last-Event-ID`.
+#[utoipa::path(
+    tag = "matches",
+    params(
+        MatchPath,
+        StreamParams,
+        ("Last-Event-ID" = Option<Seq>, Header, description = "Resume after this event. It overrides `after`."),
+    ),
+    responses(
+        (status = 200, description = "Server-sent events.", content_type = "text/event-stream"),
+        (status = 204, description = "The match is over and you have all its events."),
+        (status = 403, description = "`not_your_seat` or `forbidden`: that viewpoint is closed to you."),
+    ),
+)]
+#[get("/v1/matches/{id}/stream")]
+pub(super) async fn stream_events(
+    state: State,
+    request: HttpRequest,
+    Anyone(session): Anyone,
+    MatchPath { id }: MatchPath,
+    Params(params): Params<StreamParams>,
+) -> Reply {
+    let (field, cursor) = match request.headers().get("last-event-id").filter(|it| !it.is_empty()) {
+        Some(value) => ("Last-Event-ID", value.to_str().unwrap_or_default().parse::<Seq>()),
+        None => ("after", Ok(params.after.unwrap_or_default())),
+    };
+    let cursor = cursor.map_err(|error| Invalid::new(field, error.to_string()))?;
+    let place = hold_open(&state, &request, session)?;
+    let sight = Sight { seat: params.seat, reveal: false };
+    let feed = state.app.follow(session, id, sight, cursor).await?;
+    if cursor > feed.latest() {
+        return Err(Invalid::new(field, format!("the last event is {}", feed.latest())).into());
+    }
+    if feed.is_exhausted() {
+        return Ok(HttpResponse::NoContent().finish());
+    }
+
+    let frames = stream::unfold(Subscriber { state, feed, _place: place }, async |mut it| {
+        Some((it.next_frames().await?, it))
+    });
+    let opening = stream::iter([Bytes::from_static(b"retry: 1000\n\n")]);
+    Ok(HttpResponse::Ok()
+        .content_type("text/event-stream")
+        .insert_header((header::CACHE_CONTROL, "no-store, no-transform"))
+        .insert_header(("x-accel-buffering", "no"))
+        .streaming(opening.chain(frames).map(Ok::<_, Infallible>)))
+}
+
+struct Subscriber {
+    state: State,
+    feed: Feed,
+    _place: StreamPlace,
+}
+
+impl Subscriber {
+    /// What to send next. On any failure the stream just closes, and the client resumes it.
+    async fn next_frames(&mut self) -> Option<Bytes> {
+        if self.feed.is_exhausted() {
+            return None;
+        }
+        tokio::select! {
+            biased;
+            () = self.state.stopped() => return None,
+            () = self.feed.ready() => {}
+            () = tokio::time::sleep(HEARTBEAT) => return Some(Bytes::from_static(b":\n\n")),
+        }
+        Some(Bytes::from_owner(self.feed.take().await.ok()?.render(frames)))
+    }
+}
+
+fn frames(events: &[Event], snapshot: &Snapshot) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(4096);
+    for event in events {
+        write!(bytes, "event: event\nid: {}\ndata: ", event.seq).ok();
+        write_json(&mut bytes, event);
+        bytes.extend(b"\n\n");
+    }
+    bytes.extend(b"event: match\ndata: ");
+    write_json(&mut bytes, snapshot);
+    bytes.extend(b"\n\n");
+    if snapshot.status.is_over() {
+        bytes.extend(b"event: end\ndata: {}\n\n");
+    }
+    bytes
+}

@@ -1,0 +1,77 @@
+//! The OpenAPI document, gathered from the routes and then put in the shape that generators need.
+
+mod operations;
+mod schemas;
+
+use actix_web::App;
+use actix_web::dev::ResourceDef;
+use serde_json::{Value, json};
+use utoipa::OpenApi;
+use utoipa_actix_web::AppExt;
+
+use super::{problem, routes};
+
+#[derive(OpenApi)]
+#[openapi(
+    info(
+        title = "Kharman",
+        description = include_str!("description.md"),
+        license(name = "MIT OR Apache-2.0", identifier = "MIT OR Apache-2.0"),
+    ),
+    servers((url = "/", description = "The server that gave you this document.")),
+    tags(
+        (name = "games", description = "The games, their cards and their rules."),
+        (name = "players", description = "Players and their tokens."),
+        (name = "matches", description = "Creating, playing and following matches."),
+        (name = "audit", description = "Signed exports, and checking them."),
+        (name = "analytics", description = "The bulk export, statistics and ratings."),
+        (name = "operations", description = "Probes and metrics."),
+        (name = "site", description = "Pages for people."),
+    ),
+    components(schemas(problem::Document)),
+)]
+struct Outline;
+
+pub(crate) struct Spec {
+    json: String,
+    /// Each path with its methods, as an `Allow` header lists them.
+    paths: Vec<(ResourceDef, String)>,
+}
+
+impl Spec {
+    pub(crate) fn build() -> serde_json::Result<Self> {
+        let app = App::new().into_utoipa_app().openapi(Outline::openapi());
+        let mut document =
+            serde_json::to_value(app.configure(routes::register).split_for_parts().1)?;
+        document["components"]["securitySchemes"] = json!({"bearer": {
+            "type": "http",
+            "scheme": "bearer",
+            "description": "A player's token, or the operator's.",
+        }});
+        operations::complete(&mut document);
+        schemas::reshape(&mut document);
+
+        let methods = |item| entries(item).map(|(it, _)| it.to_uppercase()).collect::<Vec<_>>();
+        let paths = entries(&document["paths"])
+            .map(|(path, item)| (ResourceDef::new(path.as_str()), methods(item).join(", ")))
+            .collect();
+        Ok(Self { json: serde_json::to_string_pretty(&document)? + "\n", paths })
+    }
+
+    pub(crate) fn json(&self) -> &str {
+        &self.json
+    }
+
+    /// The methods that a path takes, if it is a route at all.
+    pub(super) fn methods(&self, path: &str) -> Option<&str> {
+        self.paths.iter().find(|(pattern, _)| pattern.is_match(path)).map(|(_, it)| it.as_str())
+    }
+}
+
+fn entries(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    object.as_object().into_iter().flatten()
+}
+
+fn entries_mut(object: &mut Value) -> impl Iterator<Item = (&String, &mut Value)> {
+    object.as_object_mut().into_iter().flatten()
+}

@@ -1,0 +1,95 @@
+//! What operations have in common, said once.
+
+use serde_json::{Value, json};
+
+use super::{entries, entries_mut};
+use crate::http::problem::Code;
+
+/// Adds to each operation the problems and headers that follow from its shape.
+pub(super) fn complete(document: &mut Value) {
+    for (path, item) in entries_mut(&mut document["paths"]) {
+        for (method, operation) in entries_mut(item) {
+            let is_api = path.starts_with("/v1/");
+            if is_api {
+                add_problems(path, operation);
+            }
+            if is_api
+                && method == "get"
+                && operation["responses"]["200"]["content"]["application/json"].is_object()
+            {
+                add_revalidation(operation);
+            }
+            if operation["security"].is_null() {
+                operation["security"] =
+                    if is_api { json!([{}, {"bearer": []}]) } else { json!([]) };
+            }
+            for (status, response) in entries_mut(&mut operation["responses"]) {
+                describe(status, response);
+            }
+        }
+    }
+}
+
+fn add_problems(path: &str, operation: &mut Value) {
+    let parameters = || operation["parameters"].as_array().into_iter().flatten();
+    let has_body = operation["requestBody"].is_object();
+    let has_query = parameters().any(|it| it["in"] == "query");
+    let has_key = parameters().any(|it| it["name"] == "Idempotency-Key");
+    let needs_token = operation["security"].is_array();
+    let applies = |code: &&Code| match code {
+        Code::RateLimited | Code::Unauthorized | Code::Unavailable => true,
+        Code::PayloadTooLarge
+        | Code::RequestTimeout
+        | Code::UnsupportedMediaType
+        | Code::MalformedJson => has_body,
+        Code::InvalidRequest => has_body || has_query,
+        Code::IdempotencyKeyReused => has_key,
+        Code::NotFound => path.contains('{'),
+        Code::NotYourSeat => needs_token && path.contains("{id}"),
+        Code::Forbidden => needs_token,
+        _ => false,
+    };
+    let codes: Vec<_> = Code::ALL.iter().filter(applies).collect();
+    for code in &codes {
+        let alike = codes.iter().filter(|other| other.status() == code.status());
+        let names: Vec<_> = alike.map(|it| format!("`{}`", it.as_str())).collect();
+        let response = &mut operation["responses"][code.status().as_str()];
+        if response.is_null() {
+            *response = json!({"description": names.join(" or ") + "."});
+        }
+    }
+}
+
+fn add_revalidation(operation: &mut Value) {
+    let etag = header("Covers the body as sent.", "string");
+    operation["responses"]["200"]["headers"]["ETag"] = etag.clone();
+    operation["responses"]["304"] =
+        json!({"description": "The body has not changed.", "headers": {"ETag": etag}});
+    let mut parameters = operation["parameters"].as_array().cloned().unwrap_or_default();
+    parameters.push(json!({
+        "name": "If-None-Match",
+        "in": "header",
+        "description": "The `ETag` of an answer that you hold.",
+        "required": false,
+        "schema": {"type": "string"},
+    }));
+    operation["parameters"] = parameters.into();
+}
+
+fn describe(status: &str, response: &mut Value) {
+    if status >= "400" && entries(&response["content"]).next().is_none() {
+        let schema = json!({"$ref": "#/components/schemas/Problem"});
+        response["content"] = json!({"application/problem+json": {"schema": schema}});
+    }
+    let (name, header) = match status {
+        "201" => ("Location", header("The path of what was created.", "string")),
+        "401" => ("WWW-Authenticate", header("Always `Bearer`.", "string")),
+        "429" | "503" => ("Retry-After", header("The seconds to wait.", "integer")),
+        _ => ("X-Request-Id", header("Names this request in the server's log.", "string")),
+    };
+    response["headers"][name] = header;
+}
+
+fn header(description: &str, kind: &str) -> Value {
+    json!({"description": description, "schema": {"type": kind}})
+}

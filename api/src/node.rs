@@ -1,0 +1,48 @@
+//! The one place where adapters are chosen for the ports.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Context;
+use kharman_domain::app::{App, Ports};
+use kharman_infra::{Meters, Opening, SqlStore, SystemClock, SystemRandomness, ThinkerPool};
+use tokio::sync::mpsc;
+use tokio::task::JoinSet;
+
+/// The use cases on a real store, with their background work running.
+pub(crate) struct Node {
+    pub(crate) app: Arc<App>,
+    pub(crate) meters: Meters,
+    store: Arc<SqlStore>,
+    background: JoinSet<()>,
+}
+
+impl Node {
+    pub(crate) async fn start(url: &str, operator_token: Option<&str>) -> anyhow::Result<Self> {
+        let meters = Meters::default();
+        let store = SqlStore::open(url, Opening::OrCreate, meters.clone()).await;
+        let store = Arc::new(store.context("cannot open the database")?);
+        let (chores, chores_to_do) = mpsc::channel(4096);
+        let ports = Ports {
+            store: store.clone(),
+            clock: Arc::new(SystemClock),
+            randomness: Arc::new(SystemRandomness),
+            signer: Arc::new(store.signer().await.context("cannot load the signing key")?),
+            thinkers: Arc::new(ThinkerPool::start()?),
+            chores: chores.clone(),
+        };
+        let app = App::new(ports, operator_token);
+
+        let mut background = JoinSet::new();
+        background.spawn(kharman_infra::take_care(Arc::clone(&app), chores_to_do, meters.clone()));
+        let listener = Arc::clone(&store);
+        background.spawn(async move { listener.listen(chores).await });
+        Ok(Self { app, meters, store, background })
+    }
+
+    pub(crate) async fn stop(mut self) {
+        self.background.shutdown().await;
+        // All that was acknowledged is durable, so a database that hangs need not be waited for.
+        tokio::time::timeout(Duration::from_secs(5), self.store.close()).await.ok();
+    }
+}

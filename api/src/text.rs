@@ -1,0 +1,22 @@
+//! JSON as editors and shells really save it.
+
+use std::io::{self, Cursor, Read};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+/// The most bytes of one export, as UTF-8.
+pub(crate) const EXPORT_LIMIT: usize = 8 << 20;
+
+/// Reads UTF-8 or UTF-16, with or without a byte order mark, as plain UTF-8.
+pub(crate) fn as_utf8(mut source: impl Read) -> io::Result<impl Read> {
+    let mut start = Vec::new();
+    source.by_ref().take(2).read_to_end(&mut start)?;
+    // JSON starts with an ASCII character, so a zero byte beside it gives UTF-16 away.
+    let missing_mark: &[u8] = match start[..] {
+        [1..=255, 0] => b"\xff\xfe",
+        [0, 1..=255] => b"\xfe\xff",
+        _ => b"",
+    };
+    let marked = missing_mark.chain(Cursor::new(start)).chain(source);
+    Ok(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(marked))
+}
