@@ -1,0 +1,223 @@
+#!/usr/bin/env python3
+"""Check the commitment, shuffle, hash chain and signature of exported Kharman matches.
+
+It shares no code with the server and knows no rules: `kharman verify` also judges each move.
+It needs `pip install cryptography rfc8785`. Exit status: 0 valid, 1 invalid, 2 unreadable.
+"""
+
+import argparse
+import hashlib
+import hmac
+import itertools
+import json
+import re
+import struct
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import rfc8785
+from cryptography.exceptions import InvalidSignature
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
+
+Json = dict[str, Any]
+
+FIELDS = {"format", "version", "id", "secret", "deal_seed", "deal", "events", "signature", "cursor"}
+COLORS = "red orange yellow green blue"
+RICE = " ".join(f"{kind}_{n}" for kind in ("jasmine", "basmati", "sticky") for n in range(1, 6))
+
+# For each game and rules version: a deck's label, the copies of each card, and the table order.
+DECKS = {
+    ("orchard", 1): {"fruit": (12, COLORS)},
+    ("seasons_of_rice", 1): {
+        "rice": (6, RICE),
+        "spring": (2, "spring_rain transplanting canal seed_selection nursery"),
+        "summer": (2, "monsoon flooding fertiliser pests weeding"),
+        "autumn": (2, "granary pure_harvest gleaning festival storm"),
+    },
+    ("villagers", 1): {
+        "persons": (4, """farmer porter woodcutter mason blacksmith apprentice forager merchant
+            miner peddler minstrel storekeeper carpenter architect headman"""),
+    },
+    ("keyflower", 1): {
+        "spring": (1, """sawmill brickworks quarry mine carpentry market cottage farm inn wharf
+            bunkhouse lodge"""),
+        "summer": (1, """timber_yard kiln stone_yard smelter trading_post windmill garden teahouse
+            school mint stable warehouse"""),
+        "autumn": (1, """manor bathhouse watchtower treasury bridge caravanserai observatory palace
+            town_hall library granary fountain"""),
+        "skills": (1, """investor banker woodcutter brickmaker stonecutter prospector builder miner
+            carter smith merchant peddler recruiter matchmaker teacher elder poet painter messenger
+            shepherd negotiator diplomat auctioneer judge"""),
+    },
+}  # fmt: skip
+
+
+class Invalid(Exception):
+    """An export in which something does not hold."""
+
+
+class Unreadable(Exception):
+    """Input that this script cannot judge."""
+
+
+def require(holds: object, flaw: str) -> None:
+    if not holds:
+        raise Invalid(flaw)
+
+
+def unhex(text: object, name: str, size: int = 32) -> bytes:
+    if not isinstance(text, str) or not re.fullmatch("[0-9a-f]{2}" * size, text):
+        raise Invalid(f"`{name}` is not {2 * size} lower-case hex digits")
+    return bytes.fromhex(text)
+
+
+def shuffle(seed: bytes, label: str, cards: list[str]) -> list[str]:
+    """The deck, top first, that `cards` in table order become."""
+    prefix = seed + label.encode()
+    blocks = (hashlib.sha256(prefix + n.to_bytes(4, "big")).digest() for n in itertools.count())
+    words = (word for block in blocks for word in struct.unpack(">8I", block))
+    deck = list(cards)
+    for size in range(len(deck), 1, -1):
+        other = next(word for word in words if word < 2**32 - 2**32 % size) % size
+        deck[size - 1], deck[other] = deck[other], deck[size - 1]
+    return deck
+
+
+def deal(seed: bytes, terms: Json) -> dict[str, list[str]]:
+    game, version = terms["game"], terms["rules_version"]
+    if (game, version) not in DECKS:
+        raise Unreadable(f"this script does not know rules version {version!r} of {game!r}")
+    decks = dict(DECKS[game, version])
+    if game == "orchard" and terms["options"]["score_order"] == "shuffled":
+        decks |= {f"score:{color}": (1, "1 2 3 4") for color in COLORS.split()}
+    return {
+        label: shuffle(seed, label, [card for card in cards.split() for _ in range(copies)])
+        for label, (copies, cards) in decks.items()
+    }
+
+
+def deal_seed(secret: bytes, log: list[Json]) -> bytes:
+    terms = log[0]
+    if "seed" in terms:
+        return unhex(terms["seed"], "seed")
+    entropy = [""] * len(terms["seats"])
+    for data in log:
+        if data["type"] in ("player_joined", "player_left"):
+            entropy[data["seat"]] = data.get("entropy", "")
+    return hmac.digest(secret, b"deal" + rfc8785.dumps(entropy), "sha256")
+
+
+def check_chain(secret: bytes, events: list[Json]) -> bytes:
+    """Returns the last hash."""
+    head = bytes(32)
+    for seq, event in enumerate(events, start=1):
+        whole = isinstance(event, dict) and event.keys() == {"at", "data", "hash", "seq"}
+        require(whole, f"seq {seq}: an event has exactly `seq`, `at`, `data` and `hash`")
+        require(event["seq"] == seq, f"seq {seq}: event {event['seq']!r} stands in its place")
+        hashed = rfc8785.dumps({name: event[name] for name in ("at", "data", "seq")})
+        head = hmac.digest(secret, head + hashed, "sha256")
+        require(event["hash"] == head.hex(), f"seq {seq}: the hash does not match")
+    return head
+
+
+def check_signature(signature: Json, head: bytes, key: str | None) -> None:
+    require(set(signature) == {"key", "value"}, "a signature has exactly `key` and `value`")
+    signer = Ed25519PublicKey.from_public_bytes(unhex(signature["key"], "key"))
+    try:
+        signer.verify(unhex(signature["value"], "value", 64), b"kharman-match-v1" + head)
+    except InvalidSignature:
+        raise Invalid("the signature is not of this log by this key") from None
+    require(key in (None, signature["key"]), f"it is signed by {signature['key']}, not by --key")
+
+
+def check(export: Json, key: str | None) -> None:
+    require(export.keys() <= FIELDS, f"unknown fields {sorted(export.keys() - FIELDS)}")
+    secret = unhex(export["secret"], "secret")
+    head = check_chain(secret, export["events"])
+    log = [event["data"] for event in export["events"]]
+    require(log and log[0]["type"] == "match_created", "seq 1: it is not match_created")
+    committed = log[0]["commitment"] == hashlib.sha256(secret).hexdigest()
+    require(committed, "seq 1: the secret is not the one that the server committed to")
+    require(log[0]["id"] == export["id"], "seq 1: these are the events of another match")
+    if {"type": "match_started"} in log:
+        seed = deal_seed(secret, log[: log.index({"type": "match_started"})])
+        require(export["deal_seed"] == seed.hex(), "`deal_seed` does not follow from the log")
+        require(export["deal"] == deal(seed, log[0]), "`deal` is not what the deal seed shuffles")
+    else:
+        require(export.keys().isdisjoint({"deal", "deal_seed"}), "it never started, yet has a deal")
+    ended = log[-1]["type"] in ("match_finished", "match_aborted")
+    require(ended, f"seq {len(log) + 1}: the match has no ending")
+    check_signature(export["signature"], head, key)
+
+
+def without_duplicates(pairs: list[tuple[str, Any]]) -> Json:
+    """Two readers could take different values of a repeated key."""
+    fields: Json = {}
+    for name, value in pairs:
+        if name in fields:
+            raise Unreadable(f"duplicate key {name!r}")
+        fields[name] = value
+    return fields
+
+
+def exports(content: bytes) -> Iterator[tuple[int, Json]]:
+    """Each export in a file, with the line that it starts on."""
+    decoder = json.JSONDecoder(object_pairs_hook=without_duplicates)
+    not_blank = re.compile(r"[^ \t\r\n\ufeff]")
+    line, start, end = 1, 0, 0
+    try:
+        text = content.decode(json.detect_encoding(content))
+        while found := not_blank.search(text, end):
+            line, start = line + text.count("\n", start, found.start()), found.start()
+            export, end = decoder.raw_decode(text, start)
+            if not isinstance(export, dict) or export.get("format") != "kharman-match":
+                raise Unreadable(f"line {line}: not a match export")
+            if (version := export.get("version")) != 1 or version is True:
+                raise Unreadable(f"line {line}: format version {version!r} is not 1")
+            yield line, export
+    except (ValueError, RecursionError) as error:
+        raise Unreadable(f"cut short, or not JSON: {error}") from None
+    if end == 0:
+        raise Unreadable("the input is empty")
+
+
+def hex_argument(text: str) -> str:
+    if not re.fullmatch("[0-9a-f]{64}", text := text.strip().lower()):
+        raise argparse.ArgumentTypeError("expected 64 hex digits")
+    return text
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file", help="one export, or NDJSON of many; - reads standard input")
+    parser.add_argument("--key", type=hex_argument, help="the public key that must have signed")
+    parser.add_argument("--head", type=hex_argument, help="the hash of an event that you saw")
+    args = parser.parse_args()
+    count, head_found = 0, args.head is None
+    try:
+        content = sys.stdin.buffer.read() if args.file == "-" else Path(args.file).read_bytes()
+        for line, export in exports(content):
+            try:
+                check(export, args.key)
+            except Invalid as flaw:
+                raise Invalid(f"the match on line {line}: {flaw}") from None
+            except (LookupError, TypeError, ValueError, RecursionError) as error:
+                raise Invalid(f"the match on line {line} is malformed: {error!r}") from None
+            count += 1
+            head_found |= any(event["hash"] == args.head for event in export["events"])
+        require(head_found, "no event has the hash of --head, so this is not the log you saw")
+    except Invalid as flaw:
+        print(f"invalid: {flaw}")
+        return 1
+    except (OSError, Unreadable) as cause:
+        print(f"verify.py: {cause}", file=sys.stderr)
+        return 2
+    signer = f"signed by {args.key}" if args.key else "the signer was not checked (give --key)"
+    print(f"valid: {count} {'match' if count == 1 else 'matches'}; {signer}")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

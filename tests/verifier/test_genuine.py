@@ -1,0 +1,50 @@
+"""What the server exports is valid, however it was saved; what is no export is unreadable."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+
+def test_the_shuffle_gives_the_published_order(verifier):
+    assert verifier.shuffle(bytes(32), "test", list("0123456789")) == list("3841967520")
+
+
+def test_every_game_and_every_kind_of_deal_is_valid(verify, exports, key):
+    assert {"orchard", "seasons_of_rice", "villagers", "keyflower"} <= exports.keys()
+    for name, export in exports.items():
+        receipt = export["events"][1]["hash"]
+        verdict = verify(export, "--key", key.upper(), "--head", receipt)
+        assert verdict == (0, f"valid: 1 match; signed by {key}\n"), name
+
+
+def test_the_bulk_export_is_valid_on_standard_input(verifier, server, exports):
+    finished = sum(it["events"][-1]["data"]["type"] == "match_finished" for it in exports.values())
+    command = [sys.executable, verifier.__file__, "-"]
+    said = subprocess.check_output(command, input=server.fetch("/v1/exports")).decode()
+    assert said == f"valid: {finished} matches; the signer was not checked (give --key)\n"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
+def test_layout_and_encoding_do_not_matter(verify, export, encoding):
+    export["events"][0]["seq"] = 1.0
+    text = f"\n{json.dumps(export, indent=2, sort_keys=True)}\n\n".replace("\n", "\r\n")
+    assert verify(text.encode(encoding))[0] == 0
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda text: "", "empty"),
+        (lambda text: text[:-100], "cut short"),
+        (lambda text: '{"name": "Ann"}', "not a match export"),
+        (lambda text: f"[{text}]", "not a match export"),
+        (lambda text: '{"a":' * 100_000, "not JSON"),
+        (lambda text: text.replace('"version": 1', '"version": 2'), "format version 2"),
+        (lambda text: text.replace('"seq": 3,', '"seq": 3, "seq": 3,'), "duplicate key 'seq'"),
+    ],
+)
+def test_what_is_no_export_is_unreadable(verify, export, spoil, cause):
+    status, said = verify(spoil(json.dumps(export)).encode())
+    assert (status, cause in said) == (2, True), said
