@@ -15,7 +15,7 @@ import struct
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import rfc8785
 from cryptography.exceptions import InvalidSignature
@@ -24,6 +24,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 Json = dict[str, Any]
 
 FIELDS = {"format", "version", "id", "secret", "deal_seed", "deal", "events", "signature", "cursor"}
+TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z", re.ASCII)
 COLORS = "red orange yellow green blue"
 RICE = " ".join(f"{kind}_{n}" for kind in ("jasmine", "basmati", "sticky") for n in range(1, 6))
 
@@ -116,6 +117,8 @@ def check_chain(secret: bytes, events: list[Json]) -> bytes:
         whole = isinstance(event, dict) and event.keys() == {"at", "data", "hash", "seq"}
         require(whole, f"seq {seq}: an event has exactly `seq`, `at`, `data` and `hash`")
         require(event["seq"] == seq, f"seq {seq}: event {event['seq']!r} stands in its place")
+        spelled = TIME.fullmatch(event["at"])
+        require(spelled, f"seq {seq}: `at` was rewritten from the form 2030-01-31T12:00:00.000Z")
         hashed = rfc8785.dumps({name: event[name] for name in ("at", "data", "seq")})
         head = hmac.digest(secret, head + hashed, "sha256")
         require(event["hash"] == head.hex(), f"seq {seq}: the hash does not match")
@@ -162,9 +165,13 @@ def without_duplicates(pairs: list[tuple[str, Any]]) -> Json:
     return fields
 
 
+def no_such_number(name: str) -> NoReturn:
+    raise ValueError(f"{name} is not a JSON number")
+
+
 def exports(content: bytes) -> Iterator[tuple[int, Json]]:
     """Each export in a file, with the line that it starts on."""
-    decoder = json.JSONDecoder(object_pairs_hook=without_duplicates)
+    decoder = json.JSONDecoder(object_pairs_hook=without_duplicates, parse_constant=no_such_number)
     not_blank = re.compile(r"[^ \t\r\n\ufeff]")
     line, start, end = 1, 0, 0
     try:
@@ -172,10 +179,12 @@ def exports(content: bytes) -> Iterator[tuple[int, Json]]:
         while found := not_blank.search(text, end):
             line, start = line + text.count("\n", start, found.start()), found.start()
             export, end = decoder.raw_decode(text, start)
+            if isinstance(export, list):
+                raise Unreadable(f"line {line}: this is a list; give one export a line")
             if not isinstance(export, dict) or export.get("format") != "kharman-match":
                 raise Unreadable(f"line {line}: not a match export")
             if (version := export.get("version")) != 1 or version is True:
-                raise Unreadable(f"line {line}: format version {version!r} is not 1")
+                raise Unreadable(f"line {line}: format version {version!r}, not the number 1")
             yield line, export
     except (ValueError, RecursionError) as error:
         raise Unreadable(f"cut short, or not JSON: {error}") from None

@@ -33,6 +33,7 @@ def assert_invalid(verdict, flaw):
     [
         (lambda it: it["events"][4]["data"].update(seat=7), "seq 5: the hash"),
         (lambda it: it["events"][4].update(at="2001-01-01T00:00:00.000Z"), "seq 5: the hash"),
+        (lambda it: it["events"][4].update(at="2001-01-01 00:00:00+00:00"), "seq 5: `at`"),
         (lambda it: it["events"][4].update(hash=OTHER), "seq 5: the hash"),
         (lambda it: it["events"][4].update(note="x"), "seq 5: an event has exactly"),
         (lambda it: it["events"].pop(4), "seq 5: event 6"),
