@@ -85,7 +85,7 @@ pub struct SeatState {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub player: Option<PlayerId>,
     /// That player's present name; absent if they were erased.
-    #[serde(skip_serializing_if = "Option::is_none", skip_deserializing)]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<Name>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub level: Option<Level>,
