@@ -23,7 +23,7 @@ const LIMIT: usize = 64 << 10;
 /// How long a client may take to send a body.
 const TIMEOUT: Duration = Duration::from_secs(20);
 
-/// A valid JSON body. An empty one means `{}`, and a `null` field is an absent one.
+/// A valid JSON body. An empty or `null` one means `{}`, and a `null` field is an absent one.
 pub(super) struct Body<T> {
     pub(super) value: T,
     json: Value,
@@ -52,6 +52,10 @@ impl<T: DeserializeOwned + Validate> FromRequest for Body<T> {
         let (request, payload) = (request.clone(), payload.take());
         Box::pin(async move {
             let mut json = parse(&receive(&request, payload, LIMIT).await?)?;
+            // Generated Java clients send `null` for an optional body that was not given.
+            if json.is_null() {
+                json = Map::new().into();
+            }
             tidy(&mut json, "")?;
             Ok(Self { value: validated(json::read(&json)?)?, json, request })
         })

@@ -14,7 +14,7 @@ use utoipa::ToSchema;
 const MOST_CHARS: usize = 1500;
 
 macro_rules! codes {
-    ($($name:ident = $code:literal, $status:ident;)+) => {
+    ($($name:ident = $code:literal, $status:ident, $meaning:literal;)+) => {
         /// The stable name of a problem.
         #[derive(Debug, Clone, Copy, PartialEq, Eq)]
         pub(super) enum Code {
@@ -35,32 +35,42 @@ macro_rules! codes {
                     $(Self::$name => StatusCode::$status,)+
                 }
             }
+
+            /// The code and what it means, as the OpenAPI document says it.
+            pub(super) const fn explained(self) -> &'static str {
+                match self {
+                    $(Self::$name => concat!("`", $code, "`: ", $meaning, "."),)+
+                }
+            }
         }
     };
 }
 
 codes! {
-    RateLimited = "rate_limited", TOO_MANY_REQUESTS;
-    Unauthorized = "unauthorized", UNAUTHORIZED;
-    PayloadTooLarge = "payload_too_large", PAYLOAD_TOO_LARGE;
-    RequestTimeout = "request_timeout", REQUEST_TIMEOUT;
-    UnsupportedMediaType = "unsupported_media_type", UNSUPPORTED_MEDIA_TYPE;
-    MalformedJson = "malformed_json", BAD_REQUEST;
-    InvalidRequest = "invalid_request", UNPROCESSABLE_ENTITY;
-    IdempotencyKeyReused = "idempotency_key_reused", UNPROCESSABLE_ENTITY;
-    NotFound = "not_found", NOT_FOUND;
-    MethodNotAllowed = "method_not_allowed", METHOD_NOT_ALLOWED;
-    NotYourSeat = "not_your_seat", FORBIDDEN;
-    Forbidden = "forbidden", FORBIDDEN;
-    MatchNotPlaying = "match_not_playing", CONFLICT;
-    MatchNotOpen = "match_not_open", CONFLICT;
-    MatchFull = "match_full", CONFLICT;
-    MatchNotOver = "match_not_over", CONFLICT;
-    MatchNotFinished = "match_not_finished", CONFLICT;
-    StaleSeq = "stale_seq", CONFLICT;
-    NotYourTurn = "not_your_turn", CONFLICT;
-    IllegalMove = "illegal_move", UNPROCESSABLE_ENTITY;
-    Unavailable = "unavailable", SERVICE_UNAVAILABLE;
+    RateLimited = "rate_limited", TOO_MANY_REQUESTS, "wait for `Retry-After`";
+    Unauthorized = "unauthorized", UNAUTHORIZED, "the token is missing or not valid";
+    PayloadTooLarge = "payload_too_large", PAYLOAD_TOO_LARGE, "the body is over the limit";
+    RequestTimeout = "request_timeout", REQUEST_TIMEOUT, "the body came too slowly";
+    UnsupportedMediaType = "unsupported_media_type", UNSUPPORTED_MEDIA_TYPE,
+        "the body is not plain `application/json`";
+    MalformedJson = "malformed_json", BAD_REQUEST, "the body is not JSON";
+    InvalidRequest = "invalid_request", UNPROCESSABLE_ENTITY,
+        "a value is not acceptable; see `field`";
+    IdempotencyKeyReused = "idempotency_key_reused", UNPROCESSABLE_ENTITY,
+        "the key served another request";
+    NotFound = "not_found", NOT_FOUND, "it does not exist, or is hidden from you";
+    MethodNotAllowed = "method_not_allowed", METHOD_NOT_ALLOWED, "see the `Allow` header";
+    NotYourSeat = "not_your_seat", FORBIDDEN, "you do not hold that seat";
+    Forbidden = "forbidden", FORBIDDEN, "your token does not allow this";
+    MatchNotPlaying = "match_not_playing", CONFLICT, "it has not started, or is over";
+    MatchNotOpen = "match_not_open", CONFLICT, "it has started";
+    MatchFull = "match_full", CONFLICT, "no seat is free for you";
+    MatchNotOver = "match_not_over", CONFLICT, "it is open or in play";
+    MatchNotFinished = "match_not_finished", CONFLICT, "it has no result";
+    StaleSeq = "stale_seq", CONFLICT, "your seat has had a new decision; see `seq`";
+    NotYourTurn = "not_your_turn", CONFLICT, "your seat is not to move";
+    IllegalMove = "illegal_move", UNPROCESSABLE_ENTITY, "the move breaks the rule in `rule`";
+    Unavailable = "unavailable", SERVICE_UNAVAILABLE, "retry after `Retry-After`";
 }
 
 /// A refusal, on its way to the client.
@@ -84,7 +94,7 @@ pub(super) struct Document<'a> {
     title: &'a str,
     /// The HTTP status.
     status: u16,
-    /// A stable name, such as `illegal_move`. Later versions may add more.
+    /// The OpenAPI document lists [`Code::ALL`] here.
     code: &'a str,
     /// What is wrong and what to do, in English.
     detail: &'a str,

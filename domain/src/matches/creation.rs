@@ -30,7 +30,7 @@ pub enum Visibility {
 #[serde(deny_unknown_fields)]
 pub struct Clock {
     /// From 1 second to a year.
-    #[schema(minimum = 1, maximum = 31_536_000, example = 60)]
+    #[schema(minimum = 1, maximum = 31_536_000, examples(60))]
     pub seconds_per_move: u32,
 }
 
@@ -70,12 +70,15 @@ pub struct Fork {
 pub struct Creation {
     pub id: MatchId,
     pub game: GameId,
+    /// The edition of the rules.
     #[schema(value_type = u16, minimum = 1)]
     pub rules_version: RulesVersion,
     pub options: Options,
+    /// Every seat, in order.
     pub seats: Vec<Occupant>,
     pub creator: PlayerId,
     pub visibility: Visibility,
+    /// Whether the result changes ratings.
     pub rated: bool,
     pub clock: Clock,
     pub commitment: Commitment,

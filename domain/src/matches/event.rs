@@ -71,7 +71,9 @@ pub enum EventData {
     MatchAborted { reason: AbortReason },
     /// The match is over, with this result.
     MatchFinished {
+        /// Each seat's score.
         scores: Vec<i32>,
+        /// Each seat's rank from 1.
         #[schema(value_type = Vec<u32>)]
         ranks: Vec<u8>,
         reason: FinishReason,

@@ -21,6 +21,7 @@ const BOT_HEAD_START: Duration = Duration::from_secs(1);
 pub struct Outline {
     pub id: MatchId,
     pub game: GameId,
+    /// The edition of the rules.
     #[schema(value_type = u16, minimum = 1)]
     pub rules_version: RulesVersion,
     pub options: Options,
@@ -29,9 +30,11 @@ pub struct Outline {
     pub seeded: bool,
     pub creator: PlayerId,
     pub visibility: Visibility,
+    /// Whether the result changes ratings.
     pub rated: bool,
     pub clock: Clock,
     pub created_at: Timestamp,
+    /// Every seat, in order.
     pub seats: Vec<SeatState>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub result: Option<MatchResult>,

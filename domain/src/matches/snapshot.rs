@@ -20,6 +20,7 @@ use crate::time::Timestamp;
 pub struct Snapshot {
     pub id: MatchId,
     pub game: GameId,
+    /// The edition of the rules.
     #[schema(value_type = u16, minimum = 1)]
     pub rules_version: RulesVersion,
     pub options: Options,
@@ -35,6 +36,7 @@ pub struct Snapshot {
     pub seed: Option<DealSeed>,
     pub creator: PlayerId,
     pub visibility: Visibility,
+    /// Whether the result changes ratings.
     pub rated: bool,
     pub clock: Clock,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -42,6 +44,7 @@ pub struct Snapshot {
     pub created_at: Timestamp,
     /// The time of the last event.
     pub updated_at: Timestamp,
+    /// Every seat, in order.
     pub seats: Vec<SeatState>,
     pub to_move: Seats,
     /// Whose view this is; absent for a spectator.
@@ -92,6 +95,7 @@ pub struct SeatState {
     /// When the seat forfeits unless it has moved. Listings leave it out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub deadline: Option<Timestamp>,
+    /// Whether its player resigned or ran out of time, so that an easy bot plays it.
     pub forfeited: bool,
 }
 

@@ -48,10 +48,10 @@ fn message(head: EventHash) -> Vec<u8> {
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Export {
     /// Always `kharman-match`.
-    #[schema(example = "kharman-match")]
+    #[schema(examples("kharman-match"))]
     format: &'static str,
     /// The version of this format.
-    #[schema(example = 1)]
+    #[schema(examples(1))]
     version: u32,
     id: MatchId,
     secret: Secret,
@@ -62,6 +62,7 @@ pub struct Export {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<std::collections::BTreeMap<String, Vec<String>>>)]
     deal: Option<Deal>,
+    /// The whole log, in order.
     events: Vec<ExportedEvent>,
     signature: Signature,
     /// In a bulk export only: pass it as `cursor` to read on after this match.
@@ -73,6 +74,8 @@ pub struct Export {
 #[derive(Debug, Serialize, ToSchema)]
 struct ExportedEvent {
     seq: Seq,
+    /// The time as it was hashed. It is plain text, since a client would respell a date-time.
+    #[schema(value_type = String, examples("2030-01-31T12:00:00.000Z"))]
     at: Timestamp,
     #[schema(value_type = EventData)]
     data: Box<RawValue>,

@@ -14,15 +14,18 @@ use crate::registry::GameId;
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Stats {
     pub game: GameId,
+    /// The edition of the rules.
     #[schema(value_type = u16, minimum = 1)]
     pub rules_version: RulesVersion,
     /// The number of matches counted.
     pub matches: u64,
+    /// How each seat fares, in order.
     pub seats: Vec<SeatStats>,
     /// How many seats ended with each score.
     pub scores: Vec<Bucket>,
     /// How many matches took each number of moves.
     pub lengths: Vec<Bucket>,
+    /// What each source of points brings.
     pub sources: Vec<SourceStats>,
     /// Every card that was ever acquired, by id.
     pub cards: Vec<CardStats>,
@@ -31,24 +34,29 @@ pub struct Stats {
 /// How one seat fares.
 #[derive(Debug, Serialize, ToSchema)]
 pub struct SeatStats {
+    /// The seat, from 0.
     pub seat: u8,
     /// The matches that had this seat.
     pub matches: u64,
     #[serde(flatten)]
     pub share: Share,
+    /// Its final score, on average.
     pub mean_score: f64,
 }
 
 /// One bar of a distribution.
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Bucket {
+    /// The score, or the number of moves.
     pub value: i32,
+    /// How often it came up.
     pub count: u64,
 }
 
 /// What one source of points brings.
 #[derive(Debug, Serialize, ToSchema)]
 pub struct SourceStats {
+    /// The id of one of the game's `sources`.
     pub source: &'static str,
     /// The seats counted, over all matches.
     pub seats: u64,
@@ -61,6 +69,7 @@ pub struct SourceStats {
 /// How the owners of one card fare.
 #[derive(Debug, Serialize, ToSchema)]
 pub struct CardStats {
+    /// The id of one of the game's `cards`.
     pub card: String,
     /// The copies acquired.
     pub acquired: i64,

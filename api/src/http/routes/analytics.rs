@@ -33,7 +33,7 @@ pub(super) struct BulkParams {
     game: Option<GameId>,
     /// The `cursor` of the last line that you have; by default from the start.
     #[validate(range(min = 0, message = "pass the `cursor` of a line"))]
-    #[param(value_type = Option<String>)]
+    #[param(value_type = Option<String>, pattern = "^[0-9]+$")]
     cursor: Option<i64>,
     /// The most matches to send.
     #[validate(range(min = 1, max = 1_000_000, message = "a limit is from 1 to 1000000"))]
@@ -46,7 +46,7 @@ pub(super) struct BulkParams {
 /// One `Export` a line, each with its `cursor`, in finishing order. Read on until an answer is
 /// empty: you get each match exactly once, however many finish meanwhile.
 #[utoipa::path(tag = "analytics", params(BulkParams), responses(
-    (status = 200, description = "NDJSON.", content_type = "application/x-ndjson"),
+    (status = 200, description = "NDJSON.", body = String, content_type = "application/x-ndjson"),
 ))]
 #[get("/v1/exports", wrap = "Compress::default()")]
 pub(super) async fn export_matches(
@@ -158,6 +158,8 @@ struct Leaderboard {
 }
 
 /// Read a game's leaderboard
+///
+/// Only rated matches count.
 #[utoipa::path(tag = "analytics", params(GamePath, LeaderboardParams), responses(
     (status = 200, description = "The leaders.", content((Leaderboard = "application/json"), (String = "text/csv"))),
 ))]

@@ -98,6 +98,8 @@ struct SigningKey {
 }
 
 /// List the signing keys
+///
+/// An export is this server's only if its signature's `key` is one of these.
 #[utoipa::path(tag = "audit", responses((status = 200, description = "Oldest first.", body = KeyList)))]
 #[get("/v1/keys")]
 pub(super) async fn list_keys(state: State, request: HttpRequest) -> Reply {

@@ -28,7 +28,9 @@ struct GameSummary {
     id: GameId,
     name: &'static Text,
     summary: &'static Text,
+    /// The fewest seats in a match.
     min_players: u8,
+    /// The most seats in a match.
     max_players: u8,
     /// Every edition of its rules.
     rules_versions: Vec<u16>,
@@ -58,6 +60,8 @@ struct GameList {
 }
 
 /// List the games
+///
+/// Each comes with its player counts, its editions and the options that a match may choose.
 #[utoipa::path(tag = "games", responses((status = 200, description = "Every game.", body = GameList)))]
 #[get("/v1/games")]
 pub(super) async fn list_games(request: HttpRequest) -> Reply {
@@ -78,14 +82,18 @@ pub(super) struct Edition {
 struct Game {
     #[serde(flatten)]
     summary: GameSummary,
+    /// The edition of the rules.
     rules_version: u16,
     default_options: Options,
     /// Where points come from, in the order of a result's `breakdown`.
     sources: &'static [Label],
+    /// Every kind of card, with its text.
     cards: Vec<Card>,
 }
 
 /// Read a game's cards and options
+///
+/// Views, moves and effects name cards by id; here are their names and texts in each language.
 #[utoipa::path(tag = "games", params(GamePath, Edition), responses(
     (status = 200, description = "The game.", body = Game),
 ))]
@@ -116,6 +124,7 @@ pub(super) struct Translation {
 #[derive(Serialize, ToSchema)]
 struct Rules {
     game: GameId,
+    /// The edition of the rules.
     rules_version: u16,
     lang: Language,
     /// Markdown. A line that starts `- **O5**` holds the rule with that id.
@@ -123,6 +132,8 @@ struct Rules {
 }
 
 /// Read a game's rules
+///
+/// The `rule` of an `illegal_move` problem is the id of one of them.
 #[utoipa::path(tag = "games", params(GamePath, Edition, Translation), responses(
     (status = 200, description = "The rules.", body = Rules),
 ))]

@@ -60,7 +60,6 @@ fn created(snapshot: &Snapshot) -> HttpResponse {
 /// The terms of a new match.
 #[derive(Deserialize, Validate, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[schema(examples(json!({"game": "orchard", "seats": [{"kind": "me"}, {"kind": "bot", "level": "easy"}]})))]
 pub(super) struct CreateMatchRequest {
     game: GameId,
     /// As many as the game allows. One player may hold several, and the creator need hold none.
@@ -113,7 +112,6 @@ pub(super) async fn create_match(
 /// Where and with whom to play on.
 #[derive(Deserialize, Validate, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[schema(examples(json!({"at": 12, "seats": [{"kind": "me"}, {"kind": "bot", "level": "hard"}]})))]
 pub(super) struct ForkRequest {
     /// An event of the parent after which some seat was to move.
     at: Seq,
@@ -255,7 +253,6 @@ pub(super) async fn abort_match(
 /// A move, and who makes it.
 #[derive(Deserialize, Validate, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[schema(examples(json!({"move": {"type": "orchard.take", "color": "red"}, "expected_seq": 2})))]
 pub(super) struct MoveRequest {
     /// Needed only if you hold several seats.
     seat: Option<Seat>,

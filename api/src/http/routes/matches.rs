@@ -133,6 +133,8 @@ struct Timeline {
 }
 
 /// Read each seat's score after each move
+///
+/// A score is what the seat would have if the game ended there.
 #[utoipa::path(tag = "analytics", params(MatchPath), responses(
     (status = 200, description = "One point for each move so far.", body = Timeline),
 ))]
@@ -162,7 +164,7 @@ pub(super) struct ListParams {
     #[param(minimum = 1, maximum = 200, default = 50)]
     limit: Option<u32>,
     /// The `next_cursor` of the page before.
-    #[param(value_type = Option<String>)]
+    #[param(value_type = Option<String>, pattern = "^[0-9a-f]{32}$")]
     cursor: Option<MatchId>,
 }
 

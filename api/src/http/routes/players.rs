@@ -24,8 +24,8 @@ pub(super) struct NameRequest {
         max = "Name::MAX_CHARS",
         message = "a name has 1 to 40 characters"
     ))]
-    #[schema(min_length = 1, max_length = 40, example = "Shirin")]
-    #[schema(pattern = r"^[^\x00-\x1f\x7f-\x9f]*$")]
+    #[schema(min_length = 1, max_length = 40)]
+    #[schema(pattern = r"^[^\x00-\x1f\x7f-\x9f]*[^\x00-\x20\x7f-\xa0][^\x00-\x1f\x7f-\x9f]*$")]
     name: String,
 }
 
@@ -58,6 +58,8 @@ pub(super) async fn create_player(
 }
 
 /// Read your own profile
+///
+/// It tells whose token you hold, with that player's ratings.
 #[utoipa::path(tag = "players", security(("bearer" = [])), responses(
     (status = 200, description = "The token's player.", body = Profile),
 ))]
@@ -107,6 +109,8 @@ pub(super) async fn rotate_token(state: State, Bearer(me): Bearer) -> Reply {
 }
 
 /// Read a player's profile
+///
+/// An erased player still has one, without a name.
 #[utoipa::path(
     tag = "players",
     params(("id" = PlayerId, Path, description = "The player's id.")),

@@ -17,6 +17,8 @@ struct Health {
 const OK: Health = Health { status: "ok" };
 
 /// Check that the process is alive
+///
+/// It does not touch the database.
 #[utoipa::path(tag = "operations", responses((status = 200, description = "It is.", body = Health)))]
 #[get("/healthz")]
 pub(super) async fn get_health() -> HttpResponse {
@@ -24,6 +26,8 @@ pub(super) async fn get_health() -> HttpResponse {
 }
 
 /// Check that the node can serve
+///
+/// Send a node traffic only while this passes.
 #[utoipa::path(tag = "operations", responses(
     (status = 200, description = "Its database answers.", body = Health),
     (status = 503, description = "`unavailable`: its database does not answer."),
@@ -35,6 +39,8 @@ pub(super) async fn get_readiness(state: State) -> Reply {
 }
 
 /// Read this node's metrics
+///
+/// Each node counts only its own work.
 #[utoipa::path(tag = "operations", responses(
     (status = 200, description = "Prometheus text.", body = String, content_type = "text/plain"),
 ))]

@@ -1,5 +1,6 @@
 //! The OpenAPI document, gathered from the routes and then put in the shape that generators need.
 
+mod examples;
 mod operations;
 mod schemas;
 
@@ -50,6 +51,7 @@ impl Spec {
         }});
         operations::complete(&mut document);
         schemas::reshape(&mut document);
+        examples::add(&mut document)?;
 
         let methods = |item| entries(item).map(|(it, _)| it.to_uppercase()).collect::<Vec<_>>();
         let paths = entries(&document["paths"])

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::schemas::reference;
 use super::{entries, entries_mut};
 use crate::http::problem::Code;
 
@@ -13,10 +14,9 @@ pub(super) fn complete(document: &mut Value) {
             if is_api {
                 add_problems(path, operation);
             }
-            if is_api
-                && method == "get"
-                && operation["responses"]["200"]["content"]["application/json"].is_object()
-            {
+            let is_json = operation["responses"]["200"]["content"]["application/json"].is_object();
+            let is_file = operation["tags"][0] == "site" && path != "/docs";
+            if method == "get" && (is_file || (is_api && is_json)) {
                 add_revalidation(operation);
             }
             if operation["security"].is_null() {
@@ -28,6 +28,10 @@ pub(super) fn complete(document: &mut Value) {
             }
         }
     }
+    let codes = Code::ALL.iter().map(|it| format!("- {} {}", it.status().as_str(), it.explained()));
+    let introduction = "A stable name. Later versions may add to these:\n".to_owned();
+    document["components"]["schemas"]["Problem"]["properties"]["code"]["description"] =
+        [introduction].into_iter().chain(codes).collect::<Vec<_>>().join("\n").into();
 }
 
 fn add_problems(path: &str, operation: &mut Value) {
@@ -52,10 +56,10 @@ fn add_problems(path: &str, operation: &mut Value) {
     let codes: Vec<_> = Code::ALL.iter().filter(applies).collect();
     for code in &codes {
         let alike = codes.iter().filter(|other| other.status() == code.status());
-        let names: Vec<_> = alike.map(|it| format!("`{}`", it.as_str())).collect();
+        let meanings: Vec<_> = alike.map(|it| it.explained()).collect();
         let response = &mut operation["responses"][code.status().as_str()];
         if response.is_null() {
-            *response = json!({"description": names.join(" or ") + "."});
+            *response = json!({"description": meanings.join(" ")});
         }
     }
 }
@@ -78,18 +82,20 @@ fn add_revalidation(operation: &mut Value) {
 
 fn describe(status: &str, response: &mut Value) {
     if status >= "400" && entries(&response["content"]).next().is_none() {
-        let schema = json!({"$ref": "#/components/schemas/Problem"});
-        response["content"] = json!({"application/problem+json": {"schema": schema}});
+        response["content"] = json!({"application/problem+json": {"schema": reference("Problem")}});
     }
+    response["headers"]["X-Request-Id"] =
+        header("Names this request in the server's log.", "string");
     let (name, header) = match status {
         "201" => ("Location", header("The path of what was created.", "string")),
         "401" => ("WWW-Authenticate", header("Always `Bearer`.", "string")),
         "429" | "503" => ("Retry-After", header("The seconds to wait.", "integer")),
-        _ => ("X-Request-Id", header("Names this request in the server's log.", "string")),
+        "308" => ("Location", header("Where to go instead.", "string")),
+        _ => return,
     };
     response["headers"][name] = header;
 }
 
 fn header(description: &str, kind: &str) -> Value {
-    json!({"description": description, "schema": {"type": kind}})
+    json!({"description": description, "required": true, "schema": {"type": kind}})
 }

@@ -24,7 +24,26 @@ pub(super) fn reshape(document: &mut Value) {
     if let Some(schemas) = document["components"]["schemas"].as_object_mut() {
         schemas.append(&mut variants);
     }
+    drop_defaults(&mut document["components"]["schemas"]["Options"]);
     drop_unused(document);
+    open_answers(document);
+}
+
+/// Generators send a field's default unasked, and a match refuses another game's option.
+fn drop_defaults(options: &mut Value) {
+    visit(options, &mut |schema| drop(schema.remove("default")));
+}
+
+/// Lets what no client composes gain fields, however strictly the server reads it back.
+fn open_answers(document: &mut Value) {
+    let schemas = &mut document["components"]["schemas"];
+    let requests = entries(schemas).filter(|(name, _)| name.ends_with("Request"));
+    let composed = reachable(requests.map(|(name, _)| reference(name)).collect(), schemas);
+    for (_, schema) in entries_mut(schemas).filter(|(name, _)| !composed.contains(*name)) {
+        if let Some(schema) = schema.as_object_mut() {
+            schema.retain(|keyword, value| keyword != "additionalProperties" || *value != false);
+        }
+    }
 }
 
 /// Calls `change` on every object in `value`, innermost first.
@@ -91,6 +110,8 @@ fn name_variants(union: &str, schema: &mut Value, variants: &mut Map<String, Val
         if union.ends_with("Request") {
             choice["additionalProperties"] = false.into();
         }
+        // So that a generated constructor fills in the tag.
+        choice["properties"][tag]["default"] = value.as_str().into();
         variants.insert(name, mem::replace(choice, json!({"$ref": path})));
         mapping.insert(value, path.into());
     }
@@ -106,19 +127,28 @@ fn referent(schema: &Value) -> Option<&str> {
     schema["$ref"].as_str()?.strip_prefix(PREFIX)
 }
 
+pub(super) fn reference(name: &str) -> Value {
+    json!({"$ref": format!("{PREFIX}{name}")})
+}
+
 fn drop_unused(document: &mut Value) {
-    let mut used = BTreeSet::new();
-    let mut unvisited = vec![document["paths"].clone()];
+    let used = reachable(document["paths"].clone(), &document["components"]["schemas"]);
+    if let Some(schemas) = document["components"]["schemas"].as_object_mut() {
+        schemas.retain(|name, _| used.contains(name));
+    }
+}
+
+/// The names of the `schemas` to which `start` refers, directly or not.
+fn reachable(start: Value, schemas: &Value) -> BTreeSet<String> {
+    let (mut found, mut unvisited) = (BTreeSet::new(), vec![start]);
     while let Some(mut value) = unvisited.pop() {
         visit(&mut value, &mut |object| {
             let name =
                 object.get("$ref").and_then(Value::as_str).and_then(|it| it.strip_prefix(PREFIX));
-            if let Some(name) = name.filter(|&name| used.insert(name.to_owned())) {
-                unvisited.push(document["components"]["schemas"][name].clone());
+            if let Some(name) = name.filter(|&name| found.insert(name.to_owned())) {
+                unvisited.push(schemas[name].clone());
             }
         });
     }
-    if let Some(schemas) = document["components"]["schemas"].as_object_mut() {
-        schemas.retain(|name, _| used.contains(name));
-    }
+    found
 }

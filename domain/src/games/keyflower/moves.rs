@@ -14,6 +14,7 @@ pub enum Move {
     /// Turn up one of spring's face-down cards, and become its holder (K3).
     #[serde(rename = "keyflower.pick")]
     Pick {
+        /// The number of one of the view's `slots`.
         #[schema(maximum = 255)]
         slot: u8,
     },
@@ -43,6 +44,7 @@ pub enum Move {
     Offer {
         seller: Seat,
         resource: Resource,
+        /// The coins offered.
         #[schema(maximum = 255)]
         price: u8,
     },

@@ -19,6 +19,7 @@ pub enum Move {
     #[serde(rename = "orchard.stack")]
     Stack {
         color: Color,
+        /// How many cards to stack.
         #[schema(maximum = 255)]
         count: u8,
     },
