@@ -1,0 +1,52 @@
+// How each game is drawn, clicked and told. A new game adds a folder and one line here.
+
+import { Refused } from '../api/client.js';
+import { keyflower } from './keyflower/index.js';
+import { orchard } from './orchard/index.js';
+import { rice } from './rice/index.js';
+import { villagers } from './villagers/index.js';
+
+/** @import { Effect, Match, Move, View } from 'kharman-api' */
+/** @import { Child } from '../lib/dom.js' */
+/** @import { Picker, Step } from '../table/picker.js' */
+/** @import { Words } from '../table/words.js' */
+
+/**
+ * @template {string} Game
+ * @typedef {Extract<Move, { type: `${Game}.${string}` }>} MoveOf
+ */
+/**
+ * @template {string} Game
+ * @typedef {Extract<Effect, { type: `${Game}.${string}` }>} EffectOf
+ */
+/** @typedef {{ match: Match, words: Words, spot: Picker['spot'], hand: (seat: number) => Child }} Table */
+/**
+ * @template V, M, E
+ * @typedef {{
+ *   hasSecretHands: boolean,
+ *   cover(): Child,
+ *   board(view: V, table: Table): Child,
+ *   hand(view: V, seat: number, table: Table): Child,
+ *   handName?(): string,
+ *   hint(view: V, words: Words): string,
+ *   steps(move: M, view: V, words: Words): Step[],
+ *   tell(effect: E, words: Words): string | undefined,
+ * }} Design
+ */
+/**
+ * @template {string} Game
+ * @typedef {Design<Extract<View, { game: Game }>, MoveOf<Game>, EffectOf<Game>>} DesignOf
+ */
+
+/** @type {Record<string, Design<View, Move, Effect>>} */
+const DESIGNS = { orchard, seasons_of_rice: rice, villagers, keyflower };
+
+/** @param {string} game */
+export const hasTable = (game) => Object.hasOwn(DESIGNS, game);
+
+/** @param {string} game */
+export function designOf(game) {
+  const design = DESIGNS[game];
+  if (!design) throw new Refused({ code: 'not_found', detail: `${game} can be played through the API only` });
+  return design;
+}

@@ -1,0 +1,187 @@
+import { THINGS } from '../../art/things.js';
+import { h, spoken, times } from '../../lib/dom.js';
+import { n, t } from '../../lib/i18n.js';
+import { face, namedCounter, passCount, seasonTrack, sides, tag, zone } from '../../table/pieces.js';
+import { seatBadge } from '../../table/words.js';
+import { ART, worker } from './art.js';
+import { phaseName } from './story.js';
+
+/** @import { KeyflowerBuilding, KeyflowerCard, KeyflowerLot, KeyflowerView, KeyflowerVillage, Move } from 'kharman-api' */
+/** @import { Child } from '../../lib/dom.js' */
+/** @import { Table } from '../index.js' */
+
+const COLORS = /** @type {const} */ (['red', 'blue', 'yellow', 'green']);
+const RESOURCES = /** @type {const} */ (['wood', 'brick', 'stone', 'gold']);
+
+/**
+ * Every card is unique, so its id is its spot wherever it lies.
+ * @param {KeyflowerCard} id
+ * @param {Table} table
+ * @param {{ wish?: Move, priced?: boolean, look?: string }} options
+ * @param {Child[]} more
+ */
+function card(id, { words, spot }, { wish, priced, look = '' }, ...more) {
+  return spot(
+    `card:${id}`,
+    { look: `card ${words.card(id)?.group} ${look}`, wish },
+    face(id, words, { art: ART[id], priced }),
+    more,
+  );
+}
+
+/** @type {(id: KeyflowerCard, table: Table) => Child} */
+function spacesNote(id, { words }) {
+  const spaces = words.card(id)?.numbers['spaces'];
+  return (
+    !!spaces &&
+    h(
+      'span',
+      { class: 'note', title: t('Spaces for workers', 'جای کارگر') },
+      times(spaces, () => h('span', 'space')),
+      spoken(t(`Spaces: ${spaces}`, `${spaces} جای کارگر`)),
+    )
+  );
+}
+
+/** @type {(lot: KeyflowerLot, view: KeyflowerView, table: Table) => Child} */
+function lot({ card: id, bids, holder, leader }, view, table) {
+  const { words } = table;
+  const offers = bids.map(({ seat, value, workers }) =>
+    h(
+      'span',
+      { class: `bid ${seat === leader ? 'leads' : ''}`, title: words.who(seat) },
+      seatBadge(seat),
+      spoken(words.who(seat)),
+      workers.map((color) => worker(color, words)),
+      h('b', '', seat === leader ? t(`${value} leads`, `${value} پیشتاز`) : n(value)),
+    ),
+  );
+  const held =
+    holder !== undefined &&
+    h('span', 'bid', seatBadge(holder), spoken(words.who(holder)), t('holds it', 'دارندهٔ کارت'));
+  return card(
+    id,
+    table,
+    { look: view.open_bid?.card === id ? 'open' : '' },
+    spacesNote(id, table),
+    held,
+    offers,
+  );
+}
+
+/** @type {(building: KeyflowerBuilding, view: KeyflowerView, table: Table) => Child} */
+function building({ card: id, waiting, free_spaces, activated_spaces }, view, table) {
+  const spaces = h(
+    'span',
+    'spaces',
+    waiting.map((color) => worker(color, table.words)),
+    times(free_spaces, () => h('span', 'space', spoken(t('Free space ', 'جای خالی ')))),
+    times(activated_spaces, () =>
+      h('span', { class: 'space', title: t('Activated this season', 'در این فصل فعال شده') }, '✓'),
+    ),
+  );
+  return card(id, table, { priced: false, look: view.open_placing === id ? 'open' : '' }, spaces);
+}
+
+/** @type {(village: KeyflowerVillage, mine: boolean, view: KeyflowerView, table: Table) => Child} */
+function village(
+  { buildings, proposals, skills, used_skills, edge, has_taken, offers_left, points, spent },
+  mine,
+  view,
+  table,
+) {
+  const plans = proposals.map((id) =>
+    card(
+      id,
+      table,
+      { look: 'proposal', wish: mine ? { type: 'keyflower.build', card: id } : undefined },
+      spacesNote(id, table),
+    ),
+  );
+  const talents = [
+    ...skills.map((id) => card(id, table, {})),
+    ...used_skills.map((id) => card(id, table, { look: 'used' }, h('span', 'note', t('Used', 'به‌کاررفته')))),
+  ];
+  return [
+    h(
+      'div',
+      'tags',
+      tag(
+        has_taken
+          ? t('Take used', 'برداشتن انجام شده')
+          : t('May take a building', 'می‌تواند ساختمانی بردارد'),
+      ),
+      spent > 0 && tag(t(`Workers spent: ${spent}`, `کارگر خرج‌شده: ${spent}`)),
+      points > 0 && tag(t(`Points gained: ${points}`, `امتیاز گرفته: ${points}`)),
+      offers_left > 0 && tag(t(`Offers left: ${offers_left}`, `درخواست خرید مانده: ${offers_left}`)),
+      edge && tag(t('Outbids by matching', 'دست بالا')),
+    ),
+    h(
+      'div',
+      'estate',
+      zone(
+        t('Village', 'دهکده'),
+        'compact',
+        buildings.map((it) => building(it, view, table)),
+      ),
+      plans.length > 0 && zone(t('To build', 'طرح‌ها'), 'compact', plans),
+      talents.length > 0 && zone(t('Skills', 'مهارت‌ها'), 'compact', talents),
+    ),
+  ];
+}
+
+/** @type {(view: KeyflowerView, table: Table) => Child} */
+export function board(view, table) {
+  const { words, spot } = table;
+  const slots = view.slots.map(({ slot, card: id }) =>
+    spot(
+      `slot:${slot}`,
+      { look: 'card back slot spring' },
+      h('b', '', n(slot + 1)),
+      ' ',
+      h('small', '', id ? words.name(id) : t('Face down', 'به پشت')),
+    ),
+  );
+  const supply = COLORS.map((color) => [worker(color, words), `×${n(view.supply[color])} `]);
+  return [
+    h(
+      'div',
+      'tags',
+      seasonTrack(view.season),
+      tag(phaseName(view.phase), 'strong'),
+      passCount(view.passes, view.seats.length),
+      tag([t('Supply ', 'مخزن '), supply], 'wide-only'),
+    ),
+    zone(
+      t('Lots', 'کارت‌های حراجی'),
+      'lots',
+      view.lots.map((it) => lot(it, view, table)),
+      slots,
+    ),
+    sides(view.seats, table, (owned, _, mine) => village(owned, mine, view, table)),
+  ];
+}
+
+export const handName = () => t('Reserve', 'ذخیره');
+
+/** @type {(view: KeyflowerView, seat: number, table: Table) => Child} */
+export function hand(view, seat, { words, spot }) {
+  const owned = view.seats[seat];
+  if (!owned) return undefined;
+  const look = (/** @type {number} */ count) => `token ${count ? '' : 'none'}`;
+  return h(
+    'div',
+    'reserve',
+    COLORS.map((color) =>
+      h('span', look(owned.reserve[color]), worker(color, words), h('b', '', `×${n(owned.reserve[color])}`)),
+    ),
+    h('span', look(owned.coins), namedCounter(THINGS.coins, owned.coins, t('Coins', 'سکه'))),
+    RESOURCES.map((it) =>
+      spot(
+        `resource:${seat}:${it}`,
+        { look: look(owned.resources[it]) },
+        namedCounter(THINGS[it], owned.resources[it], words.name(it)),
+      ),
+    ),
+  );
+}

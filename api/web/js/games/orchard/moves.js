@@ -1,0 +1,33 @@
+import { t } from '../../lib/i18n.js';
+
+/** @typedef {import('../index.js').DesignOf<'orchard'>} Design */
+
+/** @type {Design['hint']} */
+export const hint = ({ phase }) =>
+  phase === 'take'
+    ? t('Take a fruit from the market.', 'یک میوه از بازار بردارید.')
+    : t(
+        'Click fruit in your hand to stack it, or a basket to sell from it. Then end your turn.',
+        'میوه‌های دستتان را برای چیدن بزنید، یا سبدی را برای فروش. سپس نوبت را تمام کنید.',
+      );
+
+/** @type {Design['steps']} */
+export function steps(move) {
+  switch (move.type) {
+    case 'orchard.take':
+      return [{ spot: `market:${move.color}` }];
+    case 'orchard.stack':
+      return [
+        { spot: `hand:${move.color}` },
+        {
+          spot: `count:${move.count}`,
+          label: t(`Stack ${move.count}`, `چیدن ${move.count} تا`),
+          ask: t('How many go under your tree?', 'چند تا زیر درخت برود؟'),
+        },
+      ];
+    case 'orchard.sell':
+      return [{ spot: `tree:${move.color}` }];
+    case 'orchard.end_turn':
+      return [{ spot: 'end', label: t('End turn', 'پایان نوبت') }];
+  }
+}

@@ -1,0 +1,72 @@
+// The part of Markdown that the rulebooks use: headings, paragraphs, lists, tables and emphasis.
+
+import { h } from './dom.js';
+
+/** @import { Child } from './dom.js' */
+
+/**
+ * @param {string} source
+ * @returns {Child[]}
+ */
+export function inline(source) {
+  return source.split(/(`[^`]+`|\*\*[^*]+\*\*|\*[^*]+\*)/).map((part, index) => {
+    if (index % 2 === 0) return part;
+    if (part.startsWith('`')) return h('code', { dir: 'ltr' }, part.slice(1, -1));
+    return part.startsWith('**')
+      ? h('strong', '', inline(part.slice(2, -2)))
+      : h('em', '', part.slice(1, -1));
+  });
+}
+
+/** @param {string} source */
+const blocks = (source) => source.trim().split(/\n{2,}/);
+
+/** @param {string} block */
+const items = (block) => block.split(/^- /m).slice(1);
+
+/** @param {string} block */
+function table(block) {
+  const [head = [], , ...rows] = block.split('\n').map((line) => line.split('|').slice(1, -1));
+  const titles = h(
+    'tr',
+    '',
+    head.map((cell) => h('th', { scope: 'col' }, inline(cell))),
+  );
+  const body = rows.map((row) =>
+    h(
+      'tr',
+      '',
+      row.map((cell) => h('td', '', inline(cell))),
+    ),
+  );
+  return h(
+    'div',
+    { class: 'scrolls', tabindex: 0 },
+    h('table', '', h('thead', '', titles), h('tbody', '', body)),
+  );
+}
+
+/** The text below its title. @param {string} source */
+export function markdown(source) {
+  return blocks(source).map((block) => {
+    if (block.startsWith('# ')) return null;
+    if (block.startsWith('#')) return h('h3', '', inline(block.replace(/^#+ /, '')));
+    if (block.startsWith('- '))
+      return h(
+        'ul',
+        '',
+        items(block).map((item) => h('li', '', inline(item))),
+      );
+    return block.startsWith('|') ? table(block) : h('p', '', inline(block));
+  });
+}
+
+/**
+ * The list item that holds one rule.
+ * @param {string} source
+ * @param {string} id
+ */
+export const ruleText = (source, id) =>
+  blocks(source)
+    .flatMap(items)
+    .find((item) => item.startsWith(`**${id}**`));

@@ -1,0 +1,70 @@
+// A match as it stands now, from one seat or a spectator's place.
+
+import { getMatch } from '../api/routes.js';
+import { follow } from '../api/stream.js';
+import { complain } from '../lib/notice.js';
+
+/** @import { Event, Match } from 'kharman-api' */
+
+export class LiveMatch {
+  online = true;
+  /** Each viewpoint has its own log, as each has its own secrets. @type {Map<number | undefined, Event[]>} */
+  #logs = new Map();
+  #stream = new AbortController();
+  #onChange;
+  #left;
+
+  /**
+   * @param {Match} match
+   * @param {() => void} onChange
+   * @param {AbortSignal} left
+   */
+  constructor(match, onChange, left) {
+    this.match = match;
+    this.#onChange = onChange;
+    this.#left = left;
+    left.addEventListener('abort', () => this.#stream.abort());
+    this.#follow();
+  }
+
+  get events() {
+    const events = this.#logs.get(this.match.seat) ?? [];
+    this.#logs.set(this.match.seat, events);
+    return events;
+  }
+
+  /** Takes an answer or a pushed match, unless a newer one came first. @param {Match} match */
+  accept(match) {
+    if (match.seq > this.match.seq) this.show(match);
+    else if (!this.#left.aborted) this.#onChange();
+  }
+
+  /** Takes a match whose viewpoint the player asked for. @param {Match} match */
+  show(match) {
+    if (this.#left.aborted) return;
+    const moved = match.seat !== this.match.seat;
+    this.match = match;
+    if (moved) this.#follow();
+    this.#onChange();
+  }
+
+  /** @param {number} [seat] By default the server chooses. */
+  async sitAt(seat) {
+    this.show(await getMatch(this.match.id, { seat }));
+  }
+
+  #follow() {
+    this.#stream.abort();
+    if (this.#left.aborted) return;
+    this.#stream = new AbortController();
+    const { signal } = this.#stream;
+    const onConnection = (/** @type {boolean} */ online) => {
+      this.online = online;
+      this.#onChange();
+    };
+    follow(this.match, { events: this.events, onMatch: (match) => this.accept(match), onConnection, signal })
+      // The seat may have been given up in another tab.
+      .catch((error) => (error?.code === 'not_your_seat' ? this.sitAt() : Promise.reject(error)))
+      .catch((error) => signal.aborted || complain(error));
+  }
+}

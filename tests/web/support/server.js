@@ -1,0 +1,82 @@
+// The real binary on a free port with a fresh database, and a plain client for setting scenes.
+
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+
+export const ROOT = join(import.meta.dirname, '../../..');
+export const BINARY = process.env.KHARMAN_BIN ?? join(ROOT, 'target/debug/kharman');
+
+export class Server {
+  url = 'http://127.0.0.1:0';
+  #folder = mkdtempSync(join(tmpdir(), 'kharman-web-'));
+  #process;
+
+  /** A second start keeps the address and the database. */
+  async start() {
+    const database = `sqlite://${this.#folder}/k.db`;
+    const flags = ['--listen', new URL(this.url).host, '--database-url', database, '--rate-limit', '0'];
+    const child = spawn(BINARY, flags, { stdio: ['ignore', 'pipe', 'ignore'] });
+    this.#process = child;
+    process.once('exit', () => child.kill('SIGKILL'));
+    await once(child, 'spawn');
+    for await (const line of createInterface(child.stdout)) {
+      const url = /serving on (\S+)/.exec(line)?.[1];
+      if (url) {
+        this.url = url;
+        child.stdout.resume();
+        return;
+      }
+    }
+    assert.fail(`${BINARY} ended without serving`);
+  }
+
+  async crash() {
+    if (this.#process.kill('SIGKILL')) await once(this.#process, 'exit');
+  }
+
+  async stop() {
+    await this.crash();
+    rmSync(this.#folder, { recursive: true });
+  }
+
+  async call(player, method, path, body) {
+    const headers = {
+      'Content-Type': 'application/json',
+      ...(player && { Authorization: `Bearer ${player.token}` }),
+    };
+    const response = await fetch(this.url + path, { method, headers, body: JSON.stringify(body) });
+    const answer = await response.json();
+    assert.ok(response.ok, `${method} ${path}: ${answer.detail}`);
+    return answer;
+  }
+
+  register(name) {
+    return this.call(undefined, 'POST', '/v1/players', { name });
+  }
+
+  read(player, id, query = '') {
+    return this.call(player, 'GET', `/v1/matches/${id}${query}`);
+  }
+
+  move(player, id, seat, move) {
+    return this.call(player, 'POST', `/v1/matches/${id}/moves`, { seat, move });
+  }
+
+  /** A recorded game after its first `played` moves. `players` has one player for each seat. */
+  async stage({ game, seed, options, steps }, players, played = 0, terms = {}) {
+    const [host] = players;
+    const seats = players.map((it) => (it === host ? { kind: 'me' } : { kind: 'invited', player: it.id }));
+    let match = await this.call(host, 'POST', '/v1/matches', { game, seed, options, seats, ...terms });
+    for (const guest of players.filter((it) => it !== host)) {
+      match = await this.call(guest, 'POST', `/v1/matches/${match.id}/join`, {});
+    }
+    for (const { seat, move } of steps.slice(0, played))
+      match = await this.move(players[seat], match.id, seat, move);
+    return match;
+  }
+}
