@@ -1,0 +1,182 @@
+//! SQLite databases full of legal matches, written through the store but a whole match at a time.
+
+use std::fs::{self, File};
+
+use anyhow::{Result, bail, ensure};
+use futures_util::{StreamExt, TryStreamExt, stream};
+use hmac::{Hmac, KeyInit, Mac};
+use kharman_domain::app::WallClock;
+use kharman_domain::app::store::{Append, Appended, EventStore, PlayerStore};
+use kharman_domain::game::{DealSeed, Dice, Seat};
+use kharman_domain::matches::{
+    Blueprint, Change, Clock, EventData, MatchId, SeatRequest, Visibility,
+};
+use kharman_domain::player::{Name, PlayerId, TokenHash};
+use kharman_domain::proof::Secret;
+use kharman_domain::registry::Ruleset;
+use kharman_infra::{Meters, Opening, SqlStore, SystemClock};
+use sha2::{Digest, Sha256};
+use tempfile::TempDir;
+
+use crate::command::scratch;
+use crate::script::playout;
+use crate::server::sqlite_in;
+
+/// Players grow with the matches, so that each has as many in a database of any size.
+const MATCHES_PER_CREATOR: usize = 50;
+
+/// A database that goes when it is dropped.
+pub(crate) struct Archive {
+    folder: TempDir,
+    dice: Dice,
+}
+
+/// How far each match is played.
+#[derive(Clone, Copy)]
+pub(crate) enum Length {
+    Whole,
+    Moves(usize),
+}
+
+#[derive(Clone)]
+pub(crate) struct Stored {
+    pub(crate) id: MatchId,
+    pub(crate) events: usize,
+    pub(crate) creator: Member,
+}
+
+#[derive(Clone)]
+pub(crate) struct Member {
+    pub(crate) id: PlayerId,
+    pub(crate) token: String,
+}
+
+impl Archive {
+    pub(crate) fn new() -> Result<Self> {
+        Ok(Self { folder: scratch()?, dice: Dice::new(0) })
+    }
+
+    pub(crate) fn url(&self) -> String {
+        sqlite_in(self.folder.path())
+    }
+
+    /// A copy that is already on disk, so that writing it back disturbs no measurement.
+    pub(crate) fn copy(&self) -> Result<Self> {
+        let folder = scratch()?;
+        for entry in fs::read_dir(&self.folder)? {
+            let name = entry?.file_name();
+            fs::copy(self.folder.path().join(&name), folder.path().join(&name))?;
+            File::open(folder.path().join(name))?.sync_all()?;
+        }
+        Ok(Self { folder, dice: self.dice.clone() })
+    }
+
+    /// Adds public, rated matches between new players.
+    pub(crate) async fn add(
+        &mut self,
+        count: usize,
+        rules: &Ruleset,
+        length: Length,
+    ) -> Result<Vec<Stored>> {
+        let store = &SqlStore::open(&self.url(), Opening::OrCreate, Meters::default()).await?;
+        let seats = usize::from(rules.players());
+        let mut members = Vec::new();
+        for number in 0..seats.max(count / MATCHES_PER_CREATOR) {
+            let (id, token) = (PlayerId::from(self.bytes()), hex::encode(self.bytes::<32>()));
+            let name = Name::new(&format!("Player {number}"))?;
+            store.add_player(id, &name, TokenHash::of(&token)).await?;
+            members.push(Member { id, token });
+        }
+        let appends = (0..count).map(|number| {
+            let member = |seat| &members[(number + seat) % members.len()];
+            let guests = (1..seats).map(|seat| member(seat).id);
+            anyhow::Ok((self.play(rules, length, member(0).id, guests)?, member(0).clone()))
+        });
+        let write = async |played: Result<(Append, Member)>| {
+            let (append, creator) = played?;
+            let stored = Stored { id: append.id, events: append.records.len(), creator };
+            ensure!(store.append(append).await? == Appended::Stored, "a match was not stored");
+            Ok(stored)
+        };
+        let stored = stream::iter(appends).map(write).buffered(128).try_collect().await;
+        store.close().await;
+        stored
+    }
+
+    fn play(
+        &mut self,
+        rules: &Ruleset,
+        length: Length,
+        creator: PlayerId,
+        guests: impl Iterator<Item = PlayerId>,
+    ) -> Result<Append> {
+        let (secret, moves) = self.deal(rules, length)?;
+        let now = SystemClock.now();
+        let id = MatchId::new(now, u128::from_be_bytes(self.bytes()));
+        let creation = blueprint(rules).settle(id, creator, &secret)?;
+        let join = |(seat, player)| EventData::PlayerJoined { seat, player, entropy: None };
+        let joins = Seat::all(rules.players()).skip(1).zip(guests).map(join).collect();
+
+        let Change { mut state, mut records, .. } =
+            Change::create(creation, secret, now.into(), &[])?;
+        for decided in [joins, moves] {
+            let change = Change::new(&state, decided, now.into(), &[]);
+            records.extend(change.records);
+            state = change.state;
+        }
+        Ok(Append {
+            id,
+            secret: Some(secret),
+            records,
+            progress: state.progress(),
+            outline: Some(state.outline()),
+            publish: state.is_published().then(|| rules.game()),
+            token: None,
+            claim: None,
+        })
+    }
+
+    /// A secret, and moves that are legal on its deal.
+    fn deal(&mut self, rules: &Ruleset, length: Length) -> Result<(Secret, Vec<EventData>)> {
+        for _ in 0..1000 {
+            let secret = self.bytes();
+            let seed = deal_seed(&secret, rules.players())?;
+            let mut moves = playout(rules, seed, &mut self.dice)?;
+            match length {
+                Length::Whole => {}
+                Length::Moves(count) if count < moves.len() => moves.truncate(count),
+                Length::Moves(_) => continue,
+            }
+            let played = |(seat, play)| EventData::MovePlayed { seat, play: Some(play) };
+            return Ok((secret.into(), moves.into_iter().map(played).collect()));
+        }
+        bail!("no match of {rules:?} is long enough")
+    }
+
+    fn bytes<const N: usize>(&mut self) -> [u8; N] {
+        let hash = Sha256::digest(self.dice.roll().to_be_bytes());
+        std::array::from_fn(|index| hash[index])
+    }
+}
+
+fn blueprint(rules: &Ruleset) -> Blueprint {
+    let guests = (1..rules.players()).map(|_| SeatRequest::Open {});
+    Blueprint {
+        game: rules.game(),
+        rules_version: rules.version(),
+        options: rules.options().clone(),
+        seats: [SeatRequest::Me {}].into_iter().chain(guests).collect(),
+        visibility: Visibility::Public,
+        rated: true,
+        clock: Clock::default(),
+        seed: None,
+        fork: None,
+    }
+}
+
+/// The published derivation, for seats that add no entropy. Seeded matches would not be counted.
+fn deal_seed(secret: &[u8; 32], seats: u8) -> Result<DealSeed> {
+    let entropy = serde_json::to_vec(&vec![""; seats.into()])?;
+    let mac = Hmac::<Sha256>::new_from_slice(secret)?.chain_update("deal").chain_update(entropy);
+    Ok(<[u8; 32]>::from(mac.finalize().into_bytes()).into())
+}

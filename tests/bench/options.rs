@@ -1,0 +1,125 @@
+//! What to measure, and at which sizes.
+
+use std::num::NonZeroUsize;
+use std::time::Duration;
+
+use clap::{Parser, ValueEnum};
+
+use crate::parts::{Contender, Part};
+
+/// Measures Kharman against its peers and its targets, on servers of its own.
+///
+/// The environment reaches the server (try `KHARMAN_LOG=warn`), and `KHARMAN_BIN` names another
+/// build of it.
+#[derive(Parser)]
+#[command(bin_name = "cargo bench -p kharman --bench peers --")]
+pub(crate) struct Options {
+    /// The parts to run; by default all
+    #[arg(value_name = "PART")]
+    parts: Vec<Part>,
+    /// How often each figure is taken, in turn with those that it is compared with
+    #[arg(long, default_value = "3", value_name = "N", value_parser = count)]
+    pub(crate) rounds: usize,
+    /// The most seconds that one part may take
+    #[arg(long, default_value = "1800", value_name = "SECONDS", value_parser = seconds)]
+    pub(crate) patience: Duration,
+
+    /// Whom to measure, split by commas; by default all
+    #[arg(long, value_delimiter = ',', value_name = "NAMES", help_heading = "moves")]
+    only: Vec<Contender>,
+    /// Matches in flight, also in `scale` and `memory`
+    #[arg(long, default_value = "64", value_name = "N", value_parser = count)]
+    #[arg(help_heading = "moves")]
+    pub(crate) in_flight: usize,
+    /// How long to play before measuring, also in `scale`
+    #[arg(long, default_value = "4", value_name = "SECONDS", value_parser = seconds)]
+    #[arg(help_heading = "moves")]
+    pub(crate) warm_up: Duration,
+    /// How long to measure, also in `scale`
+    #[arg(long, default_value = "8", value_name = "SECONDS", value_parser = seconds)]
+    #[arg(help_heading = "moves")]
+    pub(crate) seconds: Duration,
+
+    /// About how long one run of playouts takes
+    #[arg(long, default_value = "1", value_name = "SECONDS", value_parser = seconds)]
+    #[arg(help_heading = "simulate")]
+    pub(crate) playout_seconds: Duration,
+    /// Seats at each table, or as near as a game allows; also in `verify`
+    #[arg(long, default_value_t = 2, value_name = "N", help_heading = "simulate")]
+    pub(crate) seats: u8,
+
+    /// Matches in the export of each game
+    #[arg(long, default_value = "2000", value_name = "N", value_parser = count)]
+    #[arg(help_heading = "verify")]
+    pub(crate) exported: usize,
+
+    /// Timed requests of each kind in a round, also in `scale`
+    #[arg(long, default_value = "200", value_name = "N", value_parser = count)]
+    #[arg(help_heading = "load")]
+    pub(crate) requests: usize,
+
+    /// Matches in the small database
+    #[arg(long, default_value = "10000", value_name = "N", value_parser = count)]
+    #[arg(help_heading = "scale")]
+    pub(crate) small: usize,
+    /// Matches in the large database
+    #[arg(long, default_value = "100000", value_name = "N", value_parser = count)]
+    #[arg(help_heading = "scale")]
+    pub(crate) large: usize,
+    /// Rounds of export, audit and rebuild, which take minutes
+    #[arg(long, default_value = "1", value_name = "N", value_parser = count)]
+    #[arg(help_heading = "scale")]
+    pub(crate) passes: usize,
+
+    /// Live matches, each with two players of its own
+    #[arg(long, default_value = "10000", value_name = "N", value_parser = count)]
+    #[arg(help_heading = "memory")]
+    pub(crate) live: usize,
+    /// Open streams, at most one for each live match
+    #[arg(long, default_value = "5000", value_name = "N", value_parser = count)]
+    #[arg(help_heading = "memory")]
+    pub(crate) streams: usize,
+    /// Rounds of finished and abandoned matches; the first half may fill the caches
+    #[arg(long, default_value = "8", value_name = "N", value_parser = count)]
+    #[arg(help_heading = "memory")]
+    pub(crate) waves: usize,
+    /// Matches played to their end in each of those rounds
+    #[arg(long, default_value = "300", value_name = "N", value_parser = count)]
+    #[arg(help_heading = "memory")]
+    pub(crate) finished: usize,
+    /// Matches abandoned in each of those rounds
+    #[arg(long, default_value = "5000", value_name = "N", value_parser = count)]
+    #[arg(help_heading = "memory")]
+    pub(crate) abandoned: usize,
+
+    /// Be the bare route's server, on this database
+    #[arg(long, hide = true)]
+    pub(crate) serve_bare: Option<String>,
+    /// Cargo passes this to every benchmark
+    #[arg(long = "bench", hide = true)]
+    _bench: bool,
+}
+
+impl Options {
+    pub(crate) fn parts(&self) -> Vec<Part> {
+        chosen_or_all(&self.parts)
+    }
+
+    pub(crate) fn contenders(&self) -> Vec<Contender> {
+        chosen_or_all(&self.only)
+    }
+}
+
+fn chosen_or_all<T: ValueEnum + PartialEq>(chosen: &[T]) -> Vec<T> {
+    let all = T::value_variants().iter();
+    all.filter(|it| chosen.is_empty() || chosen.contains(it)).cloned().collect()
+}
+
+fn count(text: &str) -> Result<usize, &'static str> {
+    text.parse().map(NonZeroUsize::get).map_err(|_| "expected a whole number from 1")
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|it| (0.01..=86_400.0).contains(it));
+    seconds.map(Duration::from_secs_f64).ok_or("expected from 0.01 to 86400 seconds")
+}

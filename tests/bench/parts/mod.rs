@@ -1,0 +1,52 @@
+//! The parts of the benchmark, each with its own targets.
+
+mod load;
+mod memory;
+mod moves;
+mod scale;
+mod simulate;
+mod verify;
+
+use std::fmt;
+
+use anyhow::Result;
+use clap::ValueEnum;
+
+use crate::options::Options;
+use crate::report::Report;
+pub(crate) use moves::Contender;
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Part {
+    /// Durable moves over HTTP, against boardgame.io and a bare route
+    Moves,
+    /// Random playouts, against OpenSpiel's Hearts
+    Simulate,
+    /// Checking a bulk export
+    Verify,
+    /// Reading a long match that is not cached
+    Load,
+    /// A small database against a large one
+    Scale,
+    /// Memory when idle, when busy and over time
+    Memory,
+}
+
+impl Part {
+    pub(crate) async fn run(self, options: &Options, report: &mut Report) -> Result<()> {
+        match self {
+            Self::Moves => Box::pin(moves::run(options, report)).await,
+            Self::Simulate => Box::pin(simulate::run(options, report)).await,
+            Self::Verify => Box::pin(verify::run(options, report)).await,
+            Self::Load => Box::pin(load::run(options, report)).await,
+            Self::Scale => Box::pin(scale::run(options, report)).await,
+            Self::Memory => Box::pin(memory::run(options, report)).await,
+        }
+    }
+}
+
+impl fmt::Display for Part {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.to_possible_value().ok_or(fmt::Error)?.get_name())
+    }
+}

@@ -1,0 +1,56 @@
+//! Whole legal matches, worked out beforehand so that the client need not think or read.
+
+use anyhow::{Context, Result};
+use kharman_domain::bot::Level;
+use kharman_domain::game::{DealSeed, Dice, Seat};
+use kharman_domain::registry::{GameId, Move, Options, Ruleset};
+use serde_json::json;
+use sha2::{Digest, Sha256};
+
+/// The `seq` of `match_started`, after the creation and one join.
+pub(crate) const START: usize = 3;
+
+/// A seeded match for two, as the bodies of its requests.
+pub(crate) struct Script {
+    pub(crate) game: GameId,
+    pub(crate) seed: DealSeed,
+    pub(crate) moves: Vec<(Seat, String)>,
+}
+
+impl Script {
+    /// Different deals of each game in turn.
+    pub(crate) fn many(games: &[GameId]) -> Result<Vec<Self>> {
+        games.iter().cycle().zip(0..512).map(|(&game, number)| Self::new(game, number)).collect()
+    }
+
+    fn new(game: GameId, number: u64) -> Result<Self> {
+        let seed = DealSeed::from(<[u8; 32]>::from(Sha256::digest(number.to_be_bytes())));
+        let moves = playout(&rules(game, 2)?, seed, &mut Dice::new(number))?;
+        let request = |((seat, play), seen): ((Seat, Move), usize)| {
+            (seat, json!({"move": play, "expected_seq": seen}).to_string())
+        };
+        Ok(Self { game, seed, moves: moves.into_iter().zip(START..).map(request).collect() })
+    }
+}
+
+/// The first edition of a game, for as near to this many seats as it allows.
+pub(crate) fn rules(game: GameId, seats: u8) -> Result<Ruleset> {
+    let allowed = &game.about().players;
+    let seats = seats.clamp(*allowed.start(), *allowed.end());
+    Ok(Ruleset::new(game, 1, seats.into(), &Options::default())?)
+}
+
+/// `medium` bots stack and sell all that they can, as the peer's players do.
+pub(crate) fn playout(
+    rules: &Ruleset,
+    seed: DealSeed,
+    dice: &mut Dice,
+) -> Result<Vec<(Seat, Move)>> {
+    let (mut table, mut moves) = (rules.deal(seed), Vec::new());
+    while let Some(seat) = table.to_move().first() {
+        let play = table.bot_move(seat, Level::Medium, dice).context("a bot found no move")?;
+        table.apply(seat, play, None);
+        moves.push((seat, play));
+    }
+    Ok(moves)
+}

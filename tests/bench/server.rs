@@ -1,0 +1,74 @@
+//! A server in a process of its own, on a free port of loopback.
+
+use std::fs::{self, File};
+use std::net::SocketAddr;
+use std::path::Path;
+use std::process::Stdio;
+
+use anyhow::{Context, Result, bail, ensure};
+use rustix::process::{Pid, Signal, kill_process};
+use tempfile::TempDir;
+use tokio::io::{AsyncBufReadExt, BufReader, Lines};
+use tokio::process::{Child, ChildStdout, Command};
+
+use crate::command::{kharman, scratch};
+use crate::usage::Process;
+
+/// Killed when it is dropped.
+pub(crate) struct Server {
+    pub(crate) address: SocketAddr,
+    pub(crate) process: Process,
+    child: Child,
+    _output: Lines<BufReader<ChildStdout>>,
+    _logs: TempDir,
+}
+
+impl Server {
+    /// Kharman as it comes, a log line for each request included, but without rate limits.
+    pub(crate) async fn kharman(database: &str) -> Result<Self> {
+        let flags = ["--listen", "127.0.0.1:0", "--rate-limit", "0", "--database-url", database];
+        Self::start(kharman("serve").args(flags)).await
+    }
+
+    pub(crate) async fn bare(database: &str) -> Result<Self> {
+        Self::start(Command::new(std::env::current_exe()?).args(["--serve-bare", database])).await
+    }
+
+    /// Starts a program that prints a line ending in `serving on http://ADDRESS`.
+    pub(crate) async fn start(command: &mut Command) -> Result<Self> {
+        let name = command.as_std().get_program().display().to_string();
+        let logs = scratch()?;
+        let log = logs.path().join("log");
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(File::create(&log)?);
+        let child = command.kill_on_drop(true).spawn();
+        let mut child = child.with_context(|| format!("cannot start {name}"))?;
+        let process = Process(child.id().context("it has no process id")?);
+        let mut output = lines_of(&mut child)?;
+        while let Some(line) = output.next_line().await? {
+            if let Some((_, address)) = line.split_once("serving on http://") {
+                let address: SocketAddr = address.parse()?;
+                ensure!(address.ip().is_loopback(), "{name} serves on {address}, not on loopback");
+                return Ok(Self { address, process, child, _output: output, _logs: logs });
+            }
+        }
+        child.wait().await?;
+        bail!("{name} ended before it served:\n{}", fs::read_to_string(log)?)
+    }
+
+    /// Stops Kharman as an operator would, so that it leaves its database in one file.
+    pub(crate) async fn stop(mut self) -> Result<()> {
+        let id = Pid::from_raw(self.process.0.try_into()?).context("it has no process id")?;
+        kill_process(id, Signal::TERM)?;
+        let status = self.child.wait().await?;
+        ensure!(status.success(), "the server ended with {status}");
+        Ok(())
+    }
+}
+
+pub(crate) fn lines_of(child: &mut Child) -> Result<Lines<BufReader<ChildStdout>>> {
+    Ok(BufReader::new(child.stdout.take().context("its output is not piped")?).lines())
+}
+
+pub(crate) fn sqlite_in(folder: &Path) -> String {
+    format!("sqlite://{}/kharman.db", folder.display())
+}
