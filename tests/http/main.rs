@@ -1,1 +1,29 @@
+//! Black-box tests: each starts the real binary on a fresh database, and every answer is checked
+//! against the OpenAPI document.
+//!
+//! Tests that need PostgreSQL are ignored unless asked for; `tests/postgres run` provides one.
+//! With `KHARMAN_TEST_STORE=postgres` the others use it too.
+#![cfg(all(test, unix))]
 
+mod analytics;
+mod audit;
+mod bad_input;
+mod bots;
+mod clocks;
+mod cluster;
+mod conventions;
+mod copies;
+mod durability;
+mod forks;
+mod limits;
+mod listings;
+mod play;
+mod players;
+mod process;
+mod races;
+mod released;
+mod seating;
+mod secrecy;
+mod streams;
+mod support;
+mod verify;

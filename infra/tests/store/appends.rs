@@ -1,0 +1,71 @@
+//! Writing events.
+
+use futures_util::FutureExt;
+use futures_util::future::try_join_all;
+use kharman_domain::app::store::Appended::{Conflict, KeyTaken, Stored, TokenRevoked};
+use kharman_domain::app::store::{Amendment, Append, Claim, EventStore, PlayerStore, RetryKey};
+use kharman_domain::matches::Seq;
+use kharman_domain::player::{Name, TokenHash};
+
+use crate::rig::{Rig, resignation, start};
+
+pub(crate) async fn a_log_reads_back_as_it_was_written(rig: Rig) {
+    let (state, first) = start(1);
+    let second = resignation(&state, 0);
+    assert!(rig.store.log(state.id()).await.unwrap().is_none());
+    for append in [&first, &second] {
+        assert_eq!(rig.store.append(append.clone()).await, Ok(Stored));
+    }
+    let log = rig.store.log(state.id()).await.unwrap().unwrap();
+    assert_eq!(Some(log.secret), first.secret);
+    assert_eq!(log.records, [first.records, second.records.clone()].concat());
+    assert_eq!(rig.store.records_after(state.id(), state.seq()).await, Ok(second.records));
+    assert_eq!(rig.store.count().await, Ok(1));
+}
+
+pub(crate) async fn of_rival_appends_one_wins_and_the_others_in_its_batch_are_unharmed(rig: Rig) {
+    let (state, first) = start(2);
+    rig.store.append(first).await.unwrap();
+    let rivals = [0, 1].map(|seat| resignation(&state, seat));
+    let batch = [start(1).1, rivals[0].clone(), rivals[1].clone(), start(3).1];
+    let outcomes = try_join_all(batch.map(|append| rig.store.append(append))).await.unwrap();
+    assert_eq!(outcomes, [Stored, Stored, Conflict, Stored]);
+    let stored = rig.store.records_after(state.id(), state.seq()).await.unwrap();
+    assert_eq!(stored, rivals[0].records);
+    assert_eq!(rig.store.append(rivals[1].clone()).await, Ok(Conflict));
+}
+
+pub(crate) async fn a_retry_key_is_claimed_once_and_only_by_a_success(rig: Rig) {
+    let key = RetryKey { owner: Some([7; 16].into()), key: "once".to_owned() };
+    let keyed = |number| {
+        let (state, append) = start(number);
+        let claim =
+            Claim { fingerprint: [0; 32].into(), id: state.id(), seq: state.seq(), seat: None };
+        Append { claim: Some((key.clone(), claim)), ..append }
+    };
+    rig.store.append(start(1).1).await.unwrap();
+    assert_eq!(rig.store.append(keyed(1)).await, Ok(Conflict));
+    assert_eq!(rig.store.claim(&key).await, Ok(None));
+
+    let outcomes = try_join_all([2, 3].map(|number| rig.store.append(keyed(number)))).await;
+    assert_eq!(outcomes.unwrap(), [Stored, KeyTaken]);
+    assert_eq!(rig.store.claim(&key).await, Ok(keyed(2).claim.map(|(_, claim)| claim)));
+    assert_eq!(rig.store.claim(&RetryKey { owner: None, ..key }).await, Ok(None));
+    assert_eq!(rig.store.count().await, Ok(2));
+}
+
+pub(crate) async fn an_append_with_a_revoked_token_writes_nothing(rig: Rig) {
+    let [old, new] = ["old", "new"].map(TokenHash::of);
+    let by = |token, number| rig.store.append(Append { token: Some(token), ..start(number).1 });
+    rig.store.add_player([7; 16].into(), &Name::new("Ada").unwrap(), old).await.unwrap();
+    assert_eq!(by(old, 1).await, Ok(Stored));
+    assert_eq!(rig.store.amend_player(old, Amendment::Rotate(new)).await, Ok(true));
+    assert_eq!(rig.store.amend_player(old, Amendment::Erase).await, Ok(false));
+    assert_eq!(try_join_all([by(old, 2), by(new, 3)]).await.unwrap(), [TokenRevoked, Stored]);
+    assert_eq!(rig.store.records_after([2; 16].into(), Seq::ZERO).await, Ok(Vec::new()));
+}
+
+pub(crate) async fn an_append_goes_on_when_its_caller_stops_waiting(rig: Rig) {
+    assert_eq!(rig.store.append(start(1).1).now_or_never(), None);
+    assert_eq!(rig.store.append(start(1).1).await, Ok(Conflict));
+}

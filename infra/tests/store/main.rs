@@ -1,0 +1,43 @@
+//! The contract of the storage port, run against both databases.
+//!
+//! The PostgreSQL half is ignored unless asked for; `tests/postgres run` provides a cluster.
+#![cfg(test)]
+
+mod appends;
+mod due;
+mod projections;
+mod rig;
+
+macro_rules! contract {
+    ($($module:ident::$test:ident,)+) => {
+        mod sqlite {$(
+            #[tokio::test]
+            async fn $test() {
+                crate::$module::$test(crate::rig::Rig::sqlite().await).await;
+            }
+        )+}
+
+        mod postgres {$(
+            #[tokio::test]
+            #[ignore = "needs PostgreSQL"]
+            async fn $test() {
+                crate::$module::$test(crate::rig::Rig::postgres().await).await;
+            }
+        )+}
+    };
+}
+
+contract! {
+    appends::a_log_reads_back_as_it_was_written,
+    appends::of_rival_appends_one_wins_and_the_others_in_its_batch_are_unharmed,
+    appends::a_retry_key_is_claimed_once_and_only_by_a_success,
+    appends::an_append_with_a_revoked_token_writes_nothing,
+    appends::an_append_goes_on_when_its_caller_stops_waiting,
+    projections::finished_matches_take_places_without_gaps,
+    projections::a_count_from_an_old_bookmark_is_not_saved,
+    projections::relisting_never_sets_a_match_back,
+    due::an_open_match_expires_after_seven_days,
+    due::a_seat_forfeits_at_its_deadline_but_a_move_counts_until_then,
+    due::a_node_that_has_just_started_forfeits_nobody_for_a_minute,
+    due::a_bots_turn_is_due_for_any_node,
+}

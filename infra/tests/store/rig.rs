@@ -1,0 +1,118 @@
+//! An empty store, a node on it whose clock moves only when told to, and events to write.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::Duration;
+use std::{env, process};
+
+use chrono::{DateTime, Utc};
+use kharman_domain::app::store::Append;
+use kharman_domain::app::{App, Ports, WallClock};
+use kharman_domain::game::Seat;
+use kharman_domain::matches::{
+    Blueprint, Change, Clock, EventData, ForfeitReason, Match, SeatRequest, Visibility,
+};
+use kharman_domain::registry::Options;
+use kharman_domain::time::Timestamp;
+use kharman_infra::{Meters, Opening, SqlStore, SystemRandomness, ThinkerPool};
+use parking_lot::Mutex;
+use sqlx::{AssertSqlSafe, Connection, PgConnection};
+use tempfile::TempDir;
+
+pub(crate) const ME: SeatRequest = SeatRequest::Me {};
+pub(crate) const START: Timestamp = Timestamp::from_millis(1_900_000_000_000);
+
+pub(crate) struct Rig {
+    pub(crate) store: Arc<SqlStore>,
+    pub(crate) app: Arc<App>,
+    clock: Arc<StoppedClock>,
+    _dir: Option<TempDir>,
+}
+
+#[derive(Debug)]
+struct StoppedClock(Mutex<DateTime<Utc>>);
+
+impl WallClock for StoppedClock {
+    fn now(&self) -> DateTime<Utc> {
+        *self.0.lock()
+    }
+}
+
+impl Rig {
+    pub(crate) async fn sqlite() -> Self {
+        let dir = TempDir::new().unwrap();
+        Self::open(&format!("sqlite://{}/kharman.db", dir.path().display()), Some(dir)).await
+    }
+
+    pub(crate) async fn postgres() -> Self {
+        static MADE: AtomicU32 = AtomicU32::new(0);
+        let url = env::var("KHARMAN_TEST_POSTGRES").expect("run this under `tests/postgres run`");
+        let name = format!("contract_{}_{}", process::id(), MADE.fetch_add(1, Ordering::Relaxed));
+        let create = sqlx::raw_sql(AssertSqlSafe(format!("CREATE DATABASE {name}")));
+        create.execute(&mut PgConnection::connect(&url).await.unwrap()).await.unwrap();
+        Self::open(&format!("{}/{name}", url.rsplit_once('/').unwrap().0), None).await
+    }
+
+    async fn open(url: &str, dir: Option<TempDir>) -> Self {
+        let store = SqlStore::open(url, Opening::OrCreate, Meters::default()).await.unwrap();
+        let store = Arc::new(store);
+        let start = DateTime::from_timestamp_millis(START.millis()).unwrap();
+        let clock = Arc::new(StoppedClock(start.into()));
+        let ports = Ports {
+            store: store.clone(),
+            clock: clock.clone(),
+            randomness: Arc::new(SystemRandomness),
+            signer: Arc::new(store.signer().await.unwrap()),
+            thinkers: Arc::new(ThinkerPool::start().unwrap()),
+            chores: tokio::sync::mpsc::channel(1).0,
+        };
+        Self { store, app: App::new(ports, None), clock, _dir: dir }
+    }
+
+    pub(crate) fn wait(&self, seconds: u64) {
+        *self.clock.0.lock() += Duration::from_secs(seconds);
+    }
+}
+
+/// A public match of Orchard with 100 seconds a move.
+pub(crate) fn terms(seats: [SeatRequest; 2]) -> Blueprint {
+    Blueprint {
+        game: "orchard".parse().unwrap(),
+        rules_version: 1,
+        options: Options::default(),
+        seats: seats.into(),
+        visibility: Visibility::Public,
+        rated: false,
+        clock: Clock { seconds_per_move: 100 },
+        seed: None,
+        fork: None,
+    }
+}
+
+/// The start of match `number`.
+pub(crate) fn start(number: u8) -> (Match, Append) {
+    let secret = [number; 32].into();
+    let creation = terms([ME, ME]).settle([number; 16].into(), [0; 16].into(), &secret).unwrap();
+    let (state, append) = stored(Change::create(creation, secret, START, &[]).unwrap());
+    (state, Append { secret: Some(secret), ..append })
+}
+
+/// The end of a match by one seat's resignation.
+pub(crate) fn resignation(state: &Match, seat: u8) -> Append {
+    let (seat, reason) = (Seat::try_from(seat).unwrap(), ForfeitReason::Resigned);
+    stored(Change::new(state, vec![EventData::SeatForfeited { seat, reason }], START, &[])).1
+}
+
+fn stored(Change { state, records, .. }: Change) -> (Match, Append) {
+    let append = Append {
+        id: state.id(),
+        secret: None,
+        records,
+        progress: state.progress(),
+        outline: Some(state.outline()),
+        publish: state.is_published().then(|| state.creation().game),
+        token: None,
+        claim: None,
+    };
+    (state, append)
+}

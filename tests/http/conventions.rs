@@ -1,0 +1,105 @@
+//! What holds for every route: the document, CORS, caching and problems.
+
+use crate::support::*;
+
+#[test]
+fn the_committed_document_is_the_one_that_the_code_generates() {
+    let committed = read("openapi/openapi.json");
+    let printed = Run::of(&mut kharman(&["openapi"])).ends(0, "").output;
+    assert!(printed == committed, "run `cargo run -- openapi > openapi/openapi.json`");
+    assert!(Server::start().stranger().get("/openapi.json").text == committed);
+}
+
+/// Routes can be registered only together with their description, so this checks the reverse.
+#[test]
+fn every_operation_in_the_document_is_served() {
+    let server = Server::start();
+    for (template, operations) in SPEC.document["paths"].as_object().unwrap() {
+        for method in operations.as_object().unwrap().keys().map(|it| it.to_uppercase()) {
+            let ada = server.player("Ada");
+            let over = ada.create(&seats("orchard", &["me", "easy"]));
+            ada.ask("resign", &over).is(200);
+            let id = if template.starts_with("/v1/players") { &ada.id } else { over.id() };
+            let path = template.replace("{id}", id).replace("{game}", "orchard");
+            let path = path.replace("{path}", "index.html");
+            let status = ada.send(&method, &path, "").status;
+            assert!(![404, 405].contains(&status) && status < 500, "{method} {path}: {status}");
+        }
+    }
+}
+
+#[test]
+fn the_docs_page_loads_nothing_from_elsewhere() {
+    let server = Server::start();
+    let anyone = server.stranger();
+    assert_eq!(anyone.get("/docs").header("location"), "/docs/");
+    let page = anyone.get("/docs/").text;
+    let links = ["src=\"", "href=\""].into_iter().flat_map(|it| page.split(it).skip(1));
+    let links: Vec<_> = links.map(|rest| rest.split('"').next().unwrap()).collect();
+    assert!(links.len() > 3);
+    for link in links {
+        anyone.get(&format!("/docs/{}", link.trim_start_matches("./"))).is(200);
+    }
+    assert!(anyone.get("/docs/swagger-initializer.js").text.contains("\"validatorUrl\": \"none\""));
+}
+
+#[test]
+fn unknown_routes_and_methods_get_problems() {
+    let server = Server::start();
+    let anyone = server.stranger();
+    for path in ["/v2/games", "/v1/nothing", "/v1/matches/not-an-id", "/assets/none.js"] {
+        anyone.get(path).refused(404, "not_found");
+    }
+    let answer = anyone.send("DELETE", "/v1/games", "");
+    answer.refused(405, "method_not_allowed");
+    assert_eq!(answer.header("content-type"), "application/problem+json");
+    assert!(answer.header("allow").contains("GET"));
+}
+
+#[test]
+fn any_origin_may_call_without_cookies() {
+    let server = Server::start();
+    let page = server.stranger().with("origin", "https://example.org");
+    let preflight = page.send("OPTIONS", "/v1/matches", "");
+    preflight.is(204);
+    for header in ["Authorization", "Content-Type", "Idempotency-Key", "Last-Event-ID"] {
+        assert!(preflight.header("access-control-allow-headers").contains(header));
+    }
+    for answer in [preflight, page.get("/v1/games"), page.get("/v1/players/me")] {
+        assert_eq!(answer.header("access-control-allow-origin"), "*");
+        assert_eq!(answer.header("access-control-allow-credentials"), "");
+        assert!(answer.header("access-control-expose-headers").contains("Retry-After"));
+    }
+}
+
+#[test]
+fn an_etag_covers_the_body_as_one_viewer_is_sent_it() {
+    let server = Server::start();
+    let ada = server.player("Ada");
+    let game = ada.create(&hot_seat("orchard"));
+    let first = ada.get(&game.path(""));
+    assert_eq!(first.header("cache-control"), "private, no-cache");
+    assert_eq!(first.header("vary"), "Authorization");
+    let holding = |client: &Client| client.with("if-none-match", first.header("etag"));
+    holding(&ada).get(&game.path("")).is(304);
+    holding(&server.stranger()).get(&game.path("")).is(200);
+    assert_eq!(ada.send("HEAD", &game.path(""), "").header("etag"), first.header("etag"));
+    ada.send("PATCH", "/v1/players/me", r#"{"name": "Ava"}"#).is(200);
+    holding(&ada).get(&game.path("")).is(200);
+}
+
+#[test]
+fn metrics_count_by_route_and_never_by_what_a_client_sent() {
+    let server = Server::start();
+    let ada = server.player("Ada");
+    let game = ada.step(&ada.create(&hot_seat("orchard")));
+    ada.get("/v1/made-up").is(404);
+    server.raw("INVENTED /healthz HTTP/1.1\r\nHost: x\r\nConnection: close\r\n\r\n");
+    let metrics = ada.get("/metrics").text;
+    assert!(metrics.contains("/v1/matches/{id}/moves"));
+    assert!([game.id(), "made-up", "INVENTED"].iter().all(|it| !metrics.contains(it)));
+    assert!(metrics.contains("kharman_http_request_duration_seconds_bucket"));
+    let names = ["appends_total", "append_batch_size_count", "append_conflicts_total"];
+    assert_eq!(names.map(|name| server.metric(name)), [2, 2, 0]);
+    assert_eq!(["open_streams", "due_matches"].map(|name| server.metric(name)), [0, 0]);
+}

@@ -1,0 +1,86 @@
+//! What was acknowledged is kept, once.
+
+use std::process::Command;
+
+use crate::support::*;
+
+#[test]
+fn every_acknowledged_move_is_stored_exactly_once_through_repeated_kills() {
+    Load::survives(&mut [Server::start()], |nodes, load| {
+        for _ in 0..6 {
+            nodes[0].restart();
+            load.await_moves();
+        }
+    });
+}
+
+#[test]
+fn a_retry_gets_its_first_answer_also_after_later_moves_and_a_restart() {
+    let mut server = Server::start();
+    let [ada, bijan] = ["Ada", "Bijan"].map(|name| server.player(name));
+    let game = ada.create(&hot_seat("orchard"));
+    let (keyed, moves) = (ada.with("idempotency-key", "first move"), &game.path("/moves"));
+    let early = json!({"seat": 0, "move": {"type": "orchard.end_turn"}});
+    keyed.post(moves, &early).refused(422, "illegal_move");
+
+    let request = game.some_move().unwrap();
+    let first = Match(keyed.post(moves, &request).is(200));
+    let later = ada.step(&first);
+    server.restart();
+    assert_eq!(keyed.send("POST", moves, format!("{request:#}")).is(200), first.0);
+    keyed.post(moves, &early).refused(422, "idempotency_key_reused");
+    keyed.post(&game.path("/resign"), &json!({"seat": 0})).refused(422, "idempotency_key_reused");
+    assert_eq!(ada.look(&game).seq(), later.seq());
+    bijan.with("idempotency-key", "first move").create(&hot_seat("orchard"));
+}
+
+#[test]
+fn the_database_itself_refuses_to_change_or_drop_an_event() {
+    let server = Server::start();
+    server.player("Ada").create(&hot_seat("orchard"));
+    for sql in ["UPDATE events SET at = 0", "DELETE FROM events"] {
+        assert!(server.database.execute(sql).unwrap_err().to_string().contains("immutable"));
+    }
+}
+
+#[test]
+fn a_database_that_cannot_grow_gives_503_acknowledges_nothing_and_is_whole_afterwards() {
+    let database = Database::sqlite();
+    let mut cramped = Command::new("sh");
+    cramped.args(["-c", "ulimit -f 2000 && exec \"$0\"", env!("CARGO_BIN_EXE_kharman")]);
+    let mut server = Server::by(cramped, &database);
+    let ada = server.player("Ada");
+    let mut game = ada.create(&hot_seat("keyflower"));
+    let refusal = loop {
+        let answer = ada.post(&game.path("/moves"), &game.some_move().unwrap());
+        if answer.status != 200 {
+            break answer;
+        }
+        game = ada.look(&game);
+    };
+    refusal.refused(503, "unavailable");
+    assert_eq!(refusal.header("retry-after"), "1");
+    assert_eq!(ada.look(&game), game);
+
+    server.kill();
+    database.run(&["audit"]).ends(0, "valid: 1 match");
+    let roomy = Server::on(&database);
+    assert_eq!(ada.at(&roomy).look(&game), game);
+    assert_eq!(ada.at(&roomy).step(&game).seq(), game.seq() + 1);
+}
+
+#[test]
+fn an_event_from_a_newer_build_makes_only_its_own_match_unavailable() {
+    let server = Server::start();
+    let ada = server.player("Ada");
+    let [newer, other] = [(); 2].map(|()| ada.create(&hot_seat("orchard")));
+    let insert = format!(
+        r#"INSERT INTO events SELECT match_id, 3, at, '{{"type":"match_paused"}}', hash
+           FROM events WHERE match_id = '{}' AND seq = 2"#,
+        newer.id(),
+    );
+    server.database.execute(&insert).unwrap();
+    ada.get(&newer.path("")).refused(503, "unavailable");
+    ada.post(&newer.path("/moves"), &newer.some_move().unwrap()).refused(503, "unavailable");
+    assert_eq!(ada.step(&other).seq(), 3);
+}

@@ -1,0 +1,70 @@
+//! Finding matches.
+
+use crate::support::*;
+
+fn ids(client: &Client, query: &str) -> Value {
+    each(&client.items(&format!("/v1/matches?{query}")), "/id")
+}
+
+#[test]
+fn pages_run_newest_first_and_skip_nothing_while_matches_are_added() {
+    let server = Server::start();
+    let ada = server.player("Ada");
+    let games = GAMES.iter().cycle().take(7);
+    let made: Vec<_> = games.map(|game| ada.create(&hot_seat(game)).0).collect();
+    let (mut listed, mut cursor) = (Vec::new(), Some(String::new()));
+    while let Some(after) = cursor {
+        let page = ada.get(&format!("/v1/matches?limit=3&cursor={after}")).is(200);
+        listed.extend_from_slice(list(&page["items"]));
+        cursor = page["next_cursor"].as_str().map(str::to_owned);
+        ada.create(&hot_seat("orchard"));
+    }
+    listed.reverse();
+    assert_eq!(each(&listed, "/id"), each(&made, "/id"));
+}
+
+#[test]
+fn filters_pick_by_game_status_player_and_turn() {
+    let server = Server::start();
+    let [ada, bijan] = ["Ada", "Bijan"].map(|name| server.player(name));
+    let invited = ada.create(&seats("keyflower", &["me", &bijan.id]));
+    let mut live = ada.create(&seats("orchard", &["me", "open"]));
+    bijan.ask("join", &live).is(200);
+    let alone = ada.create(&seats("villagers", &["me", "open"]));
+
+    assert_eq!(ids(&ada, "game=keyflower"), json!([invited.id()]));
+    assert_eq!(ids(&ada, "status=open"), json!([alone.id(), invited.id()]));
+    assert_eq!(ids(&ada, &format!("player={}", bijan.id)), json!([live.id(), invited.id()]));
+    let turns = || [&ada, &bijan].map(|player| ids(player, "my_turn=true"));
+    assert_eq!(turns(), [json!([live.id()]), json!([])]);
+    while live["to_move"] != json!([1]) {
+        live = ada.step(&live);
+    }
+    assert_eq!(turns(), [json!([]), json!([live.id()])]);
+    server.stranger().get("/v1/matches?my_turn=true").refused(401, "unauthorized");
+}
+
+#[test]
+fn private_and_unlisted_matches_are_listed_for_their_own_people_alone() {
+    let server = Server::start();
+    let [ada, bijan, eve] = ["Ada", "Bijan", "Eve"].map(|name| server.player(name));
+    let [unlisted, private] = ["unlisted", "private"].map(|visibility| {
+        ada.create_with(seats("orchard", &["me", &bijan.id]), &json!({"visibility": visibility}))
+    });
+    for insider in [&ada, &bijan] {
+        assert_eq!(ids(insider, ""), json!([private.id(), unlisted.id()]));
+    }
+    for outsider in [&eve, &server.stranger()] {
+        assert_eq!(ids(outsider, ""), json!([]));
+        assert_eq!(ids(outsider, &format!("player={}", ada.id)), json!([]));
+        outsider.look(&unlisted);
+        for route in ["", "?at=1", "?at=9", "?seat=4", "/events", "/stream", "/export", "/timeline"]
+        {
+            outsider.get(&private.path(route)).refused(404, "not_found");
+        }
+    }
+    for verb in ["join", "leave", "resign", "abort"] {
+        eve.ask(verb, &private).refused(404, "not_found");
+    }
+    server.operator().look(&private);
+}

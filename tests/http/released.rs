@@ -1,0 +1,175 @@
+//! The second promise: what a release wrote opens, whole, in every later one.
+//!
+//! Each folder in `tests/fixtures` was written by one release and is never edited.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Arc;
+use std::{env, fs};
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::support::*;
+
+/// What a release answered about its database.
+#[derive(Serialize, Deserialize)]
+struct Expected {
+    token: String,
+    /// Every field that it sent. Later releases may add others, which are not compared.
+    fields: BTreeSet<String>,
+    /// For each match and event, a digest of the event and the match from every viewpoint.
+    matches: BTreeMap<String, Vec<String>>,
+    live: Vec<String>,
+}
+
+impl Expected {
+    fn digest(&self, answers: &Value) -> String {
+        let mut hasher = Sha256::new();
+        visit("", answers, &mut |field, leaf| {
+            if self.fields.contains(field) {
+                hasher.update(format!("{field}={leaf};"));
+            }
+        });
+        hex::encode(&hasher.finalize()[..8])
+    }
+}
+
+/// Calls `see` on every leaf, in an order that does not depend on that of the keys.
+fn visit(field: &str, value: &Value, see: &mut impl FnMut(&str, &Value)) {
+    match value {
+        Value::Array(items) => items.iter().for_each(|item| visit(field, item, see)),
+        Value::Object(object) => {
+            for (key, value) in BTreeMap::from_iter(object) {
+                visit(&format!("{field}/{key}"), value, see);
+            }
+        }
+        leaf => see(field, leaf),
+    }
+}
+
+/// For each event of a match, all that is answered about it.
+fn answers(server: &Server, id: &str) -> Vec<Value> {
+    let operator = server.operator();
+    let events = operator.items(&format!("/v1/matches/{id}/events?limit=1000&reveal=true"));
+    let answer = |event: Value| {
+        let path = format!("/v1/matches/{id}?at={}", event["seq"]);
+        let views =
+            ["", "&seat=0", "&seat=1"].map(|it| operator.get(&format!("{path}{it}")).is(200));
+        json!({"event": event, "match": views})
+    };
+    events.into_iter().map(answer).collect()
+}
+
+fn check(folder: &Path, restore: impl Fn(&Path) -> Arc<Database>) {
+    let load = |file| fs::read_to_string(folder.join(file)).unwrap();
+    let expected: Expected = serde_json::from_str(&load("expected.json")).unwrap();
+    let exports = load("exports.ndjson");
+    Run::fed(&["verify", "-"], &exports).ends(0, "valid");
+
+    let database = restore(folder);
+    database.run(&["audit"]).ends(0, &format!("valid: {} matches", expected.matches.len()));
+    let server = Server::on(&database);
+    for (id, digests) in &expected.matches {
+        // Open and live matches run out of time in the end, so a log may have grown.
+        let found = answers(&server, id);
+        let found: Vec<_> = found[..digests.len()].iter().map(|it| expected.digest(it)).collect();
+        assert_eq!(&found, digests, "match {id}");
+    }
+    for export in exports.lines().map(|line| Match(line.parse().unwrap())) {
+        assert_eq!(server.operator().export(&export), export.0);
+    }
+    for id in &expected.live {
+        // Each gets a node that has only just started, and so forfeits nobody yet.
+        let server = Server::on(&restore(folder));
+        let player = server.stranger().bearing(&expected.token);
+        let game = player.finish(&player.look(&Match(json!({"id": id}))));
+        assert_eq!(game["result"]["reason"], "completed");
+        Run::fed(&["verify", "-"], player.export(&game).to_string()).ends(0, "valid");
+    }
+}
+
+fn from_sqlite(folder: &Path) -> Arc<Database> {
+    Database::sqlite_from(&folder.join("database.sqlite"))
+}
+
+fn from_dump(folder: &Path) -> Arc<Database> {
+    let database = Database::postgres();
+    database.execute(&fs::read_to_string(folder.join("postgres.sql")).unwrap()).unwrap();
+    database
+}
+
+fn releases() -> Vec<PathBuf> {
+    let folders = fs::read_dir(path("tests/fixtures")).unwrap();
+    let folders: Vec<_> = folders.map(|entry| entry.unwrap().path()).collect();
+    assert!(!folders.is_empty());
+    folders
+}
+
+#[test]
+fn the_sqlite_database_and_exports_of_every_release_open_whole() {
+    releases().iter().for_each(|folder| check(folder, from_sqlite));
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn the_postgresql_dump_of_every_release_opens_whole() {
+    releases().iter().for_each(|folder| check(folder, from_dump));
+}
+
+/// An open, a live, a forfeited, an aborted, a finished and a forked match of a game.
+fn play_all_kinds(server: &Server, [roya, bijan]: &[Client; 2], game: &str) -> [Match; 6] {
+    let started = |terms: &Value| {
+        let keyed = roya.with("idempotency-key", &format!("{game} {terms}"));
+        let created = keyed.create_with(seats(game, &["me", "open"]), terms);
+        bijan.post(&created.path("/join"), &json!({"entropy": SEED})).is(200);
+        roya.step(&created)
+    };
+    let open = roya.create(&seats(game, &["me", &bijan.id]));
+    let live = roya.create_with(hot_seat(game), &json!({"visibility": "private"}));
+    let live = (0..6).fold(live, |game, _| roya.step(&game));
+    let forfeited = Match(bijan.ask("resign", &started(&json!({"rated": true}))).is(200));
+    let aborted = started(&json!({"seed": SEED, "visibility": "unlisted"}));
+    let aborted = Match(server.operator().ask("abort", &aborted).is(200));
+    let finished = roya.finish(&roya.create(&seats(game, &["me", "medium"])));
+    let fork = json!({"at": 8, "seats": hot_seat(game)["seats"]});
+    let forked = Match(roya.post(&finished.path("/forks"), &fork).is(201));
+    [open, live, forfeited, aborted, finished, forked]
+}
+
+/// With `KHARMAN_FIXTURES` set to a new folder, this writes the fixtures of a release there.
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn this_build_writes_fixtures_that_pass_the_same_check() {
+    let scratch = tempfile::tempdir().unwrap();
+    let folder = env::var("KHARMAN_FIXTURES").map_or(scratch.path().join("new"), |it| path(&it));
+    fs::create_dir(&folder).unwrap();
+    let server = Server::on(&Database::sqlite());
+    let players = ["رویا", "Bijan"].map(|name| server.player(name));
+    let games = GAMES.map(|game| play_all_kinds(&server, &players, game)).concat();
+
+    let live = games.iter().filter(|it| it["status"] == "playing").map(|it| it.id().to_owned());
+    let (token, live) = (players[0].token.clone(), live.collect());
+    let mut expected = Expected { token, fields: BTreeSet::new(), matches: BTreeMap::new(), live };
+    let answers: Vec<_> = games.iter().map(|game| answers(&server, game.id())).collect();
+    visit("", &json!(answers), &mut |field, _| _ = expected.fields.insert(field.to_owned()));
+    for (game, answers) in games.iter().zip(answers) {
+        let digests = answers.iter().map(|it| expected.digest(it)).collect();
+        expected.matches.insert(game.id().to_owned(), digests);
+    }
+    fs::write(folder.join("expected.json"), format!("{:#}\n", json!(expected))).unwrap();
+    let over = games.iter().filter(|game| game.is_over());
+    let exports = over.map(|game| server.operator().get(&game.path("/export")).text + "\n");
+    fs::write(folder.join("exports.ndjson"), exports.collect::<String>()).unwrap();
+
+    let postgres = Database::postgres();
+    server.database.run(&["backup", folder.join("database.sqlite").to_str().unwrap()]).ends(0, "");
+    server.database.run(&["copy", "--to", &postgres.url]).ends(0, "");
+    let flags = ["--no-owner", "--no-privileges", "--rows-per-insert=100", &postgres.url];
+    let dump = Run::of(Command::new("pg_dump").args(flags)).ends(0, "INSERT").output;
+    // Lines that start with a backslash are for psql alone.
+    let sql = dump.split_inclusive('\n').filter(|line| !line.starts_with('\\'));
+    fs::write(folder.join("postgres.sql"), sql.collect::<String>()).unwrap();
+    check(&folder, from_sqlite);
+}

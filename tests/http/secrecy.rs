@@ -1,0 +1,215 @@
+//! Nothing hidden reaches anyone who may not see it.
+
+use std::collections::HashMap;
+
+use kharman_domain::game::{DealSeed, Seat, Viewer};
+use kharman_domain::registry::{Options, Ruleset};
+
+use crate::support::*;
+
+/// A match on a server of its own, in which each seat has its own player.
+struct Twin {
+    server: Server,
+    players: Vec<Client>,
+    game: Match,
+}
+
+impl Twin {
+    fn new(game: &str, players: u64, terms: &Value) -> Self {
+        let server = Server::start();
+        let players: Vec<_> = (0..players).map(|_| server.player("Twin")).collect();
+        let game =
+            server.player("Host").create_with(seats(game, &vec!["open"; players.len()]), terms);
+        for player in &players {
+            player.ask("join", &game).is(200);
+        }
+        Self { server, players, game }
+    }
+
+    fn play(&self, seat: &Value, play: &Value) {
+        let player = &self.players[usize::try_from(seat.as_u64().unwrap()).unwrap()];
+        player.post(&self.game.path("/moves"), &json!({"move": play})).is(200);
+    }
+
+    /// All that the holder of `seat`, or else a spectator, can learn by asking and by trying.
+    fn told_to(&self, seat: Option<usize>, attempts: &[Value]) -> Vec<String> {
+        let asker = seat.map_or_else(|| self.server.player("Eve"), |it| self.players[it].clone());
+        let (game, id) = (asker.look(&self.game), text(&self.game["game"]));
+        let mut paths = vec![format!("/v1/stats/{id}"), format!("/v1/leaderboards/{id}")];
+        paths.extend(["/v1/matches", "/v1/matches?my_turn=true", "/v1/exports"].map(String::from));
+        paths.extend(["/timeline", "/export"].map(|route| game.path(route)));
+        paths.extend((1..=game.seq()).map(|at| game.path(&format!("?at={at}"))));
+        for query in ["", "?reveal=true", "?seat=0", "?seat=1", "?at=4&seat=1", "?after=1&wait=1"] {
+            paths.extend(["", "/events"].map(|route| game.path(&format!("{route}{query}"))));
+        }
+        let mut told: Vec<_> = paths.iter().map(|path| asker.get(path).text).collect();
+        told.push(json!(Stream::open(&asker, &game.path("/stream")).batch()).to_string());
+        let fork =
+            json!({"at": game.seq(), "seats": vec![json!({"kind": "me"}); self.players.len()]});
+        told.push(asker.post(&game.path("/forks"), &fork).text);
+        for play in attempts.iter().filter(|it| !list(&game["legal_moves"]).contains(it)) {
+            told.push(asker.post(&game.path("/moves"), &json!({"move": play})).text);
+        }
+        told.iter().map(|answer| mask(answer)).collect()
+    }
+}
+
+/// Blanks ids, hashes and times.
+fn mask(answer: &str) -> String {
+    let is_hex = |it: &str| it.len() >= 32 && it.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let is_time = |it: &str| it.len() == 24 && it.starts_with("20") && it.ends_with('Z');
+    answer.split('"').filter(|it| !is_hex(it) && !is_time(it)).collect::<Vec<_>>().join("\"")
+}
+
+#[track_caller]
+fn assert_alike([one, other]: &[Twin; 2], seat: Option<usize>, attempts: &[Value]) {
+    for (one, other) in one.told_to(seat, attempts).iter().zip(other.told_to(seat, attempts)) {
+        assert_eq!(*one, other);
+    }
+}
+
+#[track_caller]
+fn assert_differ(twins: &[Twin; 2]) {
+    let revealed = |it: &Twin| it.server.operator().get(&it.game.path("?reveal=true")).is(200);
+    assert_ne!(revealed(&twins[0])["view"], revealed(&twins[1])["view"]);
+}
+
+/// Two seeds whose deals look the same to `viewer`.
+fn look_alike_seeds(game: &str, viewer: Viewer) -> [DealSeed; 2] {
+    let rules = Ruleset::new(game.parse().unwrap(), 1, 2, &Options::default()).unwrap();
+    let mut seen = HashMap::new();
+    let mut seeds = (0u32..).map(|number| format!("{number:064x}").parse().unwrap());
+    let twin_of = |seed| {
+        let view = serde_json::to_string(&rules.deal(seed).view(viewer)).unwrap();
+        Some([seen.insert(view, seed)?, seed])
+    };
+    seeds.find_map(twin_of).unwrap()
+}
+
+#[test]
+fn twins_that_differ_in_the_hands_and_decks_look_alike() {
+    let spectators = GAMES.map(|game| (game, Viewer::Spectator, None));
+    let first_seat = ["orchard", "keyflower"].map(|it| (it, Viewer::Seat(Seat::FIRST), Some(0)));
+    for (game, viewer, seat) in spectators.into_iter().chain(first_seat) {
+        let seeds = look_alike_seeds(game, viewer);
+        let twins = seeds.map(|seed| Twin::new(game, 2, &json!({"seed": seed})));
+        let attempts = each(list(&vector(game)[0]["steps"]), "/move");
+        assert_differ(&twins);
+        assert_alike(&twins, seat, &list(&attempts)[..40]);
+    }
+}
+
+#[test]
+fn twins_that_differ_in_one_secret_move_look_alike() {
+    for (kind, secret) in [
+        ("villagers.plan", "card"),
+        ("villagers.discard", "card"),
+        ("seasons_of_rice.discard", "card"),
+        ("seasons_of_rice.buy", "rice"),
+    ] {
+        let game = kind.split('.').next().unwrap();
+        let cards = Server::start().stranger().get(&format!("/v1/games/{game}")).is(200);
+        let deck = |play: &Value| {
+            let card = list(&cards["cards"]).iter().find(|card| card["id"] == play[secret]);
+            card.map(|card| card["group"].clone())
+        };
+        // A move that is the same but for its secret card, which is of the same deck.
+        let alternative = |step: &Value| {
+            let made = Some(&step["move"]).filter(|made| made["type"] == kind)?;
+            let is_twin = |other: &&Value| {
+                let mut disguised = (*other).clone();
+                disguised[secret] = made[secret].clone();
+                disguised == *made && *other != made && deck(other) == deck(made)
+            };
+            step["legal"].as_array()?.iter().find(is_twin).cloned()
+        };
+        let vectors = vector(game);
+        let chances = vectors.iter().filter_map(|vector| {
+            let mut steps = list(&vector["steps"]).iter().enumerate();
+            steps.find_map(|(at, step)| Some((at, vector, alternative(step)?)))
+        });
+        let (at, vector, other) = chances.min_by_key(|(at, ..)| *at).unwrap();
+
+        let (steps, players) = (list(&vector["steps"]), vector["players"].as_u64().unwrap());
+        let plays = [steps[at]["move"].clone(), other];
+        let terms = json!({"seed": vector["seed"], "options": vector["options"]});
+        let twins = plays.each_ref().map(|play| {
+            let twin = Twin::new(game, players, &terms);
+            steps[..at].iter().for_each(|step| twin.play(&step["seat"], &step["move"]));
+            twin.play(&steps[at]["seat"], play);
+            twin
+        });
+        assert_differ(&twins);
+        assert_alike(&twins, None, &plays);
+        assert_alike(&twins, Some(usize::from(steps[at]["seat"] == 0)), &plays);
+    }
+}
+
+#[test]
+fn no_answer_during_play_and_no_log_line_holds_a_seed_a_secret_or_a_token() {
+    for terms in [json!({}), json!({"seed": SEED})] {
+        let mut twin = Twin::new("seasons_of_rice", 2, &terms);
+        let [ada, bijan] = &twin.players.clone()[..] else { unreachable!() };
+        let mut sent = json!([twin.game.0, ada.step(&twin.game).0]).to_string();
+        for route in ["", "/events", "/timeline", "/export", "?reveal=true", "?at=1"] {
+            sent.extend([ada, bijan].map(|player| player.get(&twin.game.path(route)).text));
+        }
+        sent += &json!(Stream::open(bijan, &twin.game.path("/stream")).batch()).to_string();
+        sent += &ada.get("/v1/matches").text;
+        sent += &ada.get("/metrics").text;
+
+        bijan.ask("resign", &twin.game).is(200);
+        let export = ada.export(&twin.game);
+        let operator = twin.server.operator().token;
+        twin.server.stop();
+        let log = twin.server.log();
+        for secret in [text(&export["secret"]), text(&export["deal_seed"]), &ada.token, &operator] {
+            assert!(!sent.contains(secret) && !log.contains(secret));
+        }
+        let mut cards = export["deal"].as_object().unwrap().values().flat_map(list);
+        assert!(cards.all(|card| !log.contains(text(card))));
+    }
+}
+
+#[test]
+fn other_viewpoints_open_to_the_operator_during_play_and_to_all_afterwards() {
+    let twin = Twin::new("orchard", 2, &json!({}));
+    let (ada, game) = (&twin.players[0], &twin.game);
+    for route in ["", "/events"] {
+        ada.get(&game.path(&format!("{route}?seat=1"))).refused(403, "not_your_seat");
+        ada.get(&game.path(&format!("{route}?reveal=true"))).refused(403, "forbidden");
+    }
+    ada.get(&game.path("/stream?seat=1")).refused(403, "not_your_seat");
+    ada.get(&game.path("/export")).refused(409, "match_not_over");
+    let hers = twin.players[1].look(game).0;
+    assert_eq!(twin.server.operator().get(&game.path("?seat=1")).is(200), hers);
+    ada.ask("resign", game).is(200);
+    assert_eq!(twin.server.stranger().get(&game.path("?seat=1&at=4")).is(200), hers);
+}
+
+#[test]
+fn an_aborted_seeded_match_opens_only_to_its_creator_and_the_operator() {
+    let server = Server::start();
+    let [host, eve] = ["Host", "Eve"].map(|name| server.player(name));
+    let game = host.create_with(seats("orchard", &["me", "open"]), &json!({"seed": SEED}));
+    host.ask("abort", &game).is(200);
+    for route in ["/export", "?reveal=true", "/events?reveal=true"] {
+        eve.get(&game.path(route)).refused(403, "forbidden");
+        assert!(host.get(&game.path(route)).text.contains(SEED));
+        assert!(server.operator().get(&game.path(route)).text.contains(SEED));
+    }
+}
+
+#[test]
+fn an_event_looks_the_same_from_a_viewpoint_for_ever() {
+    let twin = Twin::new("villagers", 2, &json!({}));
+    let [ada, bijan] = &twin.players[..] else { unreachable!() };
+    ada.step(&twin.game);
+    bijan.step(&twin.game);
+    let before = ada.events(&twin.game);
+    assert_eq!(before.last().unwrap()["data"], json!({"type": "move_played", "seat": 1}));
+    ada.ask("resign", &twin.game).is(200);
+    assert_eq!(ada.events(&twin.game)[..before.len()], before);
+    let revealed = ada.items(&twin.game.path("/events?reveal=true"));
+    assert_eq!(revealed[before.len() - 1]["data"]["move"]["type"], "villagers.plan");
+}

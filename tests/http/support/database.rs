@@ -1,0 +1,145 @@
+//! Throw-away databases, and SQL behind the server's back.
+
+use std::path::{Path, PathBuf};
+use std::process::{self, Command};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::{env, fs};
+
+use sqlx::{AssertSqlSafe, Connection, PgConnection, SqliteConnection};
+use tempfile::TempDir;
+
+use super::{Run, kharman, path};
+
+pub(crate) struct Database {
+    pub(crate) url: String,
+    dir: TempDir,
+}
+
+impl Database {
+    /// An empty database of the kind that the suite is run on.
+    pub(crate) fn fresh() -> Arc<Self> {
+        match env::var("KHARMAN_TEST_STORE").as_deref() {
+            Ok("postgres") => Self::postgres(),
+            Ok("sqlite") | Err(_) => Self::sqlite(),
+            Ok(other) => panic!("KHARMAN_TEST_STORE is sqlite or postgres, not {other}"),
+        }
+    }
+
+    pub(crate) fn sqlite() -> Arc<Self> {
+        let dir = TempDir::new().unwrap();
+        let url = format!("sqlite://{}", dir.path().join("kharman.db").display());
+        Arc::new(Self { url, dir })
+    }
+
+    pub(crate) fn sqlite_from(file: &Path) -> Arc<Self> {
+        let database = Self::sqlite();
+        fs::copy(file, database.file()).unwrap();
+        database
+    }
+
+    pub(crate) fn postgres() -> Arc<Self> {
+        static MADE: AtomicU32 = AtomicU32::new(0);
+        let url = env::var("KHARMAN_TEST_POSTGRES").expect("run this under `tests/postgres run`");
+        let name = format!("test_{}_{}", process::id(), MADE.fetch_add(1, Ordering::Relaxed));
+        Self::at(&url).execute(&format!("CREATE DATABASE {name}")).unwrap();
+        Self::at(&format!("{}/{name}", url.rsplit_once('/').unwrap().0))
+    }
+
+    pub(crate) fn at(url: &str) -> Arc<Self> {
+        Arc::new(Self { url: url.to_owned(), dir: TempDir::new().unwrap() })
+    }
+
+    /// Where a SQLite database is.
+    pub(crate) fn file(&self) -> PathBuf {
+        self.dir.path().join("kharman.db")
+    }
+
+    /// Runs a command of the binary on this database.
+    pub(crate) fn run(&self, args: &[&str]) -> Run {
+        Run::of(kharman(args).args(["--database-url", &self.url]))
+    }
+
+    pub(crate) fn execute(&self, sql: &str) -> sqlx::Result<()> {
+        self.during(sql, || ())
+    }
+
+    /// Runs `sql`, and keeps its connection open until `job` is done.
+    pub(crate) fn during<T>(&self, sql: &str, job: impl FnOnce() -> T) -> sqlx::Result<T> {
+        let sql = sqlx::raw_sql(AssertSqlSafe(sql));
+        block_on(async {
+            if self.is_sqlite() {
+                let mut connection = SqliteConnection::connect(&self.url).await?;
+                let outcome = sql.execute(&mut connection).await.map(|_| job());
+                connection.close().await.and(outcome)
+            } else {
+                let mut connection = PgConnection::connect(&self.url).await?;
+                let outcome = sql.execute(&mut connection).await.map(|_| job());
+                connection.close().await.and(outcome)
+            }
+        })
+    }
+
+    /// Runs `sql` as an operator who has first removed the guards on events.
+    pub(crate) fn tamper(&self, sql: &str) {
+        let unguard = if self.is_sqlite() {
+            "DROP TRIGGER IF EXISTS events_are_never_updated;
+             DROP TRIGGER IF EXISTS events_are_never_deleted"
+        } else {
+            "DROP TRIGGER IF EXISTS events_are_immutable ON events"
+        };
+        self.execute(&format!("{unguard}; {sql}")).unwrap();
+    }
+
+    /// Counts this PostgreSQL database's other connections that meet `condition`.
+    pub(crate) fn connections(&self, condition: &str) -> i64 {
+        let sql = format!(
+            "SELECT COUNT(*) FROM pg_stat_activity JOIN pg_stat_ssl USING (pid)
+             WHERE datname = current_database() AND pid <> pg_backend_pid() AND {condition}"
+        );
+        block_on(async {
+            let mut connection = PgConnection::connect(&self.url).await.unwrap();
+            sqlx::query_scalar(AssertSqlSafe(sql)).fetch_one(&mut connection).await.unwrap()
+        })
+    }
+
+    fn is_sqlite(&self) -> bool {
+        self.url.starts_with("sqlite:")
+    }
+}
+
+fn block_on<T>(future: impl Future<Output = T>) -> T {
+    tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(future)
+}
+
+/// A PostgreSQL server of the test's own, which it may crash.
+pub(crate) struct Cluster(TempDir);
+
+impl Cluster {
+    pub(crate) fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    /// Starts it, always on the same port, and returns its URL.
+    pub(crate) fn start(&self) -> String {
+        self.script("start").ends(0, "postgres://").output.lines().next().unwrap().to_owned()
+    }
+
+    pub(crate) fn crash(&self) {
+        self.script("crash").ends(0, "");
+    }
+
+    pub(crate) fn certificate(&self) -> PathBuf {
+        self.0.path().join("data/server.crt")
+    }
+
+    fn script(&self, verb: &str) -> Run {
+        Run::of(Command::new(path("tests/postgres")).arg(verb).arg(self.0.path()))
+    }
+}
+
+impl Drop for Cluster {
+    fn drop(&mut self) {
+        self.script("crash");
+    }
+}

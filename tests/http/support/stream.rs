@@ -1,0 +1,66 @@
+//! Reading server-sent events.
+
+use std::io::{BufRead, BufReader, Lines};
+
+use ureq::BodyReader;
+
+use super::{Client, SPEC, Value};
+
+pub(crate) struct Stream(Lines<BufReader<BodyReader<'static>>>);
+
+impl Stream {
+    #[track_caller]
+    pub(crate) fn open(client: &Client, path: &str) -> Self {
+        let response = client.open("GET", path, &[]).unwrap();
+        assert_eq!(response.status(), 200);
+        assert_eq!(response.headers()["content-type"], "text/event-stream");
+        assert_eq!(response.headers().get("content-encoding"), None);
+        Self(BufReader::new(response.into_body().into_reader()).lines())
+    }
+
+    /// The `Event`s up to the next `Match`, and that `Match`.
+    pub(crate) fn batch(&mut self) -> (Vec<Value>, Value) {
+        let mut events = Vec::new();
+        loop {
+            match self.next().expect("the stream closed") {
+                (kind, event) if kind == "event" => events.push(event),
+                (_, snapshot) => return (events, snapshot),
+            }
+        }
+    }
+
+    /// The `Event`s from here on, for as long as the stream lasts.
+    pub(crate) fn events(&mut self) -> impl Iterator<Item = Value> {
+        self.filter_map(|(kind, data)| (kind == "event").then_some(data))
+    }
+
+    pub(crate) fn await_heartbeat(&mut self) {
+        assert!(self.0.any(|line| line.unwrap().starts_with(':')));
+    }
+}
+
+/// Each frame's `event` and `data`.
+impl Iterator for Stream {
+    type Item = (String, Value);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let (mut kind, mut id, mut data) = (String::new(), None, Value::Null);
+        loop {
+            let line = self.0.next()?.ok()?;
+            match line.split_once(": ") {
+                Some(("event", value)) => value.clone_into(&mut kind),
+                Some(("id", value)) => id = value.parse().ok(),
+                Some(("data", value)) => data = serde_json::from_str(value).unwrap(),
+                _ if line.is_empty() && !kind.is_empty() => break,
+                _ => {}
+            }
+        }
+        match &*kind {
+            "event" => SPEC.check_named("Event", &data),
+            "match" => SPEC.check_named("Match", &data),
+            other => assert_eq!(other, "end"),
+        }
+        assert_eq!(id, data["seq"].as_u64().filter(|_| kind == "event"));
+        Some((kind, data))
+    }
+}

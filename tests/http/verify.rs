@@ -1,0 +1,104 @@
+//! Checking and telling one export. Forgeries of every part are tried in `kharman-domain`.
+
+use crate::support::*;
+
+fn exported() -> (Server, Match, Value) {
+    let server = Server::start();
+    let ada = server.player("Ada");
+    let game = ada.play_briefly(&json!({}));
+    let export = ada.export(&game);
+    (server, game, export)
+}
+
+fn verify(input: impl AsRef<[u8]>) -> Run {
+    Run::fed(&["verify", "-"], input)
+}
+
+#[test]
+fn an_export_is_checked_against_a_key_and_a_receipt() {
+    let (server, game, export) = exported();
+    let key = server.stranger().items("/v1/keys")[0]["key"].clone();
+    let with = |flag, value: &str| Run::fed(&["verify", "-", flag, value], export.to_string());
+    verify(export.to_string()).ends(0, "the signer was not checked");
+    with("--key", text(&key)).ends(0, "signed by");
+    with("--key", SEED).ends(1, "invalid");
+    with("--head", text(&game["head"])).ends(0, "valid");
+    with("--head", &text(&export["events"][3]["hash"]).to_uppercase()).ends(0, "valid");
+    with("--head", SEED).ends(1, "not the log you saw");
+}
+
+#[test]
+fn the_server_verifies_an_export_and_says_whether_it_knows_the_signer() {
+    let (server, _, mut export) = exported();
+    let ask = |server: &Server, it: &Value| server.stranger().post("/v1/verifications", it);
+    assert_eq!(ask(&server, &export).is(200), json!({"valid": true, "signer_known": true}));
+    assert_eq!(
+        ask(&Server::start(), &export).is(200),
+        json!({"valid": true, "signer_known": false})
+    );
+
+    export["events"][4]["at"] = json!("2999-01-01T00:00:00.000Z");
+    let verdict = ask(&server, &export).is(200);
+    assert_eq!((&verdict["valid"], &verdict["seq"]), (&json!(false), &json!(5)));
+    verify(export.to_string()).ends(1, "seq 5").ends(1, text(&verdict["reason"]));
+    ask(&server, &json!({"format": "pgn"})).refused(422, "invalid_request");
+}
+
+#[test]
+fn an_export_verifies_however_it_was_saved() {
+    let (server, _, export) = exported();
+    let fields = export.as_object().unwrap().iter().rev();
+    let fields: Vec<_> = fields.map(|(key, value)| format!("{key:?}: {value:#}")).collect();
+    let edited = format!("\n{{\n{}\n}}\n\n", fields.join(",\n")).replace('\n', "\r\n");
+    let marked = format!("\u{feff}{edited}");
+    let utf16 = |order: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(order).collect();
+    let wide: [Vec<u8>; 2] = [utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)];
+
+    let file = tempfile::NamedTempFile::new().unwrap();
+    for saved in [edited.as_bytes(), marked.as_bytes(), &wide[0], &wide[1]] {
+        verify(saved).ends(0, "valid: 1 match");
+        std::fs::write(&file, saved).unwrap();
+        Run::of(kharman(&["verify"]).arg(file.path())).ends(0, "valid: 1 match");
+        Run::of(kharman(&["replay"]).arg(file.path())).ends(0, "");
+        assert_eq!(
+            server.stranger().send("POST", "/v1/verifications", saved).is(200)["valid"],
+            true
+        );
+    }
+}
+
+#[test]
+fn a_file_that_is_no_export_exits_2_with_the_cause() {
+    let (_, _, export) = exported();
+    let whole = export.to_string();
+    verify(&whole[..whole.len() / 2]).ends(2, "cut short");
+    verify(" \n").ends(2, "empty");
+    verify("1. e4 e5").ends(2, "not a match export");
+    verify(r#"{"format": "pgn"}"#).ends(2, "kharman-match");
+    verify(whole.replace(r#""version":1"#, r#""version":2"#)).ends(2, "newer");
+    verify(whole.replacen('{', r#"{"id":"twice","#, 1)).ends(2, "duplicate");
+    verify(format!("{{\"padding\": \"{}\"}}", "x".repeat(8 << 20))).ends(2, "limit of 8 MiB");
+    Run::of(&mut kharman(&["verify", "no-such.json"])).ends(2, "cannot read no-such.json");
+}
+
+#[test]
+fn ndjson_names_the_line_of_each_bad_match() {
+    let (server, _, _) = exported();
+    let line = server.stranger().get("/v1/exports").text;
+    let bad = line.replacen(r#""seat":0"#, r#""seat":1"#, 1);
+    verify(line.repeat(3)).ends(0, "valid: 3 matches");
+    verify(format!("{line}\n{bad}{line}")).ends(1, "line 3: seq 3").ends(1, "1 of 3 matches");
+}
+
+#[test]
+fn replay_tells_a_match_from_one_seat_and_up_to_one_event() {
+    let (_, game, export) = exported();
+    let replay = |flags: &[&str]| Run::fed(&[&["replay", "-"], flags].concat(), export.to_string());
+    let whole = replay(&[]).ends(0, "Seat 0 takes").output;
+    assert_eq!(whole.lines().count() as u64, game.seq());
+    let start = replay(&["--at", "4"]).ends(0, "").output;
+    assert!(start.lines().count() == 4 && whole.starts_with(&start));
+    assert_ne!(replay(&["--seat", "1"]).ends(0, "").output, whole);
+    replay(&["--seat", "2"]).ends(2, "seats 0 to 1");
+    replay(&["--at", "9999"]).ends(2, "--at");
+}
