@@ -41,6 +41,7 @@ pub(crate) fn scratch() -> Result<TempDir> {
 pub(crate) struct Run {
     pub(crate) output: String,
     pub(crate) seconds: f64,
+    /// Also counts any other child of this process that ended meanwhile.
     pub(crate) cpu: f64,
     pub(crate) peak_memory: f64,
 }

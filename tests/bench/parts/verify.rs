@@ -47,5 +47,7 @@ async fn export(options: &Options, game: GameId, file: &mut File) -> Result<usiz
     let server = Server::kharman(&archive.url()).await?;
     let path = format!("/v1/exports?limit={}", stored.len());
     Connection::open(server.address).await?.download(&path, file).await?;
+    // If it ended any later, its CPU time would be counted as that of `verify`.
+    server.stop().await?;
     Ok(stored.iter().map(|it| it.events).sum())
 }
