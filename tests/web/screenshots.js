@@ -18,7 +18,10 @@ const create = (terms) => server.call(player, 'POST', '/v1/matches', terms);
 async function midPlay(game) {
   const vector = vectors(game).findLast((it) => it.players === 3);
   const isBusy = ({ seat, legal_count }, index) =>
-    index > vector.steps.length * 0.55 && seat === 0 && legal_count > 3;
+    index > vector.steps.length * 0.6 &&
+    seat === 0 &&
+    legal_count > 3 &&
+    vector.steps[index].to_move.length === 1;
   const { id } = await server.stage(vector, players, vector.steps.findIndex(isBusy), {
     clock: { seconds_per_move: 600 },
   });

@@ -85,13 +85,16 @@ export function face(id, words, { art: [figure, emblem], priced = true }) {
 export const deck = (size, name, look = '') =>
   h('span', `card back ${look} ${size ? '' : 'spent'}`, h('b', '', n(size)), ' ', h('small', '', name));
 
-/** A hand that the viewer may not see. @param {string[]} backs The look of each card. */
-export const hiddenHand = (backs) =>
+/**
+ * A hand that the viewer may not see.
+ * @param {string[]} backs The look of each card.
+ */
+export const hiddenHand = (backs, caption = t(some(backs.length, 'card'), `${backs.length} کارت`)) =>
   h(
     'div',
     'backs',
     backs.map((look) => h('span', `back ${look}`)),
-    h('small', '', t(some(backs.length, 'card'), `${backs.length} کارت`)),
+    h('small', '', caption),
   );
 
 /**

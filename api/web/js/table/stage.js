@@ -88,6 +88,7 @@ export class Stage {
     const spot = focused && focused.getAttribute('data-spot');
     paint();
     element.ariaBusy = null;
+    if (this.#picker.chosen.length) element.querySelector('.lit')?.scrollIntoView({ block: 'nearest' });
     if (!focused || focused.isConnected) return;
     const next = this.#picker.chosen.length ? '.lit' : `.lit[data-spot="${spot}"], .handover`;
     const target = byKeyboard && element.querySelector(next);

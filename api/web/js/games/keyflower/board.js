@@ -100,7 +100,7 @@ function village(
   );
   const talents = [
     ...skills.map((id) => card(id, table, {})),
-    ...used_skills.map((id) => card(id, table, { look: 'used' }, h('span', 'note', t('Used', 'به‌کاررفته')))),
+    ...used_skills.map((id) => card(id, table, { look: 'used' }, h('span', 'cost', t('Used', 'به‌کاررفته')))),
   ];
   return [
     h(
@@ -116,17 +116,13 @@ function village(
       offers_left > 0 && tag(t(`Offers left: ${offers_left}`, `درخواست خرید مانده: ${offers_left}`)),
       edge && tag(t('Outbids by matching', 'دست بالا')),
     ),
-    h(
-      'div',
-      'estate',
-      zone(
-        t('Village', 'دهکده'),
-        'compact',
-        buildings.map((it) => building(it, view, table)),
-      ),
-      plans.length > 0 && zone(t('To build', 'طرح‌ها'), 'compact', plans),
-      talents.length > 0 && zone(t('Skills', 'مهارت‌ها'), 'compact', talents),
+    zone(
+      t('Village', 'دهکده'),
+      'compact',
+      buildings.map((it) => building(it, view, table)),
     ),
+    plans.length > 0 && zone(t('To build', 'طرح‌ها'), 'compact', plans),
+    talents.length > 0 && zone(t('Skills', 'مهارت‌ها'), 'compact', talents),
   ];
 }
 

@@ -1,7 +1,7 @@
 import { draw } from '../../art/draw.js';
 import { THINGS } from '../../art/things.js';
 import { h, tally, times } from '../../lib/dom.js';
-import { n, t } from '../../lib/i18n.js';
+import { n, some, t } from '../../lib/i18n.js';
 import { counter, face, hiddenHand, namedCounter, sides, tag, zone } from '../../table/pieces.js';
 import { ART } from './art.js';
 
@@ -20,7 +20,7 @@ function card(id, { words, spot }, { place, wish, priced, look = '', note }) {
     place,
     { look: `card ${group} ${look}`, wish },
     face(id, words, { art: ART[id], priced }),
-    note && h('span', 'note', note),
+    note,
   );
 }
 
@@ -36,7 +36,7 @@ function village({ labor, plan, planned, claims, any_claims, earned, persons, bu
       place: mine && !flipped ? `village:${person}` : undefined,
       priced: false,
       look: flipped ? 'used' : '',
-      note: flipped && t('Flipped', 'برگشته'),
+      note: flipped && h('span', 'cost', t('Flipped', 'برگشته')),
     }),
   );
   return [
@@ -92,7 +92,7 @@ export function board(view, table) {
       place: `stock:${building}`,
       wish: { type: 'villagers.build', building },
       look: count ? '' : 'used',
-      note: `×${n(count)}`,
+      note: h('span', { class: 'note', title: t('Copies left', 'شمار مانده') }, `×${n(count)}`),
     }),
   );
   return [
@@ -122,8 +122,12 @@ export function hand(view, seat, table) {
     return cards.map((id) =>
       card(id, table, { place: seat === table.match.seat ? `hand:${id}` : undefined }),
     );
+  const persons = hand_size - goods.length;
   return [
-    hiddenHand(times(hand_size - goods.length, () => '')),
+    hiddenHand(
+      times(persons, () => ''),
+      t(some(persons, 'person'), `${persons} فرد`),
+    ),
     tally(goods).map(([good, count]) => counter(THINGS[good], count, table.words.name(good))),
   ];
 }

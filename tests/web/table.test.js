@@ -1,0 +1,198 @@
+// The live table: starting, sharing, losing the server, refusals and the keyboard.
+
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+
+import { assertUsable, press, reach, read, useSite } from './support/browser.js';
+import { clickMove, lit, litSpots, vectors } from './support/games.js';
+
+const { server, visit } = useSite();
+const orchard = vectors('orchard').find((it) => it.players === 2);
+const LOST_CONNECTION = /Failed to load resource: net::ERR_/;
+
+const pair = async () => [await server.register('Shirin'), await server.register('Kaveh')];
+const told = (page, words) => page.getByRole('log').getByText(words).first().waitFor();
+const seqOf = async (page) => Number(await page.locator('.table').getAttribute('data-seq'));
+
+/** Takes a fruit and ends the turn. */
+async function playOrchardTurn(page) {
+  await page.locator('.lit[data-spot^="market:"]').first().click();
+  await lit(page, 'end').click();
+}
+
+test('one click puts a newcomer in a game against a bot, which can be played to its end', async (t) => {
+  const page = await visit(t, '');
+  await page.getByRole('region', { name: 'Orchard' }).getByRole('button', { name: 'Play a bot' }).click();
+  const next = page.locator('.lit[data-spot^="market:"], .result').first();
+  for (await next.waitFor(); !(await page.locator('.result').count()); await next.waitFor())
+    await playOrchardTurn(page);
+  // Hoarding every card scores below zero, and the bot does better.
+  assert.equal(await read(page.locator('.result h2')), 'Medium bot wins');
+});
+
+test('a friend joins by link, and two browsers see each other move but not each other’s hand', async (t) => {
+  const name = '<img src=x onerror=alert(1)>';
+  const host = await visit(t, '');
+  await host.getByRole('region', { name: 'Orchard' }).getByRole('link', { name: 'With friends' }).click();
+  await host.getByLabel('Your name').fill('Shirin');
+  await press(host, 'Start');
+  const link = await host.getByLabel('Send this link').inputValue();
+
+  const guest = await visit(t, new URL(link).hash);
+  await assertUsable(guest);
+  await guest.getByLabel('Your name').fill(name);
+  await press(guest, 'Take a seat');
+
+  await playOrchardTurn(host);
+  await told(guest, /Shirin. took/);
+  await playOrchardTurn(guest);
+  await told(host, /onerror=alert\(1\)>. ended the turn/);
+  assert.equal(await host.locator('main img').count(), 0);
+  for (const page of [host, guest]) {
+    assert.equal(await page.locator('.hand .card').count(), 6);
+    assert.equal(await page.locator('.side .card').count(), 0);
+    assert.equal(await page.locator('.side .back').count(), 6);
+  }
+
+  const watcher = await visit(t, new URL(link).hash);
+  await press(guest, 'Resign');
+  await guest.getByRole('dialog').getByRole('button', { name: 'Resign' }).click();
+  for (const page of [host, guest, watcher])
+    assert.equal(await read(page.locator('.result h2')), 'Shirin wins');
+});
+
+test('a table outlives a crash of the server, and plays the move that was clicked meanwhile', async (t) => {
+  const players = await pair();
+  const { id, seq } = await server.stage(orchard, players);
+  const [mover, other] = await Promise.all(
+    players.map((player) => visit(t, `#/match/${id}`, { player, expected: LOST_CONNECTION })),
+  );
+  await told(other, 'The cards are dealt.');
+
+  await server.crash();
+  await other.getByText('Connection lost').waitFor();
+  await clickMove(mover, orchard.steps[0].move);
+  await server.start();
+
+  for (const page of [mover, other]) {
+    await reach(page, seq + 1);
+    await told(page, /Shirin. took/);
+    await page.getByText('Connection lost').waitFor({ state: 'hidden' });
+    assert.equal(await page.locator('.log > div').count(), seq + 1);
+  }
+  const before = await read(mover.locator('.stage'));
+  await mover.reload();
+  await reach(mover, seq + 1);
+  assert.equal(await read(mover.locator('.stage')), before);
+});
+
+test('a move whose answer is lost is sent again and played once', async (t) => {
+  const players = await pair();
+  const { id, seq } = await server.stage(orchard, players);
+  const page = await visit(t, `#/match/${id}`, { player: players[0], expected: LOST_CONNECTION });
+  await page.route('**/moves', (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  const retried = page.waitForResponse('**/moves');
+  await clickMove(page, orchard.steps[0].move);
+  assert.equal((await retried).status(), 200);
+  assert.equal((await server.read(players[0], id)).seq, seq + 1);
+});
+
+test('a refused move shows the reason, and the rule in the reader’s language', async (t) => {
+  const players = await pair();
+  const { id, seq } = await server.stage(orchard, players);
+  const page = await visit(t, `#/match/${id}`, {
+    player: players[0],
+    locale: 'fa',
+    expected: /status of 422/,
+  });
+  const refusal = page.waitForResponse('**/moves');
+  await page.locator('.hand .barred').first().click();
+  const { detail, rule } = await (await refusal).json();
+  assert.match(await read(page.locator('.notice .rule')), new RegExp(`^${rule} [آ-ی]`));
+  assert.equal(await page.locator('.notice [lang=en]').textContent(), detail);
+  assert.equal(await seqOf(page), seq);
+  await assertUsable(page);
+
+  await clickMove(page, orchard.steps[0].move);
+  await reach(page, seq + 1);
+  assert.equal(await page.locator('.notice').count(), 0);
+});
+
+test('at one device a hand is covered until its player asks for it', async (t) => {
+  const page = await visit(t, '#/new/orchard?with=me');
+  await press(page, 'Start');
+  await playOrchardTurn(page);
+  assert.match(await read(page.locator('.curtain h2')), /^Pass the device to Guest \d+ \(2\)$/);
+  assert.equal(await page.locator('.card').count(), 0);
+  assert.equal(await read(page.getByRole('log')), '');
+  await press(page, 'Show my hand');
+  await page.locator('.side.mine.seat-1').waitFor();
+  assert.equal(await page.locator('.hand .card').count(), 5);
+});
+
+test('at one device a game without secret hands passes on by itself', async (t) => {
+  const page = await visit(t, '#/new/keyflower?with=me');
+  await press(page, 'Start');
+  await lit(page, 'slot:0').click();
+  await page.locator('.side.mine.seat-1').waitFor();
+  assert.deepEqual(await litSpots(page), new Set([1, 2, 3, 4, 5].map((slot) => `slot:${slot}`)));
+});
+
+test('the keyboard picks a card up, puts it down and plays it', async (t) => {
+  const vector = vectors('seasons_of_rice').find((it) => it.players === 2);
+  const players = await pair();
+  const { id, seq } = await server.stage(vector, players, 4);
+  const page = await visit(t, `#/match/${id}`, { player: players[0] });
+  const focused = () => page.evaluate(() => document.activeElement.dataset.spot ?? '');
+  async function pickUpRice() {
+    for (let tabs = 0; !/^hand:\w+_\d$/.test(await focused()); tabs += 1) {
+      assert.ok(tabs < 30, 'Tab does not reach the hand');
+      await page.keyboard.press('Tab');
+    }
+    await page.keyboard.press('Enter');
+    assert.equal(await focused(), 'row:0');
+  }
+
+  await pickUpRice();
+  await page.keyboard.press('Escape');
+  assert.equal(await page.locator('.chosen').count(), 0);
+  await pickUpRice();
+  await page.keyboard.press('Tab');
+  await page.keyboard.press('Space');
+  await reach(page, seq + 1);
+  await told(page, /planted .* in row 2/);
+});
+
+test('the clock counts down to a forfeit', async (t) => {
+  const players = await pair();
+  const slow = await server.stage(orchard, players, 0, { clock: { seconds_per_move: 600 } });
+  const page = await visit(t, `#/match/${slow.id}`, { player: players[1] });
+  const first = await read(page.locator('time'));
+  assert.match(first, /^\d+:\d\d$/);
+  await page.locator('time', { hasNotText: first }).waitFor();
+
+  const fast = await server.stage(orchard, players, 0, { clock: { seconds_per_move: 1 } });
+  await page.goto(`${server.url}/#/match/${fast.id}`);
+  await told(page, /Shirin. ran out of time/);
+  assert.equal(await read(page.locator('.result h2')), 'Kaveh wins');
+});
+
+test('before the start a guest may leave and the host may call the match off', async (t) => {
+  const [host, guest] = await pair();
+  const seats = [{ kind: 'me' }, { kind: 'open' }, { kind: 'open' }];
+  const { id } = await server.call(host, 'POST', '/v1/matches', { game: 'villagers', seats });
+  const [hostPage, guestPage] = await Promise.all(
+    [host, guest].map((player) => visit(t, `#/match/${id}`, { player })),
+  );
+  await press(guestPage, 'Take a seat');
+  await hostPage.getByRole('list', { name: 'Scores' }).getByText('Kaveh').waitFor();
+  await press(guestPage, 'Leave the seat');
+  await told(hostPage, 'Seat 2 was given up.');
+  await guestPage.getByRole('button', { name: 'Take a seat' }).waitFor();
+  await press(hostPage, 'Call off');
+  await hostPage.getByRole('dialog').getByRole('button', { name: 'Call off' }).click();
+  assert.equal(
+    await read(guestPage.getByRole('heading', { name: /called/ })),
+    'The host called the match off.',
+  );
+});
