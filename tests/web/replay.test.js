@@ -45,9 +45,11 @@ test('keys, buttons and the slider step through a match, and each position has a
   assert.equal(await page.locator('.chart .curve').count(), 2);
   await assertUsable(page);
 
+  await page.waitForURL(/at=20&/);
   const { hash } = new URL(page.url());
-  await assertShows(await visit(t, hash), 20);
-  await assertUsable(await visit(t, hash, { locale: 'fa', viewport: PHONE }));
+  const other = await visit(t, hash, { locale: 'fa', viewport: PHONE });
+  await reach(other, 20);
+  await assertUsable(other);
 });
 
 test('a finished match is seen from any viewpoint, and a live one only from one’s own', async (t) => {

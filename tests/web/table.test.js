@@ -26,7 +26,7 @@ test('one click puts a newcomer in a game against a bot, which can be played to 
   const next = page.locator('.lit[data-spot^="market:"], .result').first();
   for (await next.waitFor(); !(await page.locator('.result').count()); await next.waitFor())
     await playOrchardTurn(page);
-  // Hoarding every card scores below zero, and the bot does better.
+  // Hoarding every card loses to a bot that stacks any.
   assert.equal(await read(page.locator('.result h2')), 'Medium bot wins');
 });
 

@@ -13,7 +13,9 @@ import { become, me } from './session.js';
  * @property {AbortSignal} [signal]
  */
 
-const RETRY_MILLISECONDS = [250, 500, 1000, 2000, 4000];
+/** Milliseconds between tries. A command waits long enough for a server to restart. */
+const READ_WAITS = [250, 500, 1000, 2000];
+const COMMAND_WAITS = [...READ_WAITS, ...Array(10).fill(3000)];
 
 export class Refused extends Error {
   /** @param {Partial<Problem>} problem */
@@ -90,7 +92,7 @@ export async function send(method, path, { query, body, token = me()?.token, key
  * @returns {Promise<Answer>}
  */
 export async function call(method, path, request = {}) {
-  const waits = method === 'GET' || request.key ? [...RETRY_MILLISECONDS] : [];
+  const waits = request.key ? [...COMMAND_WAITS] : method === 'GET' ? [...READ_WAITS] : [];
   for (;;) {
     try {
       const response = await send(method, path, request);

@@ -46,19 +46,26 @@ function table(block) {
   );
 }
 
-/** The text below its title. @param {string} source */
-export function markdown(source) {
-  return blocks(source).map((block) => {
-    if (block.startsWith('# ')) return null;
-    if (block.startsWith('#')) return h('h3', '', inline(block.replace(/^#+ /, '')));
-    if (block.startsWith('- '))
-      return h(
-        'ul',
-        '',
-        items(block).map((item) => h('li', '', inline(item))),
-      );
-    return block.startsWith('|') ? table(block) : h('p', '', inline(block));
+/** @param {string} block */
+function render(block) {
+  if (block.startsWith('#')) return h('h3', '', inline(block.replace(/^#+ /, '')));
+  if (block.startsWith('- '))
+    return h(
+      'ul',
+      '',
+      items(block).map((item) => h('li', '', inline(item))),
+    );
+  return block.startsWith('|') ? table(block) : h('p', '', inline(block));
+}
+
+/** A rulebook below its title. Only the section with the numbered rules starts unfolded. @param {string} source */
+export function rulebook(source) {
+  const [[, ...opening] = [], ...sections] = source.split(/^## /m).map(blocks);
+  const folds = sections.map(([title, ...body]) => {
+    const open = body.some((block) => /^- \*\*[A-Z]\d/.test(block));
+    return h('details', { open }, h('summary', '', title), body.map(render));
   });
+  return [opening.map(render), folds];
 }
 
 /**

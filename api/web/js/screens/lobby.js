@@ -11,6 +11,7 @@ import { rulesButton } from '../table/rules.js';
 import { mySeats, occupantName } from '../table/words.js';
 
 /** @import { Game, MatchSummary } from 'kharman-api' */
+/** @import { Child } from '../lib/dom.js' */
 /** @import { Screen } from '../main.js' */
 
 const REFRESH_MILLISECONDS = 5000;
@@ -90,9 +91,9 @@ async function loadShelves() {
   return pages.map((matches) => matches.filter(({ id }) => !seen.has(id) && seen.add(id)));
 }
 
-/** @type {(shelves: MatchSummary[][], games: Game[]) => import('../lib/dom.js').Child} */
+/** @type {(shelves: MatchSummary[][], games: Game[]) => Child} */
 function drawShelves([due = [], mine = [], open = [], playing = [], finished = []], games) {
-  /** @type {(title: string, matches: MatchSummary[], empty?: string) => import('../lib/dom.js').Child} */
+  /** @type {(title: string, matches: MatchSummary[], empty?: string) => Child} */
   const shelf = (title, matches, empty) =>
     matches.length
       ? panel(

@@ -66,24 +66,30 @@ export async function replay({ id, query, signal }) {
   const [log, scores, position] = [new Log(), h('div'), h('div', 'position')];
   const playOn = linkButton(t('Play on from here', 'ادامهٔ بازی از اینجا'), '#/', 'primary');
   const root = h('div', 'table replay');
+  const link = () => new URL(withQuery(`#/replay/${id}`, { at, view: vantage.id }), location.href).href;
   let loading = false;
+  let addressing = 0;
 
   /** One request at a time: a dragged slider skips the positions that it has already left. */
   async function show() {
     if (loading) return;
     loading = true;
-    const asked = { at, vantage };
+    const asked = { at, vantage, events };
     const then = await getMatch(id, vantage.sight, at).finally(() => (loading = false));
     if (signal.aborted || !then.view) return;
     fill(position, drawBoard(then, then.view, { words, picker: new Picker() }).board);
     fill(scores, scoreboard(then, words, { clocks: false }));
-    log.show(events, then.seq, words);
+    log.show(asked.events, then.seq, words);
     chart?.mark(then.seq);
     playOn.href = withQuery(`#/new/${game.id}`, { from: id, at: then.seq });
     playOn.hidden = !match.result || !then.to_move.length;
     root.dataset['seq'] = String(then.seq);
     if (asked.at !== at || asked.vantage !== vantage) await show();
-    else history.replaceState(null, '', withQuery(`#/replay/${id}`, { at, view: vantage.id }));
+    else {
+      // Safari limits how often the address may change, which a held key would exceed.
+      clearTimeout(addressing);
+      addressing = setTimeout(() => signal.aborted || history.replaceState(null, '', link()), 200);
+    }
   }
 
   const seek = (/** @type {number} */ seq) => {
@@ -103,7 +109,7 @@ export async function replay({ id, query, signal }) {
   const tools = [
     rulesButton(game),
     linkButton(t('Table', 'میز'), `#/match/${id}`),
-    copyButton(t('Copy link', 'کپی پیوند'), () => location.href),
+    copyButton(t('Copy link', 'کپی پیوند'), link),
   ];
   const legend = match.seats.map(({ seat }) =>
     h('li', '', curveSample(seat), seatBadge(seat), words.who(seat)),

@@ -181,7 +181,7 @@ export async function setup({ id, query }) {
         field(
           t('Time for each move', 'زمان هر حرکت'),
           clocks,
-          t('Who runs out of time forfeits.', 'هر که وقتش تمام شود می‌بازد.'),
+          t('A player who runs out of time forfeits.', 'هر که وقتش تمام شود می‌بازد.'),
         ),
         !parent && audienceFields(terms),
       ),

@@ -4,7 +4,7 @@ import { getGame, getMatch, giveUp } from '../api/routes.js';
 import { designOf } from '../games/index.js';
 import { fill, h } from '../lib/dom.js';
 import { t, text } from '../lib/i18n.js';
-import { complain } from '../lib/notice.js';
+
 import { carefulButton, copyButton, linkButton } from '../lib/widgets.js';
 import { drawBoard } from '../table/board.js';
 import { LiveMatch } from '../table/live.js';
@@ -84,8 +84,11 @@ export async function table({ id, signal }) {
       );
       scrollTo(0, 0);
     } else if (next === undefined) stage.play(live, view, words);
-    else if (designOf(game.id).hasSecretHands) stage.cover(handover(live, next, words.who(next)));
-    else live.sitAt(next).catch(complain);
+    else {
+      const ask = () => stage.cover(handover(live, next, words.who(next)));
+      if (designOf(game.id).hasSecretHands) ask();
+      else live.sitAt(next).catch(ask);
+    }
   }
 
   function update() {

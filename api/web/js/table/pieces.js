@@ -145,7 +145,7 @@ export function sides(seats, { match, words, hand }, content) {
       '',
       seatBadge(seat),
       h('span', 'who', words.who(seat)),
-      moving && tag(t('to move', 'نوبت اوست'), 'turn'),
+      moving && tag(t('to move', 'در نوبت'), 'turn'),
       star(owned.score),
     );
     const mine = seat === match.seat;

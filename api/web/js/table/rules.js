@@ -4,7 +4,7 @@ import { Refused } from '../api/client.js';
 import { getRules } from '../api/routes.js';
 import { h } from '../lib/dom.js';
 import { language, t, text } from '../lib/i18n.js';
-import { inline, markdown, ruleText } from '../lib/markdown.js';
+import { inline, ruleText, rulebook } from '../lib/markdown.js';
 import { explain, notify } from '../lib/notice.js';
 import { button, openDialog } from '../lib/widgets.js';
 
@@ -25,7 +25,7 @@ export function rulesButton(game, look) {
         'این متن صندلی‌ها و ردیف‌ها را از 0 می‌شمارد و میز از 1.',
       ),
     );
-    openDialog(text(game.name), h('div', 'rules', markdown(rules.text), note)).classList.add('wide');
+    openDialog(text(game.name), h('div', 'rules', rulebook(rules.text), note)).classList.add('wide');
   };
   return button(t('Rules', 'قانون‌ها'), open, look);
 }

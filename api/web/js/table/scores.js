@@ -36,7 +36,7 @@ export function scoreboard(match, words, { clocks }) {
       'li',
       { 'aria-current': moving && 'true' },
       seatBadge(seat),
-      h('span', 'who', words.who(seat), moving && spoken(t(' to move ', ' نوبت اوست '))),
+      h('span', 'who', words.who(seat), moving && spoken(t(' to move ', ' در نوبت '))),
       mine.length === 1 && mine[0] === seat && tag(t('you', 'شما')),
       kind === 'invited' && tag(t('invited', 'دعوت‌شده')),
       forfeited && tag(t('forfeited', 'کنار رفته'), 'warn'),

@@ -30,6 +30,7 @@ export class Stage {
   element = h('div', { class: 'stage', tabindex: -1 }, this.#board, this.#dock);
 
   constructor() {
+    new ResizeObserver(() => this.#markLongHand()).observe(this.#dock);
     this.element.addEventListener('keydown', ({ key }) => key === 'Escape' && this.#picker.cancel());
   }
 
@@ -58,6 +59,7 @@ export class Stage {
         fill(this.#prompt, prompt(match, view, { words, picker }));
         fill(this.#choices, choices(picker));
         this.#dock.hidden = false;
+        this.#markLongHand();
         this.#dock.classList.toggle('moving', match.legal_moves.length > 0);
       });
     const send = async (/** @type {Move} */ move) => {
@@ -78,6 +80,12 @@ export class Stage {
     const picker = new Picker(paths, send, draw);
     this.#picker = picker;
     draw();
+  }
+
+  #markLongHand() {
+    const hand = this.#hand;
+    hand.classList.remove('long');
+    hand.classList.toggle('long', hand.scrollWidth > hand.clientWidth + 12);
   }
 
   /** Drawing replaces the buttons, so the focus is put where the next choice is. @param {() => void} paint */

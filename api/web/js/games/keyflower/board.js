@@ -53,7 +53,7 @@ function lot({ card: id, bids, holder, leader }, view, table) {
       seatBadge(seat),
       spoken(words.who(seat)),
       workers.map((color) => worker(color, words)),
-      h('b', '', seat === leader ? t(`${value} leads`, `${value} پیشتاز`) : n(value)),
+      h('b', '', seat === leader ? t(`leads: ${value}`, `پیشتاز: ${value}`) : n(value)),
     ),
   );
   const held =
@@ -108,21 +108,25 @@ function village(
       'tags',
       tag(
         has_taken
-          ? t('Take used', 'برداشتن انجام شده')
-          : t('May take a building', 'می‌تواند ساختمانی بردارد'),
+          ? t('Season’s take: used', 'برداشتنِ فصل: انجام شده')
+          : t('Season’s take: unused', 'برداشتنِ فصل: مانده'),
       ),
       spent > 0 && tag(t(`Workers spent: ${spent}`, `کارگر خرج‌شده: ${spent}`)),
       points > 0 && tag(t(`Points gained: ${points}`, `امتیاز گرفته: ${points}`)),
       offers_left > 0 && tag(t(`Offers left: ${offers_left}`, `درخواست خرید مانده: ${offers_left}`)),
       edge && tag(t('Outbids by matching', 'دست بالا')),
     ),
-    zone(
-      t('Village', 'دهکده'),
-      'compact',
-      buildings.map((it) => building(it, view, table)),
+    h(
+      'div',
+      'estate',
+      zone(
+        t('Village', 'دهکده'),
+        'compact',
+        buildings.map((it) => building(it, view, table)),
+      ),
+      plans.length > 0 && zone(t('To build', 'طرح‌ها'), 'compact', plans),
+      talents.length > 0 && zone(t('Skills', 'مهارت‌ها'), 'compact', talents),
     ),
-    plans.length > 0 && zone(t('To build', 'طرح‌ها'), 'compact', plans),
-    talents.length > 0 && zone(t('Skills', 'مهارت‌ها'), 'compact', talents),
   ];
 }
 

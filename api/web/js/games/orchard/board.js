@@ -6,6 +6,7 @@ import { list, n, t } from '../../lib/i18n.js';
 import { deck, hiddenHand, sides, star, zone } from '../../table/pieces.js';
 
 /** @import { OrchardColor, OrchardGrower, OrchardScorePile, OrchardView } from 'kharman-api' */
+/** @import { Child } from '../../lib/dom.js' */
 /** @import { Words } from '../../table/words.js' */
 /** @import { Table } from '../index.js' */
 
@@ -47,7 +48,7 @@ export const cover = () =>
     [FRUIT.green, 96, 29, 0.45],
   ]);
 
-/** @type {(color: OrchardColor, words: Words) => import('../../lib/dom.js').Child} */
+/** @type {(color: OrchardColor, words: Words) => Child} */
 const fruitFace = (color, words) => [draw(FRUIT[color]), h('b', 'name', words.name(color))];
 
 /** @type {(pile: OrchardScorePile, words: Words) => HTMLElement} */
@@ -64,7 +65,7 @@ function scorePile({ color, points, size }, words) {
   );
 }
 
-/** @type {(grower: OrchardGrower, mine: boolean, table: Table) => HTMLElement} */
+/** @type {(grower: OrchardGrower, mine: boolean, table: Table) => Child} */
 function grove({ tree: fruit, score_cards }, mine, { words, spot }) {
   const baskets = tally(fruit).map(([color, count]) =>
     spot(
@@ -81,20 +82,13 @@ function grove({ tree: fruit, score_cards }, mine, { words, spot }) {
   const won = score_cards.map(({ color, points }) =>
     h('span', `token ${color}`, draw(FRUIT[color]), spoken(words.name(color)), star(points)),
   );
-  return h(
-    'div',
-    'grove',
-    tree(fruit),
-    h(
-      'div',
-      '',
-      zone(t('Under the tree', 'زیر درخت'), '', baskets),
-      zone(t('Score cards', 'کارت‌های امتیاز'), '', won),
-    ),
-  );
+  return [
+    h('div', 'grove', tree(fruit), zone(t('Under the tree', 'زیر درخت'), '', baskets)),
+    zone(t('Score cards', 'کارت‌های امتیاز'), 'won', won),
+  ];
 }
 
-/** @type {(view: OrchardView, table: Table) => import('../../lib/dom.js').Child} */
+/** @type {(view: OrchardView, table: Table) => Child} */
 export function board(view, table) {
   const { words, spot } = table;
   const market = view.market.map((color) =>
@@ -119,7 +113,7 @@ export function board(view, table) {
   ];
 }
 
-/** @type {(view: OrchardView, seat: number, table: Table) => import('../../lib/dom.js').Child} */
+/** @type {(view: OrchardView, seat: number, table: Table) => Child} */
 export function hand(view, seat, { match, words, spot }) {
   const { hand: cards, hand_size = 0 } = view.seats[seat] ?? {};
   if (!cards) return hiddenHand(times(hand_size, () => ''));

@@ -118,10 +118,17 @@ export function board(view, table) {
 /** @type {(view: VillagersView, seat: number, table: Table) => Child} */
 export function hand(view, seat, table) {
   const { hand: cards, goods = [], hand_size = 0 } = view.seats[seat] ?? {};
-  if (cards)
-    return cards.map((id) =>
-      card(id, table, { place: seat === table.match.seat ? `hand:${id}` : undefined }),
-    );
+  if (cards) {
+    const place = (/** @type {string} */ id) => (seat === table.match.seat ? `hand:${id}` : undefined);
+    return [
+      tally(goods).map(([good, count]) =>
+        card(good, table, { place: place(good), note: h('b', '', `×${n(count)}`) }),
+      ),
+      cards
+        .filter((id) => !goods.some((good) => good === id))
+        .map((id) => card(id, table, { place: place(id) })),
+    ];
+  }
   const persons = hand_size - goods.length;
   return [
     hiddenHand(
