@@ -48,7 +48,7 @@ fn message(head: EventHash) -> Vec<u8> {
 #[derive(Debug, Serialize, ToSchema)]
 pub struct Export {
     /// Always `kharman-match`.
-    #[schema(examples("kharman-match"))]
+    #[schema(pattern = "^kharman-match$", examples("kharman-match"))]
     format: &'static str,
     /// The version of this format.
     #[schema(examples(1))]

@@ -39,6 +39,7 @@ impl From<SightParams> for Sight {
 #[into_params(parameter_in = Query)]
 pub(super) struct Moment {
     /// Read the match as it was just after this event.
+    #[param(value_type = Option<u32>, minimum = 1, maximum = 2_147_483_647)]
     at: Option<Seq>,
     /// With `wait`: answer as soon as the match's `seq` is above this.
     after: Option<Seq>,

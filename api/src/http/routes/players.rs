@@ -25,7 +25,9 @@ pub(super) struct NameRequest {
         message = "a name has 1 to 40 characters"
     ))]
     #[schema(min_length = 1, max_length = 40)]
-    #[schema(pattern = r"^[^\x00-\x1f\x7f-\x9f]*[^\x00-\x20\x7f-\xa0][^\x00-\x1f\x7f-\x9f]*$")]
+    #[schema(pattern = "^[^\\x00-\\x1f\\x7f-\\x9f]*\
+        [^\\x00-\\x20\\x7f-\\xa0\\u1680\\u2000-\\u200a\\u2028\\u2029\\u202f\\u205f\\u3000]\
+        [^\\x00-\\x1f\\x7f-\\x9f]*$")]
     name: String,
 }
 

@@ -19,15 +19,28 @@ pub(super) fn complete(document: &mut Value) {
             if method == "get" && (is_file || (is_api && is_json)) {
                 add_revalidation(operation);
             }
+            // Generators demand a token wherever one is optional, so it is so only where it matters.
             if operation["security"].is_null() {
+                let has_viewer = path.starts_with("/v1/matches");
                 operation["security"] =
-                    if is_api { json!([{}, {"bearer": []}]) } else { json!([]) };
+                    if has_viewer { json!([{}, {"bearer": []}]) } else { json!([]) };
             }
             for (status, response) in entries_mut(&mut operation["responses"]) {
                 describe(status, response);
             }
         }
     }
+    list_codes(document);
+    list_asset_types(document);
+}
+
+fn list_asset_types(document: &mut Value) {
+    let types = ["text/css", "text/html", "text/javascript", "image/svg+xml"];
+    document["paths"]["/assets/{path}"]["get"]["responses"]["200"]["content"] =
+        types.into_iter().map(|it| (it, json!({"schema": {"type": "string"}}))).collect();
+}
+
+fn list_codes(document: &mut Value) {
     let codes = Code::ALL.iter().map(|it| format!("- {} {}", it.status().as_str(), it.explained()));
     let introduction = "A stable name. Later versions may add to these:\n".to_owned();
     document["components"]["schemas"]["Problem"]["properties"]["code"]["description"] =
