@@ -1,0 +1,20 @@
+# Options for OpenAPI Generator.
+generatorName: java
+library: native
+groupId: kharman
+artifactId: kharman-client
+invokerPackage: kharman.client
+apiPackage: kharman.client.api
+modelPackage: kharman.client.model
+globalProperties:
+  apiDocs: false
+  apiTests: false
+  modelDocs: false
+  modelTests: false
+additionalProperties:
+  # A hidden hand is then null, and not an empty list.
+  containerDefaultToNull: true
+  hideGenerationTimestamp: true
+  openApiNullable: false
+  useJakartaEe: true
+  useOneOfDiscriminatorLookup: true

@@ -1,0 +1,119 @@
+"""Gives Schemathesis real matches and players, so that its requests get past the 404."""
+
+from __future__ import annotations
+
+import os
+import random
+import re
+from pathlib import Path
+from typing import Any
+
+import fuzz_leniency
+import httpx
+import schemathesis
+from schemathesis import Case, HookContext, Response
+from schemathesis.core.failures import Failure
+from server import Server
+from spec import tags
+
+URL, TOKEN = os.environ["KHARMAN_URL"], os.environ["KHARMAN_TOKEN"]
+SERVER = Server(URL, httpx.Client(base_url=URL, trust_env=False))
+GAMES = sorted(tags("View"))
+ME, OPEN = {"kind": "me"}, {"kind": "open"}
+DICE = random.Random(1)
+
+
+def create(game: str, *seats: dict[str, str]) -> Any:
+    terms = {"game": game, "seats": seats, "seed": DICE.randbytes(32).hex()}
+    return SERVER.call("create_match", TOKEN, terms)
+
+
+def advance(match: Any, moves: int) -> Any:
+    for _ in range(moves):
+        match = SERVER.call("get_match", TOKEN, id=match["id"])
+        if match["legal_moves"]:
+            move = {"seat": match["seat"], "move": DICE.choice(match["legal_moves"])}
+            SERVER.call("play_move", TOKEN, move, id=match["id"])
+    return SERVER.call("get_match", TOKEN, id=match["id"])
+
+
+def finished(game: str) -> Any:
+    match = advance(create(game, ME, ME), 12)
+    return SERVER.call("resign_match", TOKEN, {"seat": 1}, id=match["id"])
+
+
+ABORTED = SERVER.call("abort_match", TOKEN, id=create(GAMES[0], ME, OPEN)["id"])
+OVER = [*map(finished, GAMES), ABORTED]
+PLAYING = {game: advance(create(game, ME, ME), 6) for game in GAMES}
+
+
+def match_for(operation: str, body: Any) -> Any:
+    game = DICE.choice(GAMES)
+    # The stream of a live match would never end.
+    if operation == "stream_events" or DICE.random() < 0.25:
+        return DICE.choice(OVER)
+    if operation in ("join_match", "leave_match", "abort_match"):
+        return create(game, ME, OPEN)
+    if operation == "resign_match":
+        return create(game, ME, {"kind": "bot", "level": "easy"})
+    if operation == "play_move":
+        return PLAYING[next((it for it in GAMES if f"'{it}." in str(body)), game)]
+    return DICE.choice([*OVER, PLAYING[game]])
+
+
+def is_id(value: object) -> bool:
+    return isinstance(value, str) and bool(re.fullmatch("[0-9a-f]{32}", value))
+
+
+def make_real(case: Case[Any], operation: str) -> None:
+    """Swaps a well-formed but unknown id for a real one, and leaves bad ones to be refused."""
+    path = case.path_parameters
+    if "game" in path and DICE.random() < 0.8:
+        path["game"] = DICE.choice(GAMES)
+    if operation == "get_player" and is_id(path["id"]):
+        path["id"] = ABORTED["creator"]
+    elif is_id(path.get("id")):
+        path["id"] = match_for(operation, case.body)["id"]
+
+    is_valid = case.meta is not None and case.meta.generation.mode.is_positive
+    if is_valid and isinstance(case.body, dict) and DICE.random() < 0.5:
+        make_acceptable(case, operation, case.body)
+
+
+def make_acceptable(case: Case[Any], operation: str, body: dict[str, Any]) -> None:
+    """Chance alone would seldom name a game, a position or a legal move."""
+    case.headers.pop("Idempotency-Key", None)
+    if operation == "create_match":
+        case.body = body | {"game": DICE.choice(GAMES), "rules_version": 1}
+    elif operation == "fork_match":
+        case.body = body | {"at": DICE.randrange(2, 14)}
+    elif operation == "play_move":
+        match = SERVER.call("get_match", TOKEN, id=case.path_parameters["id"])
+        if match["legal_moves"]:
+            case.body = {"seat": match["seat"], "move": DICE.choice(match["legal_moves"])}
+    elif operation == "verify_export":
+        export = SERVER.call("export_match", TOKEN, id=DICE.choice(OVER)["id"])
+        field = DICE.choice(sorted(body))
+        case.body = export | {field: body[field]}
+
+
+@schemathesis.hook
+def before_call(_: HookContext, case: Case[Any], kwargs: dict[str, Any]) -> None:
+    operation = case.operation.definition.raw["operationId"]
+    is_linked = case.meta is not None and case.meta.phase.name == "stateful"
+    if not is_linked or operation == "stream_events":
+        make_real(case, operation)
+    # A long poll for an event that has not come would sit out its time.
+    if all(str(case.query.get(name)).isdigit() for name in ("wait", "after")):
+        case.query["after"] = 0
+
+
+@schemathesis.hook
+def after_call(_: HookContext, case: Case[Any], response: Response) -> None:
+    with Path("statuses.txt").open("a", encoding="utf-8") as log:
+        print(case.operation.definition.raw["operationId"], response.status_code, file=log)
+
+
+@schemathesis.hook
+def filter_failure(_: HookContext, failure: Failure, case: Case[Any], response: Response) -> bool:
+    return not fuzz_leniency.is_intended(failure, case, response)

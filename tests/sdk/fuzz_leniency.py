@@ -1,0 +1,56 @@
+"""Where the server, by contract, takes more or less than a schema can say.
+
+Only the verdict on the request is waived. The answer must still be as documented.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from schemathesis import Case, Response
+from schemathesis.core.failures import AcceptedNegativeData, Failure
+from schemathesis.openapi.checks import RejectedPositiveData
+from spec import SCHEMAS
+
+# Refusals that depend on the game, the match or another field.
+DEPENDENT = [
+    "no such (game|player)",
+    "the latest rules of",
+    r"is for \d to \d players",
+    r"^`options\.\w+`: unknown field",
+    "a (rated|private) match",
+    "this match (has|is of)",
+    "no seat was to move",
+    "you have several seats",
+    "the last event is",
+    "say which `seq` to wait past",
+    r"format version \d+",
+]
+
+
+def has_null(value: object) -> bool:
+    if isinstance(value, dict):
+        return any(map(has_null, value.values()))
+    return value is None or (isinstance(value, list) and any(map(has_null, value)))
+
+
+def has_unknown_option(body: object) -> bool:
+    """The schema allows one, since a listing may show an old client a new game's options."""
+    options = body.get("options", {}) if isinstance(body, dict) else {}
+    return bool(set(options) - set(SCHEMAS["Options"]["properties"]))
+
+
+def is_intended(failure: Failure, case: Case[Any], response: Response) -> bool:
+    if isinstance(failure, RejectedPositiveData) and response.status_code == 422:
+        problem = response.json()
+        is_dependent = any(re.search(reason, problem["detail"]) for reason in DEPENDENT)
+        is_about_play = problem["code"] in ("illegal_move", "idempotency_key_reused")
+        return is_dependent or is_about_play or has_unknown_option(case.body)
+    if isinstance(failure, AcceptedNegativeData):
+        # A broken export is not refused but found invalid.
+        if case.operation.path == "/v1/verifications":
+            return response.json()["valid"] is False or has_null(case.body)
+        # A null field and an empty parameter are absent ones.
+        return has_null(case.body) or "" in case.query.values()
+    return False

@@ -1,0 +1,53 @@
+"""The real server, spoken to without any generated code."""
+
+import os
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import httpx
+from spec import OPERATIONS, ROOT
+
+BINARY = os.environ.get("KHARMAN_BIN", str(ROOT / "target/debug/kharman"))
+
+
+class Server:
+    def __init__(self, url: str, http: httpx.Client) -> None:
+        self.url = url
+        self.http = http
+
+    def send(self, name: str, token: str | None, body: Any = None, **params: Any) -> httpx.Response:
+        operation = OPERATIONS[name]
+        bearer = {"Authorization": f"Bearer {token}"} if token else {}
+        return self.http.request(
+            operation.method,
+            operation.path.format(**params),
+            params=operation.place(params, "query"),
+            headers=operation.place(params, "header") | bearer,
+            json=body,
+        )
+
+    def call(self, name: str, token: str | None, body: Any = None, **params: Any) -> Any:
+        response = self.send(name, token, body, **params)
+        assert response.is_success, response.text
+        return response.json()
+
+    def register(self, name: str) -> str:
+        return str(self.call("create_player", None, {"name": name})["token"])
+
+
+@contextmanager
+def serving(folder: Path) -> Iterator[Server]:
+    command = [BINARY, "serve", "--listen", "127.0.0.1:0", "--rate-limit", "0", "--log", "warn"]
+    command += ["--database-url", f"sqlite://{folder / 'kharman.db'}"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            assert process.stdout
+            url = process.stdout.readline().removeprefix("Kharman is serving on ").strip()
+            assert url.startswith("http://127.0.0.1:"), "the server did not start"
+            with httpx.Client(base_url=url, timeout=60, trust_env=False) as http:
+                yield Server(url, http)
+        finally:
+            process.kill()

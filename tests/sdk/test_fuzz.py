@@ -1,0 +1,26 @@
+"""Schemathesis finds no 5xx and no answer that the document does not describe."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from server import Server
+from spec import OPENAPI, OPERATIONS
+
+HERE = Path(__file__).parent
+
+
+def test_generated_requests_get_the_documented_answers(server: Server, tmp_path: Path) -> None:
+    token = server.register("Fuzzer")
+    command = [sys.executable, "-m", "schemathesis.cli", f"--config-file={HERE}/schemathesis.toml"]
+    command += ["run", str(OPENAPI / "openapi.json"), "--url", server.url]
+    settings = {"KHARMAN_URL": server.url, "KHARMAN_TOKEN": token, "PYTHONHASHSEED": "0"}
+    settings |= {name: server.register("Spare") for name in ("ERASED_TOKEN", "REPLACED_TOKEN")}
+    hooks = {"SCHEMATHESIS_HOOKS": "fuzz_hooks", "PYTHONPATH": str(HERE)}
+    run = subprocess.run(command, cwd=tmp_path, env=os.environ | settings | hooks, timeout=600)
+    assert run.returncode == 0
+
+    answers = [line.split() for line in (tmp_path / "statuses.txt").read_text().splitlines()]
+    assert {name for name, status in answers if int(status) < 400} == set(OPERATIONS)
+    assert server.send("get_me", token).is_success, "the token must have lasted to the end"

@@ -1,0 +1,72 @@
+"""The document's examples are one short story, which the server must tell alike.
+
+With `KHARMAN_BLESS=1` the answers are recorded anew; then rebuild, and print the document again.
+"""
+
+import json
+import os
+import re
+from typing import Any
+
+from server import Server
+from spec import OPERATIONS, ROOT
+
+SOURCE = ROOT / "api/src/http/spec/examples.json"
+
+Examples = dict[str, dict[str, Any]]
+
+
+def published() -> Examples:
+    examples: Examples = {}
+    for name, operation in OPERATIONS.items():
+        request = {"request": operation.definition.get("requestBody", {})}
+        for part, body in (request | operation.definition["responses"]).items():
+            for media in body.get("content", {}).values():
+                if "example" in media:
+                    examples.setdefault(name, {})[part] = media["example"]
+    return examples
+
+
+def tell(server: Server, examples: Examples) -> Examples:
+    told: Examples = {}
+    token = None
+
+    def show(name: str, body: Any = None, **params: Any) -> Any:
+        entry = told.setdefault(name, {})
+        if body is None and "request" in examples.get(name, {}):
+            body = entry["request"] = examples[name]["request"]
+        response = server.send(name, token, body, **params)
+        return entry.setdefault(str(response.status_code), response.json())
+
+    token = show("create_player")["token"]
+    show("rename_me")
+    match = show("create_match")["id"]
+    show("play_move", id=match)
+    show("play_move", id=match)
+    show("play_move", {"move": examples["play_move"]["request"]["move"]}, id=match)
+    show("create_match", {"game": "orchard", "seats": [{"kind": "me"}]})
+    show("get_match", id=match)
+    show("list_events", id=match)
+    show("list_matches")
+    show("get_timeline", id=match)
+    show("export_match", id=match)
+    show("resign_match", id=match)
+    export = show("export_match", id=match)
+    show("verify_export", export)
+    show("list_keys")
+    show("join_match", id=show("fork_match", id=match)["id"])
+    return told
+
+
+def steady(examples: Examples) -> str:
+    """The examples without what differs from run to run: ids, hashes and times."""
+    text = json.dumps(examples, indent=1, sort_keys=True)
+    text = re.sub(r'"[0-9a-f]{32,}"', lambda digits: f"hex{len(digits[0]) - 2}", text)
+    return re.sub(r'"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z"', "time", text)
+
+
+def test_the_server_gives_the_answers_that_the_examples_show(server: Server) -> None:
+    told = tell(server, json.loads(SOURCE.read_text(encoding="utf-8")))
+    if os.environ.get("KHARMAN_BLESS"):
+        SOURCE.write_text(json.dumps(told, indent=2) + "\n", encoding="utf-8")
+    assert steady(told) == steady(published())

@@ -1,0 +1,104 @@
+"""A tour of every operation that answers JSON, and of every variant of every union."""
+
+import json
+from typing import Any
+
+from clients import Client
+from spec import ROOT
+
+# Lines of each game's vectors. The tests check that they reach every variant in the document.
+VECTORS = {"orchard": [10, 41], "seasons_of_rice": [14, 27], "villagers": [37], "keyflower": [29]}
+ME, OPEN = {"kind": "me"}, {"kind": "open"}
+
+
+def take(client: Client) -> None:
+    host = client.once("create_player", None, {"name": "شیرین"})
+    guest = client.once("create_player", None, {"name": "Farhad"})
+    assert host["name"] == "شیرین"
+    for game, lines in VECTORS.items():
+        vectors = (ROOT / f"tests/vectors/{game}.jsonl").read_text(encoding="utf-8").splitlines()
+        for line in lines:
+            finished = play(client, host["token"], json.loads(vectors[line - 1]))
+            look_back(client, host["token"], finished)
+    come_and_go(client, host["token"], guest)
+    play_rated(client, host["token"], guest["token"])
+    browse(client, guest)
+
+
+def play(client: Client, token: str, vector: dict[str, Any]) -> Any:
+    terms = {key: vector[key] for key in ("game", "seed", "options")}
+    match = client.call("create_match", token, terms | {"seats": [ME] * vector["players"]})
+    for step in vector["steps"]:
+        if match.get("seat") != step["seat"]:
+            match = client.call("get_match", token, id=match["id"], seat=step["seat"])
+        assert step["move"] in match["legal_moves"]
+        body = {"seat": step["seat"], "move": step["move"], "expected_seq": match["seq"]}
+        match = client.call("play_move", token, body, id=match["id"])
+    assert match["result"]["scores"] == vector["scores"]
+    return match
+
+
+def look_back(client: Client, token: str, match: Any) -> None:
+    at = match["seq"] // 2
+    for sight in ({}, {"seat": 1}, {"reveal": True}):
+        client.call("list_events", None, id=match["id"], **sight)
+        client.call("get_match", None, id=match["id"], at=at, **sight)
+    client.call("get_timeline", None, id=match["id"])
+    verify(client, match)
+    seats = [OPEN] * len(match["seats"])
+    fork = client.call("fork_match", token, {"at": at, "seats": seats}, id=match["id"])
+    client.call("list_events", token, id=fork["id"])
+
+
+def verify(client: Client, match: Any) -> None:
+    """An export must come through the client's models to the letter, or its hashes break."""
+    export = client.call("export_match", None, id=match["id"])
+    assert client.call("verify_export", None, export) == {"valid": True, "signer_known": True}
+
+
+def come_and_go(client: Client, host: str, guest: Any) -> None:
+    seats = [ME, OPEN, {"kind": "invited", "player": guest["id"]}, {"kind": "bot", "level": "easy"}]
+    terms = {"game": "orchard", "seats": seats, "clock": {"seconds_per_move": 3600}}
+    match = client.call("create_match", host, terms)
+    client.call("join_match", guest["token"], {"entropy": "ab" * 32}, id=match["id"])
+    assert client.call("leave_match", guest["token"], id=match["id"])["status"] == "open"
+    assert client.call("abort_match", host, id=match["id"])["status"] == "aborted"
+    client.call("list_events", host, id=match["id"])
+    verify(client, match)
+
+
+def play_rated(client: Client, host: str, guest: str) -> None:
+    """Leaves figures and ratings to be read, and meets a refusal on the way."""
+    terms = {"game": "orchard", "seats": [ME, OPEN], "rated": True}
+    for resigns in (True, False):
+        match = client.call("create_match", host, terms)
+        match = client.call("join_match", guest, id=match["id"])
+        if resigns:
+            move = {"move": {"type": "orchard.end_turn"}}
+            assert client.call("play_move", host, move, id=match["id"])["rule"] == "O3"
+            match = client.call("resign_match", guest, id=match["id"])
+        while match["status"] == "playing":
+            token = (host, guest)[match["to_move"][0]]
+            move = {
+                "move": client.server.call("get_match", token, id=match["id"])["legal_moves"][0]
+            }
+            match = client.server.call("play_move", token, move, id=match["id"])
+        client.call("list_events", host, id=match["id"])
+
+
+def browse(client: Client, player: Any) -> None:
+    for game in client.call("list_games", None)["items"]:
+        client.call("get_game", None, game=game["id"])
+        client.call("get_rules", None, game=game["id"], lang="fa")
+    assert client.call("get_stats", None, game="orchard", bots=False)["matches"] == 1
+    assert client.call("get_leaderboard", None, game="orchard")["items"]
+    page = client.call("list_matches", None, limit=3)
+    assert client.call("list_matches", None, cursor=page["next_cursor"], status="finished")["items"]
+    for name in ("list_keys", "get_health", "get_readiness"):
+        client.call(name, None)
+
+    assert client.call("get_me", player["token"])["ratings"]
+    client.call("rename_me", player["token"], {"name": "فرهاد"})
+    token = client.once("rotate_token", player["token"])["token"]
+    assert client.once("erase_me", token) is None
+    assert "name" not in client.call("get_player", None, id=player["id"])
