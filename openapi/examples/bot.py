@@ -9,6 +9,7 @@ import uuid
 from collections.abc import Callable
 from functools import partial
 from http import HTTPStatus
+from json import JSONDecodeError
 from typing import TypeVar
 
 import httpx
@@ -49,7 +50,7 @@ def send(request: Callable[[], Response[T | models.Problem]], kind: type[T]) -> 
         seconds = 0.1 * 2**attempt
         try:
             response = request()
-        except httpx.TransportError as error:
+        except (httpx.TransportError, JSONDecodeError) as error:  # A proxy may answer in HTML.
             print(f"retrying after {error!r}", file=sys.stderr)
         else:
             if isinstance(response.parsed, kind):

@@ -10,7 +10,7 @@ from server import Server
 
 PASSED_ON = ("Authorization", "Content-Type", "Idempotency-Key")
 # What befalls the nth POST: the match's creation is the second.
-FAULTS = {2: "lost", 5: "lost", 8: "busy"}
+FAULTS = {2: "lost", 4: "lost", 6: "busy"}
 BUSY = b"""{"type": "about:blank", "title": "Service Unavailable", "status": 503,
             "code": "unavailable", "detail": "retry soon"}"""
 

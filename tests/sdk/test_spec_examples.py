@@ -8,6 +8,7 @@ import os
 import re
 from typing import Any
 
+import pytest
 from server import Server
 from spec import OPERATIONS, ROOT
 
@@ -69,4 +70,5 @@ def test_the_server_gives_the_answers_that_the_examples_show(server: Server) -> 
     told = tell(server, json.loads(SOURCE.read_text(encoding="utf-8")))
     if os.environ.get("KHARMAN_BLESS"):
         SOURCE.write_text(json.dumps(told, indent=2) + "\n", encoding="utf-8")
+        pytest.skip("the examples were recorded anew")
     assert steady(told) == steady(published())

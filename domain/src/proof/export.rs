@@ -51,7 +51,7 @@ pub struct Export {
     #[schema(pattern = "^kharman-match$", examples("kharman-match"))]
     format: &'static str,
     /// The version of this format.
-    #[schema(examples(1))]
+    #[schema(minimum = 1, examples(1))]
     version: u32,
     id: MatchId,
     secret: Secret,
