@@ -1,4 +1,5 @@
 import java.io.IOException;
+import java.net.http.HttpClient;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
@@ -28,7 +29,8 @@ public final class Play {
 
   /** Registers, plays to the end and looks back. */
   public static void main(String[] args) throws ApiException, InterruptedException {
-    var client = new ApiClient().setReadTimeout(Duration.ofSeconds(40));
+    var http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1);
+    var client = new ApiClient().setHttpClientBuilder(http).setReadTimeout(Duration.ofSeconds(40));
     client.updateBaseUri(args.length > 0 ? args[0] : "http://127.0.0.1:8080");
     var name = new NameRequest().name("Rostam");
     String token = send(key -> new PlayersApi(client).createPlayer(name)).getToken();

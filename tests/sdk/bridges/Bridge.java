@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
+import java.net.http.HttpClient;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -25,6 +26,7 @@ public final class Bridge {
 
   private Bridge(String url) {
     client.updateBaseUri(url);
+    client.setHttpClientBuilder(HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1));
     client.setObjectMapper(mapper.enable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES));
     client.setRequestInterceptor(request -> {
       if (token != null) {
