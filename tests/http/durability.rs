@@ -47,10 +47,10 @@ fn the_database_itself_refuses_to_change_or_drop_an_event() {
 fn a_database_that_cannot_grow_gives_503_acknowledges_nothing_and_is_whole_afterwards() {
     let database = Database::sqlite();
     let mut cramped = Command::new("sh");
-    cramped.args(["-c", "ulimit -f 2000 && exec \"$0\"", env!("CARGO_BIN_EXE_kharman")]);
+    cramped.args(["-c", "ulimit -f 1200 && exec \"$0\"", env!("CARGO_BIN_EXE_kharman")]);
     let mut server = Server::by(cramped, &database);
     let ada = server.player("Ada");
-    let mut game = ada.create(&hot_seat("keyflower"));
+    let mut game = ada.create(&seats("keyflower", &["me"; 4]));
     let refusal = loop {
         let answer = ada.post(&game.path("/moves"), &game.some_move().unwrap());
         if answer.status != 200 {

@@ -3,7 +3,8 @@
 //!
 //! Tests that need PostgreSQL are ignored unless asked for; `tests/postgres run` provides one.
 //! With `KHARMAN_TEST_STORE=postgres` the others use it too.
-#![cfg(all(test, unix))]
+#![cfg(test)]
+#![cfg(unix)]
 
 mod analytics;
 mod audit;

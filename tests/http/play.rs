@@ -8,7 +8,7 @@ use crate::support::*;
 fn the_walk_through_in_the_readme_does_what_it_says() {
     let server = Server::start();
     let readme = read("README.md");
-    let script = readme.split("```sh\n").find(|block| block.contains("curl")).unwrap();
+    let script = readme.split_once("## A match with curl\n\n```sh\n").unwrap().1;
     let script = script.split("```").next().unwrap().replace("127.0.0.1:8080", &server.address());
     let run = Run::of(Command::new("sh").args(["-ec", &script]).env("no_proxy", "127.0.0.1"));
     let output = run.ends(0, "").output;
@@ -55,9 +55,9 @@ fn every_past_position_reads_as_it_was_served_live_also_after_a_kill() {
     let viewers = [server.player("Ada"), server.player("Bijan"), server.stranger()];
     let [ada, bijan, _] = &viewers;
     let mut now = ada.create(&seats("orchard", &["me", "open"]));
-    let mut served = Vec::new();
+    let mut shown = Vec::new();
     loop {
-        served.extend(viewers.iter().map(|viewer| (viewer, viewer.look(&now))));
+        shown.extend(viewers.iter().map(|viewer| (viewer, viewer.look(&now))));
         now = match now["to_move"][0].as_u64() {
             _ if now.is_over() => break,
             None => Match(bijan.ask("join", &now).is(200)),
@@ -69,7 +69,7 @@ fn every_past_position_reads_as_it_was_served_live_also_after_a_kill() {
         }
     }
     server.restart();
-    for (viewer, then) in served {
+    for (viewer, then) in shown {
         assert_eq!(viewer.get(&then.path(&format!("?at={}", then.seq()))).is(200), then.0);
     }
     ada.get(&now.path("?at=0")).blames("at");

@@ -109,13 +109,17 @@ fn releases() -> Vec<PathBuf> {
 
 #[test]
 fn the_sqlite_database_and_exports_of_every_release_open_whole() {
-    releases().iter().for_each(|folder| check(folder, from_sqlite));
+    for folder in releases() {
+        check(&folder, from_sqlite);
+    }
 }
 
 #[test]
 #[ignore = "needs PostgreSQL"]
 fn the_postgresql_dump_of_every_release_opens_whole() {
-    releases().iter().for_each(|folder| check(folder, from_dump));
+    for folder in releases() {
+        check(&folder, from_dump);
+    }
 }
 
 /// An open, a live, a forfeited, an aborted, a finished and a forked match of a game.

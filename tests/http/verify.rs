@@ -97,8 +97,10 @@ fn replay_tells_a_match_from_one_seat_and_up_to_one_event() {
     let whole = replay(&[]).ends(0, "Seat 0 takes").output;
     assert_eq!(whole.lines().count() as u64, game.seq());
     let start = replay(&["--at", "4"]).ends(0, "").output;
-    assert!(start.lines().count() == 4 && whole.starts_with(&start));
-    assert_ne!(replay(&["--seat", "1"]).ends(0, "").output, whole);
+    let (told, standing) = start.split_once("   4  The scores stand at").unwrap();
+    assert!(told.lines().count() == 4 && whole.starts_with(told) && standing.lines().count() == 1);
+    let hers = replay(&["--seat", "1"]).ends(0, "Seat 1 holds").output;
+    assert!(whole.contains("Seat 0 holds") && !hers.contains("Seat 0 holds"));
     replay(&["--seat", "2"]).ends(2, "seats 0 to 1");
     replay(&["--at", "9999"]).ends(2, "--at");
 }

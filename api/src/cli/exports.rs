@@ -19,7 +19,11 @@ pub(super) struct Document {
 impl Document {
     pub(super) fn verify(&self, key: Option<PublicKey>) -> Result<Verified, VerifyError> {
         let value = json::parse(&self.text).map_err(|error| {
-            let cause = if error.is_eof() { "the export is cut short" } else { "bad JSON" };
+            let cause = if error.is_eof() {
+                "the export is cut short"
+            } else {
+                "bad JSON in the export that starts here"
+            };
             VerifyError::Unreadable(format!("{cause}: {error}"))
         })?;
         proof::verify(&value, key)

@@ -28,7 +28,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Serve the API, its docs and the web table
-    Serve(serve::Serve),
+    Serve(Box<serve::Serve>),
     /// Print the OpenAPI document
     Openapi,
     /// Check exported matches offline; exit 0 if valid, 1 if invalid, 2 if unreadable
@@ -58,7 +58,7 @@ pub(crate) fn run() -> ExitCode {
     let cli = Cli::parse();
     let out = &mut io::stdout();
     let sound = |()| Verdict::Sound;
-    let verdict = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
+    let verdict = match cli.command.unwrap_or(Command::Serve(cli.serve.into())) {
         Command::Serve(command) => block_on(command.run(out)).map(sound),
         Command::Openapi => print_spec(out).map(sound),
         Command::Verify(command) => command.run(out),
@@ -83,7 +83,7 @@ pub(crate) fn run() -> ExitCode {
 }
 
 fn print_spec(out: &mut impl Write) -> anyhow::Result<()> {
-    Ok(out.write_all(crate::http::Spec::build()?.json().as_bytes())?)
+    Ok(out.write_all(crate::http::Spec::get()?.json().as_bytes())?)
 }
 
 /// Requests have their own threads; these two run the store's writer and the caretaker.

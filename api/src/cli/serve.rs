@@ -69,11 +69,11 @@ impl Serve {
         let server = http::serve(socket, &node, limits, stop)?;
         writeln!(out, "Kharman is serving on http://{address}")?;
         tracing::info!(%address, "serving");
-        let served = server.await;
+        let outcome = server.await;
         node.stop().await;
         tracing::info!("stopped");
         logging::flush();
-        Ok(served?)
+        Ok(outcome?)
     }
 }
 

@@ -23,6 +23,7 @@ pub(super) struct Simulate {
     game: GameId,
     /// One level for each seat, split by commas: easy, medium or hard. Seats rotate
     #[arg(long, required = true, value_delimiter = ',', value_name = "LEVELS")]
+    #[arg(value_parser = |text: &str| text.trim().parse::<Level>())]
     bots: Vec<Level>,
     /// How many matches to play
     #[arg(long, default_value_t = 1000, value_name = "N")]

@@ -27,8 +27,8 @@ pub(super) struct Verify {
 }
 
 /// Reads hex that was typed or pasted.
-pub(super) fn any_case<T: std::str::FromStr>(text: &str) -> Result<T, T::Err> {
-    text.trim().to_ascii_lowercase().parse()
+pub(super) fn any_case<T: std::str::FromStr>(text: &str) -> Result<T, &'static str> {
+    text.trim().to_ascii_lowercase().parse().map_err(|_| "expected 64 hex digits")
 }
 
 impl Verify {

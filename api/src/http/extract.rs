@@ -74,7 +74,7 @@ extractor! {
         let pairs = serde_urlencoded::Deserializer::new(form_urlencoded::parse(query.as_bytes()));
         let params = serde_path_to_error::deserialize(pairs).map_err(|error| {
             let field = error.path().iter().next().map(ToString::to_string).unwrap_or_default();
-            Invalid::new(field, error.inner().to_string())
+            Invalid::new(field, plainly(error.inner().to_string()))
         })?;
         Ok(Self(validated(params)?))
     }
@@ -87,6 +87,17 @@ extractor! {
     impl GamePath: |request| {
         let game = request.match_info().query("game").parse();
         Ok(Self { game: game.map_err(|unknown| Problem::new(Code::NotFound, unknown))? })
+    }
+}
+
+/// The standard library words its complaints about numbers for programmers of Rust.
+fn plainly(complaint: String) -> String {
+    let is_of_a_number =
+        complaint.starts_with("invalid digit") || complaint.ends_with("target type");
+    if is_of_a_number {
+        "expected a whole number within the documented range".to_owned()
+    } else {
+        complaint
     }
 }
 

@@ -20,7 +20,6 @@ struct Shared {
     app: std::sync::Arc<kharman_domain::app::App>,
     limits: Limits,
     metrics: metrics::Metrics,
-    spec: Spec,
     /// Turns true when the server is asked to stop.
     stopping: tokio::sync::watch::Receiver<bool>,
 }

@@ -10,10 +10,9 @@ use actix_web::middleware::from_fn;
 use actix_web::{App, HttpServer, web};
 use socket2::SockRef;
 use tokio::sync::watch;
-use utoipa_actix_web::AppExt;
 
 use super::metrics::Metrics;
-use super::{Limits, Shared, Spec, State, gate, routes};
+use super::{Limits, Shared, State, gate, routes};
 use crate::node::Node;
 
 /// How long a client may take to send a request's head.
@@ -43,13 +42,14 @@ pub(crate) fn serve(
     let (announce_stop, stopping) = watch::channel(false);
     let metrics = Metrics::new(&node.meters, limits.open_streams());
     let app = Arc::clone(&node.app);
-    let state = State::new(Shared { app, limits, metrics, spec: Spec::build()?, stopping });
+    let state = State::new(Shared { app, limits, metrics, stopping });
     let janitor = state.clone();
     tokio::spawn(async move { janitor.limits.keep_forgetting().await });
 
     let server = HttpServer::new(move || {
-        let api = App::new().into_utoipa_app().configure(routes::register).into_app();
-        api.app_data(state.clone())
+        App::new()
+            .app_data(state.clone())
+            .configure(routes::register)
             .service(routes::swagger_ui())
             .default_service(web::to(routes::unknown))
             .wrap(from_fn(gate::guard))

@@ -157,7 +157,7 @@ impl Share {
         let centre = win_share + Z * Z / (2.0 * n);
         let spread = Z * (win_share * (1.0 - win_share) / n + Z * Z / (4.0 * n * n)).sqrt();
         let end = |side: f64| ((centre + side * spread) / (1.0 + Z * Z / n)).clamp(0.0, 1.0);
-        Self { win_share, low: end(-1.0), high: end(1.0) }
+        Self { win_share, low: end(-1.0).min(win_share), high: end(1.0).max(win_share) }
     }
 }
 
@@ -169,5 +169,14 @@ mod tests {
     fn the_interval_is_wilsons() {
         let share = Share::new(81 * Share::PARTS, 263);
         assert_eq!(format!("{:.4} {:.4}", share.low, share.high), "0.2553 0.3662");
+    }
+
+    #[test]
+    fn the_interval_holds_its_share_despite_rounding() {
+        for samples in 1..2000 {
+            for share in [0, samples].map(|wins| Share::new(wins * Share::PARTS, samples)) {
+                assert!((share.low..=share.high).contains(&share.win_share), "{share:?}");
+            }
+        }
     }
 }

@@ -35,3 +35,15 @@ impl<T: fmt::Display> fmt::Display for Listing<'_, T> {
         }
     }
 }
+
+/// Tells a deal of a face-up market and of hands, of which only some may be seen.
+pub(crate) fn tell_deal<'a, H: fmt::Display + 'a>(
+    market: &[impl fmt::Display],
+    hands: impl Iterator<Item = Option<&'a [H]>>,
+) -> String {
+    let held = |(seat, hand): (usize, Option<&[H]>)| {
+        Some(format!(" Seat {seat} holds {}.", Listing(hand?)))
+    };
+    let market = format!("The market shows {}.", Listing(market));
+    [market].into_iter().chain(hands.enumerate().filter_map(held)).collect()
+}

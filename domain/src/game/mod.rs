@@ -21,8 +21,8 @@ pub use catalogue::{About, Card, GameOption, Label, Language, RulesVersion, Text
 pub(crate) use counts::Counts;
 pub use deal::{Deal, DealSeed, Dealer};
 pub use dice::Dice;
-pub(crate) use effects::Listing;
 pub use effects::{Effects, Silent};
+pub(crate) use effects::{Listing, tell_deal};
 pub(crate) use kind::{Kind, kinds};
 pub(crate) use pile::Pile;
 pub use refusal::Refusal;
@@ -91,6 +91,9 @@ pub trait Game: Copy + Eq + Debug + Send + Sync + 'static {
 
     /// The position as `viewer` may see it.
     fn view(&self, viewer: Viewer) -> Self::View;
+
+    /// Tells in English what a view of the opening position shows of the deal.
+    fn tell_deal(view: &Self::View) -> String;
 
     /// Whether part of a move is for its player's eyes only.
     fn is_secret(_play: Self::Move) -> bool {

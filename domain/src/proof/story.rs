@@ -2,8 +2,8 @@
 
 use crate::game::{Listing, Seat, Viewer};
 use crate::matches::{
-    AbortReason, Creation, Event, EventData, FinishReason, ForfeitReason, Log, Occupant, Seq,
-    Unreadable,
+    AbortReason, Creation, Event, EventData, FinishReason, ForfeitReason, Log, Match, Occupant,
+    Seq, Unreadable,
 };
 
 /// Tells a match up to event `until` as `viewer` saw it, one paragraph for each event.
@@ -13,22 +13,26 @@ pub fn story(
     until: Option<Seq>,
 ) -> Result<Vec<(Seq, String)>, Unreadable> {
     let mut story = Vec::new();
-    let state =
-        log.replay(until, |_, event| story.push((event.seq, tell(&event.seen_by(viewer)))))?;
+    let state = log.replay(until, |state, event| {
+        story.push((event.seq, tell(&event.seen_by(viewer), state, viewer)));
+    })?;
     if let Some(table) = state.table().filter(|_| state.result().is_none()) {
         story.push((state.seq(), format!("The scores stand at {}.", Listing(&table.scores()))));
     }
     Ok(story)
 }
 
-fn tell(event: &Event) -> String {
+fn tell(event: &Event, after: &Match, viewer: Viewer) -> String {
     match &event.data {
         EventData::MatchCreated(creation) => creation_of(creation, event),
         EventData::PlayerJoined { seat, player, .. } => {
             format!("Player {player} takes seat {seat}.")
         }
         EventData::PlayerLeft { seat, player } => format!("Player {player} leaves seat {seat}."),
-        EventData::MatchStarted {} => "The cards are dealt and the match starts.".to_owned(),
+        EventData::MatchStarted {} => {
+            let deal = after.table().map(|table| table.view(viewer).tell_deal());
+            format!("The match starts. {}", deal.unwrap_or_default())
+        }
         EventData::MovePlayed { .. } => {
             event.effects.iter().map(ToString::to_string).collect::<Vec<_>>().join(" ")
         }

@@ -107,7 +107,7 @@ fn recognise(document: &Value) -> Result<&Map<String, Value>, String> {
         Some(version @ 1..) => {
             Err(format!("format version {version} is newer than this build; upgrade Kharman"))
         }
-        _ => Err("not a match export: no `version`".to_owned()),
+        _ => Err("not a match export: `version` is not a whole number from 1".to_owned()),
     }
 }
 

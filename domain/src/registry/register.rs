@@ -68,6 +68,14 @@ macro_rules! register {
             )+
         }
 
+        impl View {
+            pub(crate) fn tell_deal(&self) -> String {
+                match self {
+                    $(Self::$name(view) => <$game>::tell_deal(view),)+
+                }
+            }
+        }
+
         /// Something that a move of any game caused. Displays as an English sentence.
         #[derive(Debug, Clone, PartialEq, serde::Serialize)]
         #[serde(untagged)]

@@ -13,7 +13,7 @@ use sqlx::{ConnectOptions, Connection as _, Executor, PgPool, Postgres, SqlitePo
 use super::connection::{Connection, Link};
 use super::error::{Result, StoreError};
 use super::row::Row;
-use super::statement::Statement;
+use super::statement::{Statement, sql};
 
 const SQLITE_READERS: u32 = 4;
 const POSTGRES_CONNECTIONS: u32 = 8;
@@ -94,7 +94,7 @@ impl Database {
 
     /// On PostgreSQL an advisory lock lines up nodes that start together.
     async fn migrate(&self, opening: Opening) -> Result<()> {
-        let probe = super::statement::sql("SELECT 1 FROM events, counters WHERE 1 = 0", []);
+        let probe = sql("SELECT 1 FROM events, counters WHERE 1 = 0", []);
         if opening == Opening::Existing && self.fetch(probe).await.is_err() {
             return Err(StoreError::Foreign);
         }
@@ -103,6 +103,12 @@ impl Database {
             Self::Postgres { writer, .. } => {
                 sqlx::migrate!("migrations/postgres").run(writer).await?;
             }
+        }
+        if opening == Opening::OrCreate {
+            // A locked or read-only database should fail now, and not at the first move.
+            let mut trial = self.begin().await?;
+            trial.fetch(sql("UPDATE counters SET value = value WHERE 1 = 0", [])).await?;
+            trial.commit().await?;
         }
         Ok(())
     }

@@ -72,7 +72,7 @@ impl Client {
         body: &[u8],
     ) -> Result<Answer, ureq::Error> {
         let (head, mut body) = self.open(method, path, body)?.into_parts();
-        let text = body.with_config().limit(u64::MAX).lossy_utf8(true).read_to_string()?;
+        let text = String::from_utf8_lossy(&body.with_config().read_to_vec()?).into_owned();
         let answer = Answer { status: head.status.as_u16(), headers: head.headers, text };
         SPEC.check(method, path, &answer);
         Ok(answer)

@@ -131,10 +131,10 @@ pub(super) async fn get_stats(
 ) -> Reply {
     let StatsParams { rules_version, players, bots, format } = params;
     let rules_version = check_edition(game, rules_version.unwrap_or_else(first_edition))?.version();
-    let stats = state.app.stats(game, StatsFilter { rules_version, players, bots }).await?;
+    let figures = state.app.stats(game, StatsFilter { rules_version, players, bots }).await?;
     Ok(match format {
-        Some(Format::Csv) => tagged(&request, csv::MEDIA_TYPE, csv::of_stats(&stats)),
-        _ => found(&request, &stats),
+        Some(Format::Csv) => tagged(&request, csv::MEDIA_TYPE, csv::of_stats(&figures)),
+        _ => found(&request, &figures),
     })
 }
 

@@ -122,7 +122,8 @@ pub(super) struct Translation {
 
 /// The whole rules of one edition of a game.
 #[derive(Serialize, ToSchema)]
-struct Rules {
+#[schema(as = Rules)]
+struct Rulebook {
     game: GameId,
     /// The edition of the rules.
     rules_version: u16,
@@ -135,7 +136,7 @@ struct Rules {
 ///
 /// The `rule` of an `illegal_move` problem is the id of one of them.
 #[utoipa::path(tag = "games", params(GamePath, Edition, Translation), responses(
-    (status = 200, description = "The rules.", body = Rules),
+    (status = 200, description = "The rules.", body = Rulebook),
 ))]
 #[get("/v1/games/{game}/rules")]
 pub(super) async fn get_rules(
@@ -146,5 +147,5 @@ pub(super) async fn get_rules(
 ) -> Reply {
     check_edition(game, rules_version)?;
     let text = game.about().rulebook(rules_version).map_or("", |it| it.in_language(lang));
-    Ok(found(&request, &Rules { game, rules_version, lang, text }))
+    Ok(found(&request, &Rulebook { game, rules_version, lang, text }))
 }

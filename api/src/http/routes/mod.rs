@@ -1,4 +1,4 @@
-//! The routes. Registering one here also puts it in the OpenAPI document.
+//! The routes. One list both serves them and puts them in the OpenAPI document.
 
 mod analytics;
 mod audit;
@@ -12,55 +12,68 @@ mod site;
 mod stream;
 
 use actix_web::http::header;
-use actix_web::{HttpRequest, HttpResponse};
+use actix_web::{HttpRequest, HttpResponse, web};
 pub(super) use site::swagger_ui;
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::State;
+use super::Spec;
 use super::problem::{Code, Problem};
 
-/// Paths are tried in this order, so the busiest come first.
-pub(super) fn register(routes: &mut ServiceConfig<'_>) {
-    routes
-        .service(commands::play_move)
-        .service(matches::get_match)
-        .service(stream::stream_events)
-        .service(matches::list_events)
-        .service(matches::list_matches)
-        .service(commands::create_match)
-        .service(commands::join_match)
-        .service(commands::leave_match)
-        .service(commands::resign_match)
-        .service(commands::abort_match)
-        .service(commands::fork_match)
-        .service(matches::get_timeline)
-        .service(players::create_player)
-        .service(players::get_me)
-        .service(players::rename_me)
-        .service(players::erase_me)
-        .service(players::rotate_token)
-        .service(players::get_player)
-        .service(catalogue::list_games)
-        .service(catalogue::get_game)
-        .service(catalogue::get_rules)
-        .service(audit::export_match)
-        .service(audit::verify_export)
-        .service(audit::list_keys)
-        .service(analytics::export_matches)
-        .service(analytics::get_stats)
-        .service(analytics::get_leaderboard)
-        .service(probes::get_health)
-        .service(probes::get_readiness)
-        .service(probes::get_metrics)
-        .service(site::get_web_table)
-        .service(site::get_asset)
-        .service(site::get_docs)
-        .service(site::get_openapi);
+macro_rules! routes {
+    ($($route:path,)+) => {
+        /// Serves every route.
+        pub(super) fn register(routes: &mut web::ServiceConfig) {
+            routes$(.service($route))+;
+        }
+
+        /// Describes every route.
+        pub(super) fn describe(routes: &mut ServiceConfig<'_>) {
+            routes$(.service($route))+;
+        }
+    };
+}
+
+// Paths are tried in this order, so the busiest come first.
+routes! {
+    commands::play_move,
+    matches::get_match,
+    stream::stream_events,
+    matches::list_events,
+    matches::list_matches,
+    commands::create_match,
+    commands::join_match,
+    commands::leave_match,
+    commands::resign_match,
+    commands::abort_match,
+    commands::fork_match,
+    matches::get_timeline,
+    players::create_player,
+    players::get_me,
+    players::rename_me,
+    players::erase_me,
+    players::rotate_token,
+    players::get_player,
+    catalogue::list_games,
+    catalogue::get_game,
+    catalogue::get_rules,
+    audit::export_match,
+    audit::verify_export,
+    audit::list_keys,
+    analytics::export_matches,
+    analytics::get_stats,
+    analytics::get_leaderboard,
+    probes::get_health,
+    probes::get_readiness,
+    probes::get_metrics,
+    site::get_web_table,
+    site::get_asset,
+    site::get_docs,
+    site::get_openapi,
 }
 
 /// Answers a request that no route takes.
-pub(super) async fn unknown(state: State, request: HttpRequest) -> HttpResponse {
-    let Some(allowed) = state.spec.methods(request.path()) else {
+pub(super) async fn unknown(request: HttpRequest) -> HttpResponse {
+    let Some(allowed) = Spec::get().ok().and_then(|spec| spec.methods(request.path())) else {
         let problem = Problem::new(Code::NotFound, "there is no such route; see /docs");
         return HttpResponse::from_error(problem);
     };

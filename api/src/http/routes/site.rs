@@ -8,7 +8,7 @@ use actix_web::{HttpRequest, HttpResponse, get};
 use rust_embed::Embed;
 use utoipa_swagger_ui::{Config, SwaggerUi};
 
-use crate::http::State;
+use crate::http::Spec;
 use crate::http::problem::{Code, Problem};
 use crate::http::reply::{JSON, Reply, tagged};
 
@@ -75,8 +75,9 @@ pub(super) async fn get_docs() -> HttpResponse {
 /// Download this document
 #[utoipa::path(tag = "site", responses((status = 200, description = "OpenAPI 3.1.", content_type = "application/json")))]
 #[get("/openapi.json")]
-pub(super) async fn get_openapi(state: State, request: HttpRequest) -> HttpResponse {
-    tagged(&request, JSON, state.spec.json().to_owned())
+pub(super) async fn get_openapi(request: HttpRequest) -> Reply {
+    let spec = Spec::get().map_err(|error| Problem::new(Code::Unavailable, error))?;
+    Ok(tagged(&request, JSON, spec.json()))
 }
 
 pub(in crate::http) fn swagger_ui() -> SwaggerUi {

@@ -4,6 +4,8 @@ mod examples;
 mod operations;
 mod schemas;
 
+use std::sync::LazyLock;
+
 use actix_web::App;
 use actix_web::dev::ResourceDef;
 use serde_json::{Value, json};
@@ -40,10 +42,16 @@ pub(crate) struct Spec {
 }
 
 impl Spec {
-    pub(crate) fn build() -> serde_json::Result<Self> {
+    /// Made on first use, because that takes more memory than an idle server otherwise needs.
+    pub(crate) fn get() -> Result<&'static Self, &'static serde_json::Error> {
+        static SPEC: LazyLock<serde_json::Result<Spec>> = LazyLock::new(Spec::build);
+        SPEC.as_ref()
+    }
+
+    fn build() -> serde_json::Result<Self> {
         let app = App::new().into_utoipa_app().openapi(Outline::openapi());
         let mut document =
-            serde_json::to_value(app.configure(routes::register).split_for_parts().1)?;
+            serde_json::to_value(app.configure(routes::describe).split_for_parts().1)?;
         document["components"]["securitySchemes"] = json!({"bearer": {
             "type": "http",
             "scheme": "bearer",

@@ -142,6 +142,10 @@ impl Game for Keyflower {
         View::new(self, viewer)
     }
 
+    fn tell_deal(view: &View) -> String {
+        view.tell_deal()
+    }
+
     fn redeal(&mut self, viewer: Viewer, dice: &mut Dice) {
         self.decks.redeal(viewer, dice);
     }

@@ -173,6 +173,10 @@ impl View {
             seats: Seat::all(game.players).map(|seat| VillageView::new(game, seat)).collect(),
         }
     }
+
+    pub(super) fn tell_deal(&self) -> String {
+        format!("{} spring buildings lie face down.", self.slots.len())
+    }
 }
 
 impl LotView {

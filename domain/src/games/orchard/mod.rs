@@ -115,6 +115,10 @@ impl Game for Orchard {
         View::new(self, viewer)
     }
 
+    fn tell_deal(view: &View) -> String {
+        view.tell_deal()
+    }
+
     fn redact(effect: &mut Effect, viewer: Viewer) {
         effect.redact(viewer);
     }

@@ -4,7 +4,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{Color, Orchard, ScoreOrder};
-use crate::game::{Game, Kind, Seat, Viewer};
+use crate::game::{self, Game, Kind, Seat, Viewer};
 
 /// An Orchard table.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
@@ -98,5 +98,9 @@ impl View {
             score_piles: score_piles.collect(),
             seats: seats.collect(),
         }
+    }
+
+    pub(super) fn tell_deal(&self) -> String {
+        game::tell_deal(&self.market, self.seats.iter().map(|seat| seat.hand.as_deref()))
     }
 }

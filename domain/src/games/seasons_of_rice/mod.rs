@@ -121,6 +121,10 @@ impl Game for SeasonsOfRice {
         View::new(self, viewer)
     }
 
+    fn tell_deal(view: &View) -> String {
+        view.tell_deal()
+    }
+
     fn is_secret(play: Move) -> bool {
         matches!(play, Move::Discard { .. } | Move::Buy { .. })
     }

@@ -4,7 +4,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{AnyCard, Deck, Rice, Season, SeasonCard, SeasonScore, SeasonsOfRice};
-use crate::game::{Game, Seat, Viewer};
+use crate::game::{self, Game, Seat, Viewer};
 
 /// A Seasons of Rice table.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
@@ -109,6 +109,10 @@ impl View {
             market: game.market.to_vec(),
             seats: seats.collect(),
         }
+    }
+
+    pub(super) fn tell_deal(&self) -> String {
+        game::tell_deal(&self.market, self.seats.iter().map(|seat| seat.hand.as_deref()))
     }
 }
 

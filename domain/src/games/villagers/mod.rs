@@ -142,6 +142,10 @@ impl Game for Villagers {
         View::new(self, viewer)
     }
 
+    fn tell_deal(view: &View) -> String {
+        view.tell_deal()
+    }
+
     fn is_secret(play: Move) -> bool {
         matches!(play, Move::Plan { .. } | Move::Discard { .. })
     }

@@ -4,7 +4,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{Building, Good, HandCard, Person, Stage, Village, Villagers};
-use crate::game::{Game, Kind, Seat, Viewer};
+use crate::game::{self, Game, Kind, Seat, Viewer};
 
 /// A Villagers table.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
@@ -128,6 +128,10 @@ impl View {
             stockpile,
             seats: game.seats().map(|seat| VillageView::new(game, seat, viewer)).collect(),
         }
+    }
+
+    pub(super) fn tell_deal(&self) -> String {
+        game::tell_deal(&self.market, self.seats.iter().map(|seat| seat.hand.as_deref()))
     }
 }
 
