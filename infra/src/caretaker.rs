@@ -158,7 +158,7 @@ impl Caretaker {
                 Ok(true) => tokio::task::yield_now().await,
                 Ok(false) | Err(Error::Unavailable(_)) => sleep(COUNT_EVERY).await,
                 Err(error) => {
-                    tracing::error!(%error, "statistics are stuck; run `kharman audit`");
+                    tracing::error!(%error, "statistics are stuck; upgrade, or run `kharman rebuild`");
                     sleep(60 * COUNT_EVERY).await;
                 }
             }

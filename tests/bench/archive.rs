@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 use futures_util::{StreamExt, TryStreamExt, stream};
 use hmac::{Hmac, KeyInit, Mac};
 use kharman_domain::app::WallClock;
-use kharman_domain::app::store::{Append, Appended, EventStore, PlayerStore};
+use kharman_domain::app::store::{Append, Appended, Base, EventStore, PlayerStore};
 use kharman_domain::game::{DealSeed, Dice, Seat};
 use kharman_domain::matches::{
     Blueprint, Change, Clock, EventData, MatchId, SeatRequest, Visibility,
@@ -126,7 +126,7 @@ impl Archive {
         }
         Ok(Append {
             id,
-            secret: Some(secret),
+            base: Base::New(secret),
             records,
             progress: state.progress(),
             outline: Some(state.outline()),

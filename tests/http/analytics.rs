@@ -172,3 +172,22 @@ fn rebuild_gives_the_very_same_answers_from_the_events_alone() {
     server.restart();
     assert_eq!(answers(), before);
 }
+
+#[test]
+fn a_damaged_finished_match_holds_up_nothing_else() {
+    let server = Server::start();
+    let ada = server.player("Ada");
+    let games = [(); 3].map(|()| ada.play_briefly(&json!({})));
+    let damage = "UPDATE events SET data = '{}' WHERE seq = 2 AND match_id";
+    server.database.tamper(&format!("{damage} = '{}'", games[1].id()));
+    server.database.execute("UPDATE counters SET value = 0 WHERE name = 'counted'").unwrap();
+    ada.get("/v1/players/me").is(200);
+    ada.get("/v1/stats/keyflower").is(200);
+
+    let refusal = ada.get("/v1/exports?cursor=1").refused(503, "unavailable");
+    let detail = text(&refusal["detail"]);
+    assert!(detail.contains(games[1].id()) && detail.contains("cursor 2"), "{detail}");
+    assert_eq!(ada.get("/v1/exports?cursor=2").lines()[0]["id"], games[2].id());
+    server.database.run(&["rebuild"]).ends(1, &format!("skipped match {}", games[1].id()));
+    assert_eq!(ada.get("/v1/stats/orchard").is(200)["matches"], 2);
+}

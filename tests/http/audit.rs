@@ -6,9 +6,9 @@ use crate::support::*;
 fn audit_finds_a_row_changed_behind_the_triggers_back() {
     let mut server = Server::start();
     let ada = server.player("Ada");
-    let games = [(); 7].map(|()| ada.play_briefly(&json!({})));
+    let games = [(); 9].map(|()| ada.play_briefly(&json!({})));
     let live = ada.step(&ada.create(&hot_seat("orchard")));
-    server.database.run(&["audit"]).ends(0, "valid: 8 matches");
+    server.database.run(&["audit"]).ends(0, "valid: 10 matches");
     server.stop();
 
     let tamperings = [
@@ -22,16 +22,19 @@ fn audit_finds_a_row_changed_behind_the_triggers_back() {
         (&games[3], "DELETE FROM events WHERE", "seq 1"),
         (&games[4], "DELETE FROM secrets WHERE", "seq 1"),
         (&games[5], "DELETE FROM finishes WHERE", ""),
+        (&games[6], "UPDATE finishes SET game = 'keyflower' WHERE", ""),
+        (&games[7], "DELETE FROM progress WHERE", ""),
         (&live, "DELETE FROM events WHERE seq = 3 AND", "seq 3"),
     ];
     for (game, sql, _) in tamperings {
         server.database.tamper(&format!("{sql} match_id = '{}'", game.id()));
     }
-    let mut audit = server.database.run(&["audit"]).ends(1, "invalid: 7 of");
+    let mut audit =
+        server.database.run(&["audit"]).ends(1, "invalid: 9 of").ends(1, "has lost 1 match");
     for (game, _, seq) in tamperings {
         audit = audit.ends(1, &format!("match {}: {seq}", game.id()));
     }
-    assert!(!audit.output.contains(games[6].id()));
+    assert!(!audit.output.contains(games[8].id()));
 }
 
 #[test]

@@ -28,6 +28,7 @@ fn a_bad_move_request_is_refused_with_its_cause_and_the_log_does_not_grow() {
         ("move.type", json!({"move": {"type": "villagers.end_turn"}})),
         ("move.color", json!({"move": {"type": "orchard.take", "color": "mauve"}})),
         ("move.count", json!({"move": {"type": "orchard.stack", "color": "red", "count": 999}})),
+        ("move.color", json!({"move": {"type": "orchard.take", "color": {"red": {}}}})),
         ("move.now", json!({"move": {"type": "orchard.end_turn", "now": true}})),
     ] {
         ada.post(moves, &body).blames(field);
@@ -53,6 +54,7 @@ fn bad_terms_are_refused_with_their_field_and_no_match_is_made() {
         ("options.target_score", json!({"options": {"target_score": 51}})),
         ("clock.seconds_per_move", json!({"clock": {"seconds_per_move": 0}})),
         ("clock.seconds_per_move", json!({"clock": {"seconds_per_move": 31_536_001}})),
+        ("seats[1].level", json!({"seats": [me, {"kind": "bot", "level": {"easy": {}}}]})),
         ("seed", json!({"seed": "5eed"})),
         ("rules_version", json!({"rules_version": 2})),
         ("rated", json!({"rated": true, "seed": SEED})),
@@ -64,6 +66,8 @@ fn bad_terms_are_refused_with_their_field_and_no_match_is_made() {
         request.as_object_mut().unwrap().extend(change.as_object().unwrap().clone());
         ada.post("/v1/matches", &request).blames(field);
     }
+    server.operator().post("/v1/matches", &seats("orchard", &["me"])).blames("seats");
+    server.operator().post("/v1/matches", &hot_seat("orchard")).refused(403, "forbidden");
     assert!(ada.items("/v1/matches").is_empty());
 }
 
@@ -142,6 +146,7 @@ fn bad_parameters_are_named() {
         ("cursor", "/v1/exports?cursor=last".to_owned()),
         ("format", "/v1/stats/orchard?format=xml".to_owned()),
         ("seat", game.path("?seat=2")),
+        ("seat", game.path("?seat=0&seat=1")),
         ("at", game.path("?at=99999999999999999999")),
         ("wait", game.path("?after=1&wait=31")),
         ("reveal", game.path("/events?reveal=maybe")),

@@ -178,3 +178,12 @@ fn the_connection_to_postgresql_can_be_encrypted_and_verified() {
     server.player("Ada");
     assert!(database.connections("ssl") > 0);
 }
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn no_part_of_the_database_url_is_logged() {
+    let url = format!("{}?sslpassword=hunter2", Database::postgres().url);
+    let mut server = Server::on(&Database::at(&url));
+    server.stop();
+    assert!(server.log().contains("stopped") && !server.log().contains("hunter2"));
+}

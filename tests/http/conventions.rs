@@ -47,7 +47,9 @@ fn the_docs_page_loads_nothing_from_elsewhere() {
 fn unknown_routes_and_methods_get_problems() {
     let server = Server::start();
     let anyone = server.stranger();
-    for path in ["/v2/games", "/v1/nothing", "/v1/matches/not-an-id", "/assets/none.js"] {
+    for path in
+        ["/v2/games", "/v1/nothing", "/v1/matches/not-an-id", "/assets/none.js", "/docs/none"]
+    {
         anyone.get(path).refused(404, "not_found");
     }
     let answer = anyone.send("DELETE", "/v1/games", "");
@@ -102,4 +104,16 @@ fn metrics_count_by_route_and_never_by_what_a_client_sent() {
     let names = ["appends_total", "append_batch_size_count", "append_conflicts_total"];
     assert_eq!(names.map(|name| server.metric(name)), [2, 2, 0]);
     assert_eq!(["open_streams", "due_matches"].map(|name| server.metric(name)), [0, 0]);
+}
+
+#[test]
+fn a_connection_that_cannot_carry_on_is_closed_and_says_so() {
+    let server = Server::start();
+    for rest in [
+        "Connection: Upgrade, HTTP2-Settings\r\nUpgrade: h2c\r\n\r\n",
+        "Transfer-Encoding: chunked\r\n\r\n1\r\nx\r\n",
+    ] {
+        let answer = server.raw(&format!("GET /healthz HTTP/1.1\r\nHost: x\r\n{rest}"));
+        assert!(answer.starts_with("HTTP/1.1 200") && answer.contains("connection: close"));
+    }
 }

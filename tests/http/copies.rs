@@ -49,6 +49,28 @@ fn a_backup_taken_under_load_is_whole_private_and_never_overwritten() {
 }
 
 #[test]
+fn a_copy_into_an_empty_file_makes_it_private() {
+    let (server, target) = (Server::start(), Database::sqlite());
+    fs::write(target.file(), "").unwrap();
+    server.database.run(&["copy", "--to", &target.url]).ends(0, "copied");
+    assert_eq!(fs::metadata(target.file()).unwrap().permissions().mode() & 0o777, 0o600);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_backup_that_is_killed_leaves_nothing_under_its_name() {
+    let (server, backup) = (Server::on(&Database::postgres()), Database::sqlite());
+    let mut command = kharman(&["backup", "--database-url", &server.database.url]);
+    let kill_it_half_way = || {
+        let mut process = command.arg(backup.file()).spawn().unwrap();
+        eventually("it waits", || server.database.connections("wait_event_type = 'Lock'") > 0);
+        process.kill().and_then(|()| process.wait()).unwrap();
+    };
+    server.database.during("BEGIN; LOCK retry_keys", kill_it_half_way).unwrap();
+    assert!(!backup.file().exists());
+}
+
+#[test]
 fn a_copy_refuses_a_target_that_holds_data() {
     let (source, target) = (Server::start(), Server::start());
     let history = History::on(&target);

@@ -61,6 +61,11 @@ fn a_database_that_cannot_grow_gives_503_acknowledges_nothing_and_is_whole_after
     refusal.refused(503, "unavailable");
     assert_eq!(refusal.header("retry-after"), "1");
     assert_eq!(ada.look(&game), game);
+    // A probe writes less than a move does, so the first few may still fit.
+    eventually("the node is not ready", || {
+        ada.post(&game.path("/moves"), &game.some_move().unwrap()).is(503);
+        ada.get("/readyz").status == 503
+    });
 
     server.kill();
     database.run(&["audit"]).ends(0, "valid: 1 match");
@@ -83,4 +88,21 @@ fn an_event_from_a_newer_build_makes_only_its_own_match_unavailable() {
     ada.get(&newer.path("")).refused(503, "unavailable");
     ada.post(&newer.path("/moves"), &newer.some_move().unwrap()).refused(503, "unavailable");
     assert_eq!(ada.step(&other).seq(), 3);
+}
+
+#[test]
+fn a_node_whose_database_went_back_in_time_builds_on_what_is_stored() {
+    let server = Server::start();
+    let ada = server.player("Ada");
+    let start = ada.create(&hot_seat("orchard"));
+    let play_and_lose_it = || {
+        let lost = ada.look(&(0..3).fold(start.clone(), |game, _| ada.step(&game)));
+        server.database.tamper("DELETE FROM events WHERE seq > 2; UPDATE progress SET seq = 2");
+        lost
+    };
+    play_and_lose_it();
+    assert_eq!(ada.look(&start), start);
+    let lost = play_and_lose_it();
+    ada.post(&lost.path("/moves"), &lost.some_move().unwrap()).refused(409, "stale_seq");
+    server.database.run(&["audit"]).ends(0, "valid");
 }

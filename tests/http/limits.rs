@@ -25,12 +25,14 @@ fn each_player_has_an_allowance_of_their_own_which_comes_back() {
 }
 
 #[test]
-fn creating_players_has_a_stricter_limit_and_all_limits_are_on_by_default() {
-    let server = limited(&["--rate-limit", "30"]);
+fn creating_players_has_a_stricter_limit_which_is_on_by_default() {
+    let mut with_defaults = std::process::Command::new("env");
+    with_defaults.args(["-u", "KHARMAN_RATE_LIMIT", env!("CARGO_BIN_EXE_kharman")]);
+    let server = Server::by(with_defaults, &Database::fresh());
     let ada = server.player("Ada");
-    let refused = refusal(|_| ada.post("/v1/players", &json!({"name": "Puppet"}))).unwrap();
-    assert!(text(&refused.json()["detail"]).contains("new players"));
-    Run::of(&mut kharman(&["serve", "--help"])).ends(0, "[default: 200]");
+    let mut answers = (0..400).map(|_| ada.post("/v1/players", &json!({"name": "Puppet"})));
+    let refused = answers.find(|answer| answer.status != 201).unwrap();
+    assert!(text(&refused.refused(429, "rate_limited")["detail"]).contains("new players"));
 }
 
 #[test]
@@ -82,4 +84,16 @@ fn overload_gets_a_503_instead_of_a_queue() {
     eventually("it has room", || {
         server.stranger().send("POST", "/v1/verifications", "").status == 422
     });
+}
+
+#[test]
+fn one_caller_cannot_take_all_the_places() {
+    let server = limited(&["--rate-limit", "100000"]);
+    let ada = server.player("Ada");
+    for (path, count) in [("/v1/verifications", 8), ("/v1/players", 256)] {
+        let request = format!("POST {path} HTTP/1.1\r\nHost: x\r\nContent-Length: 99\r\n\r\n{{");
+        let _stalled: Vec<_> = (0..count).map(|_| server.dial(&request)).collect();
+        eventually("they are counted", || server.stranger().send("POST", path, "").status == 429);
+        ada.send("POST", path, "").refused(422, "invalid_request");
+    }
 }

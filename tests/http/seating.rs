@@ -59,6 +59,7 @@ fn a_three_player_match_goes_on_after_one_resignation() {
     assert_eq!(ada.ask("resign", &game).is(200)["status"], "playing");
     let take = json!({"move": {"type": "orchard.take", "color": "red"}});
     ada.post(&game.path("/moves"), &take).refused(403, "forbidden");
+    ada.ask("leave", &game).refused(403, "forbidden");
 
     let result = &bijan.finish(&game)["result"];
     assert_eq!((&result["reason"], &result["ranks"][0]), (&json!("completed"), &json!(3)));

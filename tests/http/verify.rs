@@ -104,3 +104,14 @@ fn replay_tells_a_match_from_one_seat_and_up_to_one_event() {
     replay(&["--seat", "2"]).ends(2, "seats 0 to 1");
     replay(&["--at", "9999"]).ends(2, "--at");
 }
+
+#[test]
+fn verify_and_replay_say_when_a_deal_was_chosen() {
+    let server = Server::start();
+    let ada = server.player("Ada");
+    let export = ada.export(&ada.play_briefly(&json!({"seed": SEED}))).to_string();
+    verify(&export).ends(0, "1 match had a chosen deal");
+    Run::fed(&["replay", "-", "--seat", "1"], &export)
+        .ends(0, "Its deal was chosen")
+        .ends(0, "Its target_score is 1.");
+}

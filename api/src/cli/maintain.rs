@@ -47,10 +47,18 @@ impl Audit {
             bar.inc(page.len() as u64);
             after = Some(last.log.id);
         }
+        let lost = store.lost_places().await?;
         store.close().await;
         let audited = matches(bar.position());
         drop(bar);
-        if flawed > 0 {
+        if lost > 0 {
+            writeln!(
+                out,
+                "invalid: the finishing order has lost {}",
+                matches(lost.unsigned_abs())
+            )?;
+        }
+        if flawed > 0 || lost > 0 {
             writeln!(out, "invalid: {flawed} of {audited}")?;
             return Ok(Verdict::Flawed);
         }

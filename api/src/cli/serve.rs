@@ -6,7 +6,7 @@ use std::net::IpAddr;
 use anyhow::Context;
 use clap::Args;
 use ipnet::IpNet;
-use tracing_subscriber::filter::Targets;
+use tracing_subscriber::filter::{LevelFilter, Targets};
 
 use super::maintain::DatabaseUrl;
 use crate::http::{self, Limits};
@@ -51,7 +51,11 @@ fn network(text: &str) -> Result<IpNet, &'static str> {
 /// Libraries log only what is wrong.
 fn log_filter(text: &str) -> Result<Targets, &'static str> {
     let level: tracing::Level = text.parse().map_err(|_| "expected error, warn, info or debug")?;
-    Ok(Targets::new().with_default(level.min(tracing::Level::WARN)).with_target("kharman", level))
+    let targets = Targets::new().with_default(level.min(tracing::Level::WARN));
+    // sqlx warns of a URL's parameter that it does not know by quoting it, even a password.
+    Ok(targets
+        .with_target("sqlx_postgres::options", LevelFilter::OFF)
+        .with_target("kharman", level))
 }
 
 impl Serve {

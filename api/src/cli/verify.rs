@@ -35,17 +35,18 @@ impl Verify {
     pub(super) fn run(self, out: &mut impl Write) -> anyhow::Result<Verdict> {
         let mut documents = Documents::open(&self.file)?;
         let bar = progress(None, "matches checked");
-        let (mut events, mut flawed, mut head_found) = (0, 0, self.head.is_none());
+        let (mut events, mut seeded, mut flawed, mut head_found) = (0, 0, 0, self.head.is_none());
         while let batch @ [_, ..] = &*next_batch(&mut documents)? {
             let check = |document: &Document| {
                 let verified = document.verify(self.key)?;
                 let honours = self.head.is_some_and(|head| verified.honours(head));
-                Ok((verified.log.records.len(), honours))
+                Ok((verified.log.records.len(), verified.seeded, honours))
             };
             let verdicts: Vec<_> = batch.par_iter().map(check).collect();
             for (Document { line, .. }, verdict) in batch.iter().zip(verdicts) {
                 match verdict {
-                    Ok((length, honours)) => {
+                    Ok((length, is_seeded, honours)) => {
+                        seeded += u64::from(is_seeded);
                         events += length;
                         head_found |= honours;
                     }
@@ -75,6 +76,13 @@ impl Verify {
                 None => "the signer was not checked (give --key)".to_owned(),
             };
             writeln!(out, "valid: {checked}, {events} events; {signer}")?;
+            if seeded > 0 {
+                writeln!(
+                    out,
+                    "note: {} had a chosen deal, which may have been known",
+                    matches(seeded)
+                )?;
+            }
             return Ok(Verdict::Sound);
         }
         Ok(Verdict::Flawed)

@@ -56,11 +56,14 @@ impl<T: DeserializeOwned + Validate> FromRequest for Body<T> {
             if json.is_null() {
                 json = Map::new().into();
             }
-            tidy(&mut json, "")?;
+            tidy(&mut json, "", 0)?;
             Ok(Self { value: validated(json::read(&json)?)?, json, request })
         })
     }
 }
+
+/// Marks a request whose body has been read to its end.
+pub(super) struct Received;
 
 /// Takes in up to `limit` bytes that claim to be JSON.
 pub(super) async fn receive(
@@ -86,6 +89,7 @@ pub(super) async fn receive(
     };
     let too_slow = |_| Problem::new(Code::RequestTimeout, "send the body within 20 seconds");
     tokio::time::timeout(TIMEOUT, collect).await.map_err(too_slow)??;
+    request.extensions_mut().insert(Received);
 
     let is_json = request.content_type().eq_ignore_ascii_case("application/json");
     let is_plain =
@@ -111,16 +115,19 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Value, Problem> {
         .map_err(|error| Problem::new(Code::MalformedJson, format!("bad JSON: {error}")))
 }
 
-/// Drops nulls, and refuses a list anywhere but at `seats`: serde would read one as a struct.
-fn tidy(value: &mut Value, path: &str) -> Result<(), Invalid> {
+/// Drops nulls, and refuses what serde would read too kindly: a list, anywhere but at `seats`, as
+/// a struct, and an object inside an inner one as the variant of an enum.
+fn tidy(value: &mut Value, path: &str, depth: u8) -> Result<(), Invalid> {
     match value {
+        Value::Object(_) if depth == 2 => Err(Invalid::new(path, "an object is not expected here")),
         Value::Object(object) => {
             object.retain(|_, field| !field.is_null());
-            let mut nested = object.iter_mut().filter(|(_, it)| it.is_object() || it.is_array());
-            nested.try_for_each(|(key, it)| tidy(it, key).map_err(|fault| fault.under(path)))
+            let mut fields = object.iter_mut();
+            fields.try_for_each(|(key, it)| tidy(it, key, depth + 1).map_err(|it| it.under(path)))
         }
         Value::Array(seats) if path == "seats" => {
-            seats.iter_mut().enumerate().try_for_each(|(at, it)| tidy(it, &format!("seats[{at}]")))
+            let mut seats = seats.iter_mut().enumerate();
+            seats.try_for_each(|(at, it)| tidy(it, &format!("seats[{at}]"), depth))
         }
         Value::Array(_) => Err(Invalid::new(path, "a list is not expected here")),
         _ => Ok(()),

@@ -73,8 +73,11 @@ extractor! {
         let query = request.query_string().split('&').filter(has_value).collect::<Vec<_>>().join("&");
         let pairs = serde_urlencoded::Deserializer::new(form_urlencoded::parse(query.as_bytes()));
         let params = serde_path_to_error::deserialize(pairs).map_err(|error| {
-            let field = error.path().iter().next().map(ToString::to_string).unwrap_or_default();
-            Invalid::new(field, plainly(error.inner().to_string()))
+            let complaint = error.inner().to_string();
+            let field = error.path().iter().next().map(ToString::to_string);
+            // A parameter that is given twice has no path, and is named in backticks.
+            let field = field.or_else(|| complaint.split('`').nth(1).map(str::to_owned));
+            Invalid::new(field.unwrap_or_default(), plainly(complaint))
         })?;
         Ok(Self(validated(params)?))
     }

@@ -6,14 +6,15 @@ use std::time::Instant;
 use actix_web::body::BoxBody;
 use actix_web::dev::{ServiceRequest, ServiceResponse};
 use actix_web::http::header::{self, HeaderName, HeaderValue};
-use actix_web::http::{Method, StatusCode};
+use actix_web::http::{ConnectionType, Method, StatusCode};
 use actix_web::middleware::Next;
-use actix_web::{HttpMessage, HttpResponse};
+use actix_web::{HttpMessage, HttpRequest, HttpResponse};
 use kharman_domain::app::store::Freshness;
 use kharman_domain::app::{Error, Session};
 
 use super::State;
-use super::problem::Problem;
+use super::body::Received;
+use super::problem::{Code, Problem};
 
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 
@@ -44,8 +45,11 @@ pub(super) async fn guard(
                 Err(problem) => request.error_response(problem),
             }
         } else {
-            next.call(request).await?
+            explain_a_bare_404(next.call(request).await?)
         };
+    if cannot_be_reused(response.request()) {
+        response.response_mut().head_mut().set_connection_type(ConnectionType::Close);
+    }
 
     let id = format!("{:016x}", RandomState::new().hash_one(start));
     let headers = response.headers_mut();
@@ -69,6 +73,21 @@ pub(super) async fn guard(
     Ok(response)
 }
 
+/// Swagger UI answers for a file that it lacks with no body.
+fn explain_a_bare_404(response: ServiceResponse) -> ServiceResponse {
+    if response.status() == StatusCode::NOT_FOUND && response.response().error().is_none() {
+        return response.error_response(Problem::new(Code::NotFound, "there is no such file"));
+    }
+    response
+}
+
+/// After a declined upgrade, which Java's client always asks for, the connection is dropped anyway
+/// and the client must be told. The rest of an unread chunked body would be awaited for ever.
+fn cannot_be_reused(request: &HttpRequest) -> bool {
+    let is_chunked = request.headers().contains_key(header::TRANSFER_ENCODING);
+    request.head().upgrade() || (is_chunked && !request.extensions().contains::<Received>())
+}
+
 fn preflight() -> HttpResponse {
     let headers = "Authorization, Content-Type, Idempotency-Key, If-None-Match, Last-Event-ID";
     HttpResponse::NoContent()
@@ -81,14 +100,16 @@ fn preflight() -> HttpResponse {
 /// Identifies the caller and charges their limits. Returns the session if only the cache has
 /// vouched for its token so far, as is enough for a command, whose append checks it again.
 async fn admit(state: &State, request: &ServiceRequest) -> Result<Option<Session>, Problem> {
-    let place = state.limits.enter()?;
+    let place = state.limits.requests.take()?;
     let session = match request.headers().get(header::AUTHORIZATION).map(bearer) {
         None => Ok(Session::STRANGER),
         Some(Some(token)) => state.app.authenticate(token, Freshness::Recent).await,
         Some(None) => Err(Error::Unauthorized),
     };
     let caller = session.as_ref().ok().map(|session| session.caller());
-    state.limits.charge(state.limits.account(caller, request.request()))?;
+    let account = state.limits.account(caller, request.request());
+    state.limits.charge(account)?;
+    let place = place.held_by(account)?;
     let session = session?;
 
     let is_command = request.method() == Method::POST && request.path().starts_with("/v1/matches");

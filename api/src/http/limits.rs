@@ -1,6 +1,5 @@
 //! How much one caller, and all callers together, may ask of a node.
 
-use std::collections::HashMap;
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::num::NonZeroU32;
 use std::sync::Arc;
@@ -11,17 +10,9 @@ use governor::clock::Clock;
 use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 use ipnet::IpNet;
 use kharman_domain::player::{Caller, PlayerId};
-use parking_lot::Mutex;
-use prometheus_client::metrics::gauge::Gauge;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
+use super::places::Places;
 use super::problem::{Code, Problem};
-
-const MOST_REQUESTS: usize = 4096;
-const MOST_VERIFICATIONS: usize = 8;
-/// Streams, long polls and bulk exports all count as streams.
-const MOST_STREAMS: i64 = 10_000;
-const MOST_STREAMS_EACH: u32 = 256;
 
 /// Whose allowance a request is taken from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -33,29 +24,16 @@ pub(super) enum Account {
 pub(crate) struct Limits {
     rates: Option<Rates>,
     trusted_proxies: Vec<IpNet>,
-    requests: Arc<Semaphore>,
-    verifications: Arc<Semaphore>,
-    streams: Arc<Streams>,
+    pub(super) requests: Arc<Places>,
+    pub(super) verifications: Arc<Places>,
+    /// Streams, long polls and bulk exports.
+    pub(super) streams: Arc<Places>,
 }
 
 struct Rates {
     requests: DefaultKeyedRateLimiter<Account>,
     registrations: DefaultKeyedRateLimiter<Account>,
 }
-
-#[derive(Default)]
-struct Streams {
-    all: Gauge,
-    each: Mutex<HashMap<Account, u32>>,
-}
-
-/// A request's place among those under way.
-pub(super) struct Place {
-    _permit: OwnedSemaphorePermit,
-}
-
-/// A stream's place among those that are open.
-pub(super) struct StreamPlace(Arc<Streams>, Account);
 
 impl Limits {
     /// Allows `rate` requests a second with a burst of twice that, and half as many new players a
@@ -69,12 +47,13 @@ impl Limits {
                 registrations: RateLimiter::keyed(Quota::per_minute(registrations)),
             }
         });
+        let each = |most| (rate > 0).then_some(most);
         Self {
             rates,
             trusted_proxies,
-            requests: Arc::new(Semaphore::new(MOST_REQUESTS)),
-            verifications: Arc::new(Semaphore::new(MOST_VERIFICATIONS)),
-            streams: Arc::default(),
+            requests: Places::new("requests", 4096, each(256)),
+            verifications: Places::new("verifications", 8, each(2)),
+            streams: Places::new("streams and long polls", 10_000, each(256)),
         }
     }
 
@@ -91,33 +70,6 @@ impl Limits {
     pub(super) fn charge_registration(&self, request: &HttpRequest) -> Result<(), Problem> {
         let account = self.account(None, request);
         self.rates.as_ref().map_or(Ok(()), |it| charge(&it.registrations, account, "new players"))
-    }
-
-    pub(super) fn enter(&self) -> Result<Place, Problem> {
-        take(&self.requests, "requests")
-    }
-
-    pub(super) fn enter_verification(&self) -> Result<Place, Problem> {
-        take(&self.verifications, "verifications")
-    }
-
-    pub(super) fn open_stream(&self, account: Account) -> Result<StreamPlace, Problem> {
-        let mut each = self.streams.each.lock();
-        if self.streams.all.get() >= MOST_STREAMS {
-            return Err(overloaded("streams"));
-        }
-        let own = each.entry(account).or_default();
-        if *own >= MOST_STREAMS_EACH && self.rates.is_some() {
-            let detail = format!("you have {own} streams and long polls open; close one first");
-            return Err(Problem::new(Code::RateLimited, detail));
-        }
-        *own += 1;
-        self.streams.all.inc();
-        Ok(StreamPlace(Arc::clone(&self.streams), account))
-    }
-
-    pub(super) fn open_streams(&self) -> Gauge {
-        self.streams.all.clone()
     }
 
     /// Forgets callers whose allowance is full again, so that memory follows recent traffic.
@@ -151,17 +103,6 @@ impl Limits {
     }
 }
 
-impl Drop for StreamPlace {
-    fn drop(&mut self) {
-        let Self(streams, account) = self;
-        let mut each = streams.each.lock();
-        streams.all.dec();
-        if let Some(own @ 2..) = each.remove(account) {
-            each.insert(*account, own - 1);
-        }
-    }
-}
-
 fn charge(
     limiter: &DefaultKeyedRateLimiter<Account>,
     account: Account,
@@ -172,13 +113,4 @@ fn charge(
         Problem::new(Code::RateLimited, format!("too many {what}; wait for Retry-After"))
             .retry_after(wait.try_into().unwrap_or(u32::MAX))
     })
-}
-
-fn take(places: &Arc<Semaphore>, what: &str) -> Result<Place, Problem> {
-    let permit = Arc::clone(places).try_acquire_owned().map_err(|_| overloaded(what))?;
-    Ok(Place { _permit: permit })
-}
-
-fn overloaded(what: &str) -> Problem {
-    Problem::new(Code::Unavailable, format!("this node has all the {what} it can take; retry soon"))
 }

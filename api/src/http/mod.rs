@@ -5,6 +5,7 @@ mod extract;
 mod gate;
 mod limits;
 mod metrics;
+mod places;
 mod problem;
 mod reply;
 mod routes;

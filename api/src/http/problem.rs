@@ -179,7 +179,6 @@ impl From<Rejection> for Problem {
             }
             Rejection::NotFound => Code::NotFound,
             Rejection::NotYourSeat(_) => Code::NotYourSeat,
-            Rejection::Forbidden(_) => Code::Forbidden,
             Rejection::NotPlaying(_) => Code::MatchNotPlaying,
             Rejection::NotOpen => Code::MatchNotOpen,
             Rejection::Full(_) => Code::MatchFull,
@@ -187,6 +186,7 @@ impl From<Rejection> for Problem {
             Rejection::NotFinished => Code::MatchNotFinished,
             Rejection::NotYourTurn(_) => Code::NotYourTurn,
             Rejection::Unreadable(_) => Code::Unavailable,
+            _ => Code::Forbidden,
         };
         Self::new(code, rejection)
     }
@@ -205,6 +205,7 @@ impl From<Error> for Problem {
                 let advice = "the database is unavailable; retry, with the same Idempotency-Key";
                 Self::new(Code::Unavailable, advice)
             }
+            _ => Self::new(Code::Unavailable, error),
         }
     }
 }

@@ -40,7 +40,7 @@ pub(crate) fn serve(
     stop: impl Future<Output = ()> + Send + 'static,
 ) -> anyhow::Result<Server> {
     let (announce_stop, stopping) = watch::channel(false);
-    let metrics = Metrics::new(&node.meters, limits.open_streams());
+    let metrics = Metrics::new(&node.meters, limits.streams.gauge());
     let app = Arc::clone(&node.app);
     let state = State::new(Shared { app, limits, metrics, stopping });
     let janitor = state.clone();

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::maintenance::count_next;
+use super::maintenance::{OnUnreadable, count_next};
 use super::store::Freshness;
 use super::{App, Error};
 use crate::game::RulesVersion;
@@ -27,6 +27,7 @@ pub struct StatsFilter {
 /// A player as anyone may see them.
 #[derive(Debug, Serialize, ToSchema)]
 #[schema(as = Player)]
+#[non_exhaustive]
 pub struct Profile {
     pub id: PlayerId,
     /// Absent if the player was erased.
@@ -38,6 +39,7 @@ pub struct Profile {
 
 /// A player's rating in one game.
 #[derive(Debug, Serialize, ToSchema)]
+#[non_exhaustive]
 pub struct GameRating {
     pub game: GameId,
     #[serde(flatten)]
@@ -47,6 +49,7 @@ pub struct GameRating {
 /// One line of a leaderboard.
 #[derive(Debug, Serialize, ToSchema)]
 #[schema(as = Leader)]
+#[non_exhaustive]
 pub struct Ranked {
     /// From 1.
     pub rank: u32,
@@ -62,12 +65,12 @@ impl App {
     /// Counts matches that have finished since the last count, and says whether more are left.
     pub async fn count_finished(&self) -> Result<bool, Error> {
         let _alone = self.counting.lock().await;
-        Ok(count_next(self.store()).await? > 0)
+        Ok(count_next(self.store(), OnUnreadable::Stop).await? > 0)
     }
 
     /// The statistics of a game.
     pub async fn stats(&self, game: GameId, filter: StatsFilter) -> Result<Stats, Error> {
-        self.catch_up().await?;
+        self.catch_up().await;
         let mut total = Figures::default();
         for (cohort, figures) in self.store().figures(game, filter.rules_version).await? {
             if filter.players.is_none_or(|players| players == cohort.players)
@@ -81,7 +84,7 @@ impl App {
 
     /// The best-rated players of a game.
     pub async fn leaderboard(&self, game: GameId, limit: u32) -> Result<Vec<Ranked>, Error> {
-        self.catch_up().await?;
+        self.catch_up().await;
         let leaders = self.store().leaders(game, limit).await?;
         let ids: Vec<_> = leaders.iter().map(|leader| leader.player).collect();
         let players = self.store().players(&ids, Freshness::Current).await?;
@@ -98,19 +101,19 @@ impl App {
     pub async fn profile(&self, id: PlayerId) -> Result<Profile, Error> {
         let player = self.store().players(&[id], Freshness::Current).await?.pop();
         let name = player.ok_or(Error::NoSuchPlayer)?.name;
-        self.catch_up().await?;
+        self.catch_up().await;
         let rated = self.store().ratings(&[id]).await?.into_iter();
         let ratings = rated.map(|it| GameRating { game: it.game, rating: it.rating }).collect();
         Ok(Profile { id, name, ratings })
     }
 
-    /// Lets a client who has just finished a match find it counted.
-    async fn catch_up(&self) -> Result<(), Error> {
+    /// Lets a client who has just finished a match find it counted. If counting fails, what has
+    /// been counted is still worth reading.
+    async fn catch_up(&self) {
         for _ in 0..PAGES_BEFORE_A_READ {
-            if !self.count_finished().await? {
+            if self.count_finished().await != Ok(true) {
                 break;
             }
         }
-        Ok(())
     }
 }

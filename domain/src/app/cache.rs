@@ -81,8 +81,18 @@ impl App {
         let mut state = slot.state();
         let mut events = Vec::new();
         if !state.status().is_over() {
-            for record in self.store().records_after(state.id(), state.seq()).await? {
-                events.push(Arc::make_mut(&mut state).read(&record)?);
+            let records = self.store().records_after(state.id(), state.seq().previous()).await?;
+            match records.split_first() {
+                Some((last_seen, newer)) if last_seen.hash == state.head() => {
+                    for record in newer {
+                        events.push(Arc::make_mut(&mut state).read(record)?);
+                    }
+                }
+                // The database has gone back in time, as after a restore. It is the truth.
+                _ => {
+                    state = Arc::new(self.log(state.id()).await?.fold(None)?);
+                    *slot.state.lock() = Arc::clone(&state);
+                }
             }
             self.cache.advance(slot, &state);
         }

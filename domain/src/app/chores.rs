@@ -58,6 +58,8 @@ impl App {
     /// It is harmless when nothing is due, or when another node does the same.
     pub async fn tend(&self, id: MatchId, started: Timestamp) -> Result<Tended, Error> {
         let mut state = self.current(id).await?;
+        // Players cannot move while writes fail, any more than while the node is down.
+        let started = started.max(*self.last_failed_write.lock());
         let mut lane = None;
         loop {
             let now = self.now();

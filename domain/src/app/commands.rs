@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::cache::Slot;
-use super::store::{Append, Appended, Claim, Fingerprint, Freshness, RetryKey, Unavailable};
+use super::store::{Append, Appended, Base, Claim, Fingerprint, Freshness, RetryKey, Unavailable};
 use super::{App, Chore, Error, Session};
 use crate::game::Seat;
 use crate::json::Invalid;
@@ -102,19 +102,26 @@ impl App {
         decide: impl Fn(&Match, Timestamp) -> Result<Vec<EventData>, Rejection>,
     ) -> Result<Outcome, Error> {
         let slot = self.slot(id).await?;
+        let failed_before = *self.last_failed_write.lock();
         let _turn = slot.turn.lock().await;
+        // Otherwise each command in the line would wait out the same failure in turn.
+        if *self.last_failed_write.lock() > failed_before {
+            return Err(Unavailable("a write failed while this one waited".to_owned()).into());
+        }
         for _ in 0..MOST_ATTEMPTS {
             let (state, now) = (slot.state(), self.now());
             match decide(&state, now) {
                 Ok(decided) if !decided.is_empty() => {
                     let fork = state.creation().fork.filter(|_| state.status() == Status::Open);
                     let change = Change::new(&state, decided, now, &self.inheritance(fork).await?);
-                    if let Some(outcome) = self.commit(author, change, Some(&slot)).await? {
+                    if let Some(outcome) =
+                        self.commit(author, change, Base::After(state.head()), Some(&slot)).await?
+                    {
                         return Ok(outcome);
                     }
                     self.refresh(&slot).await?;
                 }
-                _ if self.refresh(&slot).await?.seq() > state.seq() => {}
+                _ if self.refresh(&slot).await?.head() != state.head() => {}
                 Ok(_) => return Ok(Outcome { state, seat: None, players: Vec::new() }),
                 Err(rejection) => return Err(rejection.into()),
             }
@@ -123,7 +130,10 @@ impl App {
     }
 
     async fn found(&self, author: Author<'_>, blueprint: Blueprint) -> Result<Outcome, Error> {
-        let creator = author.session.player()?;
+        let creator = match author.session.player() {
+            Ok(creator) => creator,
+            Err(refusal) => return Err(blueprint.check().map_or_else(Error::from, |()| refusal)),
+        };
         let now = self.ports.clock.now();
         let id = MatchId::new(now, u128::from_be_bytes(self.random()?));
         let secret = Secret::from(self.random()?);
@@ -133,7 +143,7 @@ impl App {
             if creation.has_bots() { Some(self.reserve_bots(creator).await?) } else { None };
         let inherited = self.inheritance(creation.fork).await?;
         let change = Change::create(creation, secret, now.into(), &inherited)?;
-        let outcome = self.commit(author, change, None).await?;
+        let outcome = self.commit(author, change, Base::New(secret), None).await?;
         Ok(outcome.ok_or_else(|| Unavailable(format!("the new match id {id} is taken")))?)
     }
 
@@ -177,6 +187,7 @@ impl App {
         &self,
         author: Author<'_>,
         Change { state, records, events }: Change,
+        base: Base,
         slot: Option<&Slot>,
     ) -> Result<Option<Outcome>, Error> {
         let (id, seq) = (state.id(), state.seq());
@@ -184,7 +195,7 @@ impl App {
         let only_moves = events.iter().all(|it| matches!(it.data, EventData::MovePlayed { .. }));
         let append = Append {
             id,
-            secret: slot.is_none().then(|| *state.secret()),
+            base,
             records,
             progress: state.progress(),
             outline: (!only_moves).then(|| state.outline()),
@@ -194,7 +205,8 @@ impl App {
                 .key()
                 .map(|(key, fingerprint)| (key, Claim { fingerprint, id, seq, seat })),
         };
-        match self.store().append(append).await? {
+        let appended = self.store().append(append).await;
+        match appended.inspect_err(|_| *self.last_failed_write.lock() = self.now())? {
             Appended::Stored => {}
             Appended::Conflict => return Ok(None),
             Appended::KeyTaken => return Err(Error::KeyReused),

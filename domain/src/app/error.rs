@@ -1,11 +1,12 @@
 //! Why a use case fails.
 
-use super::store::Unavailable;
+use super::store::{Place, Unavailable};
 use crate::json::Invalid;
-use crate::matches::{Rejection, Unreadable};
+use crate::matches::{MatchId, Rejection, Unreadable};
 
 /// A failed use case. Only after `Unavailable` may a write have happened.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum Error {
     /// The token is missing or is nobody's.
     #[error("send a valid token as `Authorization: Bearer <token>`")]
@@ -19,6 +20,9 @@ pub enum Error {
     /// There is no such player.
     #[error("there is no such player; check the id")]
     NoSuchPlayer,
+    /// A match in the finishing order cannot be read, so it can be neither exported nor counted.
+    #[error("match {0} is damaged, or from a newer version; the cursor {place} skips it", place = .1.0)]
+    Unreadable(MatchId, Place),
     /// The match said no.
     #[error(transparent)]
     Rejected(#[from] Rejection),

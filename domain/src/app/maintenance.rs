@@ -12,17 +12,33 @@ use crate::stats::{Cohort, Figures, Rating};
 /// How many finished matches are counted in one transaction.
 const PAGE: u32 = 32;
 
+/// What a count does at a match that it cannot read.
+#[derive(Clone, Copy)]
+pub(super) enum OnUnreadable {
+    /// Leave it for a newer node, or for the operator.
+    Stop,
+    /// Count on without it.
+    Skip,
+}
+
 /// Counts the next finished matches into statistics and ratings, and returns how many there were.
 /// If another node counts them at the same time, only one of the two counts is saved.
-pub(super) async fn count_next(store: &dyn Store) -> Result<usize, Error> {
+pub(super) async fn count_next(
+    store: &dyn Store,
+    unreadable: OnUnreadable,
+) -> Result<usize, Error> {
     let from = store.bookmark().await?;
     let page = store.published(None, from.place, PAGE).await?;
     let Some(&(to, _)) = page.last() else { return Ok(0) };
 
     let mut cohorts = BTreeMap::<Cohort, Figures>::new();
     let mut rated = Vec::new();
-    for (_, log) in &page {
-        let (state, figures) = Figures::of(log)?;
+    for (place, log) in &page {
+        let (state, figures) = match (Figures::of(log), unreadable) {
+            (Ok(counted), _) => counted,
+            (Err(_), OnUnreadable::Skip) => continue,
+            (Err(_), OnUnreadable::Stop) => return Err(Error::Unreadable(log.id, *place)),
+        };
         if let Some(cohort) = Cohort::of(&state) {
             match cohorts.entry(cohort) {
                 Entry::Occupied(total) => total.into_mut().add(figures),
@@ -74,13 +90,14 @@ pub async fn rebuild_listings(
     Ok(())
 }
 
-/// Counts all statistics and ratings again, telling `advance` of each page.
+/// Counts all statistics and ratings again, telling `advance` of each page. Matches that cannot be
+/// read stay uncounted.
 pub async fn rebuild_figures(
     store: &dyn Store,
     mut advance: impl FnMut(usize),
 ) -> Result<(), Error> {
     store.clear_figures().await?;
-    while let counted @ 1.. = count_next(store).await? {
+    while let counted @ 1.. = count_next(store, OnUnreadable::Skip).await? {
         advance(counted);
     }
     Ok(())
@@ -93,11 +110,15 @@ pub fn audit(dossier: &Dossier) -> Result<(), Flaw> {
         let reason = format!("events are missing: the listing has reached seq {listed}");
         return Err(Flaw::at(state.seq().next(), reason));
     }
-    match (state.is_published(), dossier.published) {
-        (false, true) => {
-            Err(Flaw::at(state.seq(), "it is in the finishing order, and must not be"))
+    let game = state.is_published().then(|| state.creation().game.as_str());
+    let reason = match (game, dossier.published_as.as_deref()) {
+        (None, Some(_)) => "it is in the finishing order, and must not be",
+        (Some(_), None) => "it is not in the finishing order",
+        (own, listed) if own != listed => "it is in the finishing order under another game",
+        _ if dossier.listed_seq != Some(state.seq()) => {
+            "its listing is missing or behind; run `kharman rebuild`"
         }
-        (true, false) => Err(Flaw::at(state.seq(), "it is not in the finishing order")),
-        _ => Ok(()),
-    }
+        _ => return Ok(()),
+    };
+    Err(Flaw::at(state.seq(), reason))
 }

@@ -39,6 +39,7 @@ pub struct App {
     creators: [Mutex<()>; 64],
     /// Spares this node from counting the same finished matches twice at once.
     counting: Mutex<()>,
+    last_failed_write: parking_lot::Mutex<Timestamp>,
 }
 
 impl App {
@@ -52,6 +53,7 @@ impl App {
             bot_lanes: chores::BotLanes::default(),
             creators: std::array::from_fn(|_| Mutex::new(())),
             counting: Mutex::new(()),
+            last_failed_write: parking_lot::Mutex::default(),
         })
     }
 

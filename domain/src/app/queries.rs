@@ -15,6 +15,7 @@ use crate::registry::GameId;
 
 /// The scores just after one move.
 #[derive(Debug, Serialize, ToSchema)]
+#[non_exhaustive]
 pub struct ScorePoint {
     /// The move's event.
     pub seq: Seq,
@@ -132,15 +133,18 @@ impl App {
         after: Place,
         limit: u32,
     ) -> Result<Vec<(Place, Export)>, Error> {
-        let export = |(place, log): (Place, Log)| {
-            let state = log.fold(None)?;
+        let mut exports = Vec::new();
+        for (place, log) in self.store().published(game, after, limit).await? {
+            let id = log.id;
             // The finishing order is only a table; it must not be able to publish a live deal.
-            if !state.is_published() {
-                return Err(crate::matches::Unreadable(state.seq().next()).into());
+            let state = log.fold(None).ok().filter(Match::is_published);
+            match state.and_then(|state| self.sign(log, &state).ok()) {
+                Some(export) => exports.push((place, export)),
+                None if exports.is_empty() => return Err(Error::Unreadable(id, place)),
+                None => break,
             }
-            Ok((place, self.sign(log, &state)?))
-        };
-        self.store().published(game, after, limit).await?.into_iter().map(export).collect()
+        }
+        Ok(exports)
     }
 
     /// Every key that has signed this store's exports.

@@ -8,7 +8,7 @@ use crate::bytes::hex_bytes;
 use crate::game::{RulesVersion, Seat};
 use crate::matches::{Log, MatchId, Outline, Progress, Record, Seq, Status, Summary};
 use crate::player::{Caller, Name, Player, PlayerId, TokenHash};
-use crate::proof::{PublicKey, Secret};
+use crate::proof::{EventHash, PublicKey, Secret};
 use crate::registry::GameId;
 use crate::stats::{Cohort, Figures, Rating};
 use crate::time::Timestamp;
@@ -55,10 +55,13 @@ pub trait EventStore: Send + Sync {
     /// The number of matches.
     async fn count(&self) -> Stored<u64>;
 
+    /// How many places in the finishing order were given out and are now gone.
+    async fn lost_places(&self) -> Stored<i64>;
+
     /// Every key that has signed exports, oldest first.
     async fn public_keys(&self) -> Stored<Vec<PublicKey>>;
 
-    /// Succeeds if the store answers.
+    /// Succeeds if the store answers, and takes writes as far as is known.
     async fn ping(&self) -> Stored<()>;
 }
 
@@ -66,9 +69,7 @@ pub trait EventStore: Send + Sync {
 #[derive(Debug, Clone)]
 pub struct Append {
     pub id: MatchId,
-    /// Given with the first event only.
-    pub secret: Option<Secret>,
-    /// Stored only if no event has the first one's `seq` yet.
+    pub base: Base,
     pub records: Vec<Record>,
     pub progress: Progress,
     /// Given if it changed.
@@ -81,11 +82,27 @@ pub struct Append {
     pub claim: Option<(RetryKey, Claim)>,
 }
 
+/// What an append builds on. It is stored only if the match's log ends there.
+#[derive(Debug, Clone, Copy)]
+pub enum Base {
+    /// Nothing: it creates the match, with this secret.
+    New(Secret),
+    /// The event with this hash.
+    After(EventHash),
+}
+
+impl Base {
+    /// The hash with which the log must end, if there must be a log.
+    pub const fn head(self) -> Option<EventHash> {
+        if let Self::After(head) = self { Some(head) } else { None }
+    }
+}
+
 /// How an append came out. Only `Stored` changed anything.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Appended {
     Stored,
-    /// Another append got there first.
+    /// The log does not end at its base, as when another append got there first.
     Conflict,
     /// The retry key is claimed.
     KeyTaken,
@@ -126,8 +143,8 @@ pub struct Dossier {
     pub log: Log,
     /// The `seq` that its listing has reached.
     pub listed_seq: Option<Seq>,
-    /// Whether it has a place in the finishing order.
-    pub published: bool,
+    /// The game under which it has a place in the finishing order, as stored.
+    pub published_as: Option<String>,
 }
 
 /// How new an answer about players must be.

@@ -128,6 +128,7 @@ impl Tally {
 
 /// A share of wins, with its 95% Wilson interval. A shared win is split.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, ToSchema)]
+#[non_exhaustive]
 pub struct Share {
     /// The share of matches won, from 0 to 1. A shared win is split.
     pub win_share: f64,

@@ -13,6 +13,7 @@ pub type RulesVersion = u16;
 /// A language that the catalogue speaks.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Language {
     /// English.
     #[default]
@@ -69,6 +70,7 @@ impl Label {
 
 /// A game's title page.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct About {
     /// The title.
     pub name: Text,
@@ -94,6 +96,7 @@ impl About {
 /// One field of a match's `options`: one of `values` if there are any, else a whole number from
 /// `min` to `max` if those are given, else true or false.
 #[derive(Debug, Serialize, ToSchema)]
+#[non_exhaustive]
 pub struct GameOption {
     /// The field's name.
     pub id: &'static str,
@@ -113,6 +116,7 @@ pub struct GameOption {
 
 /// A kind of card or piece, with all that is printed on it.
 #[derive(Debug, Clone, Default, Serialize, ToSchema)]
+#[non_exhaustive]
 pub struct Card {
     /// As moves and views name it.
     pub id: String,

@@ -35,7 +35,7 @@ impl Dice {
     }
 
     /// Puts `items` in an order that does not depend on the one they came in.
-    pub fn scramble<T: Ord>(&mut self, items: &mut [T]) {
+    pub(crate) fn scramble<T: Ord>(&mut self, items: &mut [T]) {
         items.sort_unstable();
         for last in (1..items.len()).rev() {
             items.swap(last, self.below(last + 1));

@@ -38,7 +38,7 @@ impl Seat {
     }
 
     /// Every seat once, clockwise from this one.
-    pub fn clockwise(self, players: u8) -> impl Iterator<Item = Self> + Clone {
+    pub(crate) fn clockwise(self, players: u8) -> impl Iterator<Item = Self> + Clone {
         std::iter::successors(Some(self), move |seat| Some(seat.next(players))).take(players.into())
     }
 }

@@ -9,6 +9,7 @@ use crate::time::Timestamp;
 
 /// Events that are stored together or not at all, and the match after them.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct Change {
     pub state: Match,
     pub records: Vec<Record>,

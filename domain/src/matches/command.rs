@@ -139,6 +139,7 @@ impl Match {
 
     fn leave(&self, player: PlayerId, seat: Option<Seat>) -> Result<EventData, Rejection> {
         let seat = one_of(self.places_of(player), seat)?;
+        self.check_unforfeited(seat)?;
         match (self.status(), self.creation().visibility) {
             (Status::Open, Visibility::Private) => {
                 Ok(EventData::MatchAborted { reason: AbortReason::Declined })
@@ -182,10 +183,15 @@ impl Match {
     /// The seat for which `player` moves or resigns.
     fn acting_seat(&self, player: PlayerId, seat: Option<Seat>) -> Result<Seat, Rejection> {
         let seat = one_of(self.seats_of(player), seat)?;
+        self.check_unforfeited(seat)?;
+        self.check_playing().map(|()| seat)
+    }
+
+    fn check_unforfeited(&self, seat: Seat) -> Result<(), Rejection> {
         if self.chairs[seat].forfeited {
             return Err(Rejection::Forbidden("this seat is forfeited, so you can only watch"));
         }
-        self.check_playing().map(|()| seat)
+        Ok(())
     }
 
     /// The seats that `player` holds or is invited to.

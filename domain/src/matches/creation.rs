@@ -15,6 +15,7 @@ use crate::registry::{GameId, Options, Ruleset};
 /// Who can see a match.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Visibility {
     /// Everyone; it is listed, exported in bulk and counted.
     #[default]
@@ -53,6 +54,7 @@ impl Default for Clock {
 /// The position of a finished match that this one continues.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Fork {
     /// The parent.
     pub id: MatchId,
@@ -67,6 +69,7 @@ pub struct Fork {
 /// A match was created, on these terms.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Creation {
     pub id: MatchId,
     pub game: GameId,
@@ -182,6 +185,11 @@ impl Blueprint {
             seed: Some(state.deal_seed()),
             fork,
         })
+    }
+
+    /// Refuses terms that would be refused whoever asked for them.
+    pub(crate) fn check(&self) -> Result<(), Invalid> {
+        self.clone().settle([0; 16].into(), [0; 16].into(), &[0; 32].into()).map(drop)
     }
 
     /// The first event of the match, with defaults filled in.

@@ -12,6 +12,7 @@ use crate::time::Timestamp;
 
 /// One entry of a match's log, with what it caused.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[non_exhaustive]
 pub struct Event {
     pub seq: Seq,
     /// Never earlier than the event before.
@@ -95,6 +96,7 @@ impl EventData {
 /// Why a seat was forfeited.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum ForfeitReason {
     /// Its player resigned or was erased.
     Resigned,
@@ -105,6 +107,7 @@ pub enum ForfeitReason {
 /// Why a match has no result.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum AbortReason {
     /// Its creator called it off before the start.
     Creator,
@@ -121,6 +124,7 @@ pub enum AbortReason {
 /// How a match came to its result.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum FinishReason {
     /// The game was played to its end.
     Completed,

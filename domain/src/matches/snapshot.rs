@@ -17,6 +17,7 @@ use crate::time::Timestamp;
 /// A match at one event, from one viewpoint.
 #[derive(Debug, Serialize, ToSchema)]
 #[schema(as = Match)]
+#[non_exhaustive]
 pub struct Snapshot {
     pub id: MatchId,
     pub game: GameId,
@@ -68,6 +69,7 @@ pub struct Snapshot {
 
 /// How a match came out.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
 pub struct MatchResult {
     /// Each seat's score.
     pub scores: Vec<i32>,
@@ -81,6 +83,7 @@ pub struct MatchResult {
 
 /// One seat of a match.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
 pub struct SeatState {
     pub seat: Seat,
     pub kind: SeatKind,
@@ -102,6 +105,7 @@ pub struct SeatState {
 /// What sort of occupant a seat has.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum SeatKind {
     /// Anyone may join.
     Open,

@@ -179,7 +179,8 @@ impl Match {
         self.seats().filter_map(|seat| self.occupant(seat).player()).collect()
     }
 
-    pub(crate) const fn head(&self) -> EventHash {
+    /// The last event's hash.
+    pub const fn head(&self) -> EventHash {
         self.head
     }
 

@@ -7,10 +7,11 @@ use crate::json;
 use crate::matches::{
     AbortReason, Command, EventData, ForfeitReason, Log, Match, MatchId, Record, Rejection, Seq,
 };
-use crate::player::Caller;
+use crate::player::{Caller, PlayerId};
 
 /// The first thing wrong with a log.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub struct Flaw {
     /// The first bad event, unless the flaw is outside the events.
     pub seq: Option<Seq>,
@@ -49,12 +50,30 @@ pub(super) struct Referee {
     state: Option<Match>,
     /// How many of a fork's inherited moves are still to come.
     inherited: u32,
-    after_a_forfeit: bool,
+    /// What brought the last event about, if it was a forfeit.
+    last_forfeit: Option<Cause>,
+}
+
+/// Only forfeits with one cause come in one append.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Cause {
+    Clock,
+    Player(PlayerId),
+}
+
+impl Cause {
+    fn of(state: &Match, data: &EventData) -> Option<Self> {
+        let EventData::SeatForfeited { seat, reason } = *data else { return None };
+        match reason {
+            ForfeitReason::Timeout => Some(Self::Clock),
+            ForfeitReason::Resigned => state.occupant(seat).player().map(Self::Player),
+        }
+    }
 }
 
 impl Referee {
     pub(super) const fn new(id: MatchId, secret: Secret) -> Self {
-        Self { id, secret, state: None, inherited: 0, after_a_forfeit: false }
+        Self { id, secret, state: None, inherited: 0, last_forfeit: None }
     }
 
     pub(super) fn next_seq(&self) -> Seq {
@@ -89,7 +108,7 @@ impl Referee {
             Some(mut state) => {
                 self.judge(&state, record, &data).map_err(flaw)?;
                 state.evolve(record, &data, None);
-                self.after_a_forfeit = matches!(data, EventData::SeatForfeited { .. });
+                self.last_forfeit = Cause::of(&state, &data);
                 state
             }
         };
@@ -121,7 +140,11 @@ impl Referee {
         }
         creation.check().map_err(|invalid| invalid.to_string())?;
         self.inherited = creation.fork.map_or(0, |fork| fork.moves);
-        Match::new(*creation, self.secret, record).map_err(|invalid| invalid.to_string())
+        let state = Match::new(*creation, self.secret, record).map_err(|it| it.to_string())?;
+        if state.creation().options != *state.rules().options() {
+            return Err("the defaults of its options are not filled in".to_owned());
+        }
+        Ok(state)
     }
 
     fn judge(&mut self, state: &Match, record: &Record, data: &EventData) -> Result<(), String> {
@@ -131,9 +154,8 @@ impl Referee {
         if record.at < state.updated_at() {
             return Err("its time is before that of the event before it".to_owned());
         }
-        let forfeits_together = self.after_a_forfeit
-            && record.at == state.updated_at()
-            && matches!(data, EventData::SeatForfeited { .. });
+        let forfeits_together = record.at == state.updated_at()
+            && self.last_forfeit.is_some_and(|cause| Cause::of(state, data) == Some(cause));
         match state.consequence().filter(|_| !forfeits_together) {
             Some(owed) if owed == *data => return Ok(()),
             Some(owed) => return Err(format!("the rules give {} here", json::canonical(&owed))),

@@ -24,7 +24,7 @@ pub fn story(
 
 fn tell(event: &Event, after: &Match, viewer: Viewer) -> String {
     match &event.data {
-        EventData::MatchCreated(creation) => creation_of(creation, event),
+        EventData::MatchCreated(_) => creation_of(after.creation(), event),
         EventData::PlayerJoined { seat, player, .. } => {
             format!("Player {player} takes seat {seat}.")
         }
@@ -70,5 +70,7 @@ fn creation_of(creation: &Creation, event: &Event) -> String {
     let fork = creation.fork.map(|it| format!(" It continues {} from event {}.", it.id, it.at));
     let (game, at) = (&creation.game.about().name.en, event.at);
     let opening = format!("A match of {game} is created at {at}.");
-    [opening].into_iter().chain(seats).chain(fork).collect()
+    let options = creation.options.iter().map(|(id, value)| format!(" Its {id} is {value}."));
+    let seeded = creation.seed.map(|_| " Its deal was chosen, so it may be known.".to_owned());
+    [opening].into_iter().chain(options).chain(seeded).chain(seats).chain(fork).collect()
 }

@@ -188,6 +188,22 @@ fn a_forger_is_caught_on_a_timeout_before_the_deadline() {
 }
 
 #[test]
+fn a_forger_is_caught_on_a_resignation_after_the_match_was_won() {
+    let forged = forge(resigned(), |it| {
+        let mut second = it["events"][8].clone();
+        (second["seq"], second["data"]["seat"]) = (json!(10), json!(0));
+        events(it).insert(9, second);
+    });
+    assert_caught(&forged, 10, "the rules give");
+}
+
+#[test]
+fn a_forger_is_caught_on_options_left_open() {
+    let forged = forge(completed("orchard"), |it| it["events"][0]["data"]["options"] = json!({}));
+    assert_caught(&forged, 1, "defaults");
+}
+
+#[test]
 fn a_legal_forgery_is_caught_by_the_key_or_by_a_receipt() {
     let honest = resigned();
     let receipt = honest["events"][8]["hash"].as_str().unwrap().parse().unwrap();

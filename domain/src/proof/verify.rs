@@ -18,9 +18,12 @@ const FIELDS: [&str; 9] =
 
 /// An export in which everything holds.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct Verified {
     pub log: Log,
     pub signer: PublicKey,
+    /// Whether the deal was chosen, so that nothing is proved of its fairness.
+    pub seeded: bool,
 }
 
 impl Verified {
@@ -93,7 +96,11 @@ pub fn verify(document: &Value, expected_key: Option<PublicKey>) -> Result<Verif
     } else if expected_key.is_some_and(|key| key != signature.key) {
         format!("it is signed by {}, not by the expected key", signature.key)
     } else {
-        return Ok(Verified { log, signer: signature.key });
+        return Ok(Verified {
+            log,
+            signer: signature.key,
+            seeded: state.creation().seed.is_some(),
+        });
     };
     Err(outside(reason).into())
 }

@@ -16,6 +16,10 @@ use crate::json::{self, Invalid};
 pub struct Options(BTreeMap<String, Value>);
 
 impl Options {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&String, &Value)> {
+        self.0.iter()
+    }
+
     pub(crate) fn read<G: Registered>(&self) -> Result<G::Options, Invalid> {
         let object = Value::Object(self.0.clone().into_iter().collect());
         json::read(&object).map_err(|invalid| invalid.under("options"))
@@ -79,7 +83,7 @@ impl Ruleset {
     }
 
     /// The order of every deck for a seed.
-    pub fn decks(&self, seed: DealSeed) -> Deal {
+    pub(crate) fn decks(&self, seed: DealSeed) -> Deal {
         let mut dealer = Dealer::recording(seed);
         (self.deal)(&mut dealer);
         dealer.into_record()

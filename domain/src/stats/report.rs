@@ -12,6 +12,7 @@ use crate::registry::GameId;
 
 /// Figures over public, unseeded matches that were played to their end.
 #[derive(Debug, Serialize, ToSchema)]
+#[non_exhaustive]
 pub struct Stats {
     pub game: GameId,
     /// The edition of the rules.
@@ -33,6 +34,7 @@ pub struct Stats {
 
 /// How one seat fares.
 #[derive(Debug, Serialize, ToSchema)]
+#[non_exhaustive]
 pub struct SeatStats {
     /// The seat, from 0.
     pub seat: u8,
@@ -46,6 +48,7 @@ pub struct SeatStats {
 
 /// One bar of a distribution.
 #[derive(Debug, Serialize, ToSchema)]
+#[non_exhaustive]
 pub struct Bucket {
     /// The score, or the number of moves.
     pub value: i32,
@@ -55,6 +58,7 @@ pub struct Bucket {
 
 /// What one source of points brings.
 #[derive(Debug, Serialize, ToSchema)]
+#[non_exhaustive]
 pub struct SourceStats {
     /// The id of one of the game's `sources`.
     pub source: &'static str,
@@ -68,6 +72,7 @@ pub struct SourceStats {
 
 /// How the owners of one card fare.
 #[derive(Debug, Serialize, ToSchema)]
+#[non_exhaustive]
 pub struct CardStats {
     /// The id of one of the game's `cards`.
     pub card: String,

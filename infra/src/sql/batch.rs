@@ -1,21 +1,28 @@
 //! One transaction for many appends, in which a loser fails alone.
 //!
+//! Losers are rare, so a batch is written without first asking anything. If the database refuses
+//! it, the losers are looked up and the rest are written again.
+//!
 //! Locks are taken in one order: retry keys, then first events, then what only the winner of a
 //! first event touches, and last the finishing counter.
 
-use std::collections::{BTreeSet, HashSet};
+use kharman_domain::app::store::{Append, Appended, Base, Claim, RetryKey};
+use kharman_domain::matches::{MatchId, Record};
 
-use kharman_domain::app::store::{Append, Appended, Claim, RetryKey};
-use kharman_domain::matches::{MatchId, Record, Seq};
-
-use super::connection::Connection;
 use super::database::Database;
-use super::error::Result;
-use super::listings;
-use super::players::Roster;
+use super::error::{Result, StoreError};
+use super::players::{self, Roster};
 use super::statement::{Param, Statement, params, sql};
+use super::{listings, losers};
 
-const INSERT_EVENTS: &str = "INSERT INTO events (match_id, seq, at, data, hash) VALUES";
+/// The primary key refuses an event whose place is taken. `NOT NULL` on the hash refuses one that
+/// does not follow the event that its node has seen, or whose token is no longer anyone's.
+const INSERT_FIRST_EVENTS: &str = "INSERT INTO events (match_id, seq, at, data, hash)
+    SELECT column1, column2, column3, column4, CASE WHEN
+        (column6 IS NULL
+            OR column6 = (SELECT hash FROM events WHERE match_id = column1 AND seq = column2 - 1))
+        AND (column7 IS NULL OR column7 = (SELECT token_hash FROM players WHERE token_hash = column7))
+    THEN column5 END FROM (VALUES";
 
 /// Writes `appends`, which are sorted by match, and tells how each came out.
 pub(super) async fn commit(
@@ -23,125 +30,79 @@ pub(super) async fn commit(
     roster: &Roster,
     appends: &[Append],
 ) -> Result<Vec<Appended>> {
-    let outcomes = vec![Appended::Stored; appends.len()];
-    let mut batch = Batch { transaction: database.begin_batch().await?, appends, outcomes };
-    batch.check_tokens(roster).await?;
-    batch.claim_keys().await?;
-    batch.race_for_first_events().await?;
-    batch.release_losers_keys().await?;
-    batch.write_the_rest().await?;
-    batch.publish().await?;
-    batch.transaction.commit().await?;
-    Ok(batch.outcomes)
-}
-
-struct Batch<'a> {
-    transaction: Connection,
-    appends: &'a [Append],
-    /// `Stored` until a step finds otherwise.
-    outcomes: Vec<Appended>,
-}
-
-impl<'a> Batch<'a> {
-    fn with_outcome(&self, wanted: Appended) -> impl Iterator<Item = &'a Append> + Clone {
-        let all = self.appends.iter().zip(&self.outcomes);
-        all.filter(move |(_, outcome)| **outcome == wanted).map(|(append, _)| append)
-    }
-
-    fn standing(&self) -> impl Iterator<Item = &'a Append> + Clone {
-        self.with_outcome(Appended::Stored)
-    }
-
-    fn strike(&mut self, verdict: Appended, mut has_lost: impl FnMut(&Append) -> bool) {
-        for (append, outcome) in self.appends.iter().zip(&mut self.outcomes) {
-            if *outcome == Appended::Stored && has_lost(append) {
-                *outcome = verdict;
+    let mut outcomes = vec![Appended::Stored; appends.len()];
+    let standing = |outcomes: &[Appended]| -> Vec<_> {
+        let all = appends.iter().zip(outcomes);
+        all.filter(|(_, outcome)| **outcome == Appended::Stored).map(|(it, _)| it).collect()
+    };
+    while let batch @ [_, ..] = &*standing(&outcomes) {
+        match database.writer().await?.transact(statements(batch)?).await {
+            Ok(rows) => {
+                rows.iter().try_for_each(|row| row.get(0).map(|it| roster.observe(it)))?;
+                break;
             }
+            Err(refusal @ StoreError::Constraint(_)) => {
+                losers::strike(&mut database.writer().await?, appends, &mut outcomes).await?;
+                if standing(&outcomes).len() == batch.len() {
+                    return Err(refusal);
+                }
+            }
+            Err(error) => return Err(error),
         }
     }
+    Ok(outcomes)
+}
 
-    async fn check_tokens(&mut self, roster: &Roster) -> Result<()> {
-        let tokens = self.appends.iter().filter_map(|append| append.token).collect();
-        let revoked = roster.revoked(&mut self.transaction, tokens).await?;
-        self.strike(Appended::TokenRevoked, |it| it.token.is_some_and(|t| revoked.contains(&t)));
-        Ok(())
-    }
+/// All that a batch writes. The only row that it reads is the players' revision.
+fn statements(batch: &[&Append]) -> Result<Vec<Statement>> {
+    let mut claims: Vec<_> = batch.iter().filter_map(|append| append.claim.as_ref()).collect();
+    claims.sort_by_key(|(key, _)| key);
+    let mut all = Statement::for_rows(
+        "INSERT INTO retry_keys (owner, name, fingerprint, match_id, seq, seat) VALUES",
+        claims.into_iter().map(|(key, claim)| claim_row(key, claim)),
+        "",
+    );
+    let firsts = batch.iter().copied().filter_map(first_event_row);
+    all.extend(Statement::for_rows(INSERT_FIRST_EVENTS, firsts, ") AS firsts"));
+    all.extend(Statement::for_rows(
+        "INSERT INTO events (match_id, seq, at, data, hash) VALUES",
+        batch.iter().flat_map(|it| it.records.iter().skip(1).map(|later| event_row(it.id, later))),
+        "",
+    ));
+    let secrets = batch.iter().filter_map(|append| match append.base {
+        Base::New(secret) => Some(params![append.id, secret.as_bytes()]),
+        Base::After(_) => None,
+    });
+    all.extend(Statement::for_rows("INSERT INTO secrets (match_id, secret) VALUES", secrets, ""));
+    all.extend(listings::updates(batch)?);
+    all.push(sql(players::REVISION, []));
+    all.extend(publications(batch));
+    Ok(all)
+}
 
-    async fn claim_keys(&mut self) -> Result<()> {
-        let mut claims: Vec<_> = self.standing().filter_map(|it| it.claim.as_ref()).collect();
-        claims.sort_by_key(|(key, _)| key);
-        let inserts = Statement::for_rows(
-            "INSERT INTO retry_keys (owner, name, fingerprint, match_id, seq, seat) VALUES",
-            claims.into_iter().map(|(key, claim)| claim_row(key, claim)),
-            "ON CONFLICT DO NOTHING RETURNING owner, name",
-        );
-        let rows = self.transaction.fetch_each(inserts).await?;
-        let claimed = rows.iter().map(|row| Ok((row.get(0)?, row.get(1)?)));
-        let mut claimed: BTreeSet<(String, String)> = claimed.collect::<Result<_>>()?;
-        // Removing gives a key that is in the batch twice to the first, as the insert did.
-        self.strike(Appended::KeyTaken, |append| {
-            append.claim.iter().any(|(key, _)| !claimed.remove(&(owner(key), key.key.clone())))
-        });
-        Ok(())
-    }
-
-    /// The primary key picks the winner, who then owns every later `seq` too.
-    async fn race_for_first_events(&mut self) -> Result<()> {
-        let firsts = self.standing().filter_map(|it| Some(event_row(it.id, it.records.first()?)));
-        let tail = "ON CONFLICT DO NOTHING RETURNING match_id, seq";
-        let inserts = Statement::for_rows(INSERT_EVENTS, firsts, tail);
-        let rows = self.transaction.fetch_each(inserts).await?;
-        if rows.len() < self.standing().count() {
-            let won = rows.iter().map(|row| Ok((row.parse(0)?, row.number(1)?)));
-            let mut won: HashSet<(MatchId, Seq)> = won.collect::<Result<_>>()?;
-            self.strike(Appended::Conflict, |append| {
-                append.records.first().is_none_or(|first| !won.remove(&(append.id, first.seq)))
-            });
-        }
-        Ok(())
-    }
-
-    async fn release_losers_keys(&mut self) -> Result<()> {
-        let claims = self.with_outcome(Appended::Conflict).filter_map(|it| it.claim.as_ref());
-        let release = |(key, _): &(RetryKey, Claim)| {
-            sql(
-                "DELETE FROM retry_keys WHERE owner = ? AND name = ?",
-                params![owner(key), &*key.key],
-            )
-        };
-        let deletes = claims.map(release).collect();
-        self.transaction.fetch_each(deletes).await.map(drop)
-    }
-
-    async fn write_the_rest(&mut self) -> Result<()> {
-        let statements = {
-            let winners = self.standing();
-            let later = |it: &'a Append| it.records.iter().skip(1).map(|r| event_row(it.id, r));
-            let secret = |it: &Append| Some(params![it.id, it.secret?.as_bytes()]);
-            let mut all = Statement::for_rows(INSERT_EVENTS, winners.clone().flat_map(later), "");
-            let head = "INSERT INTO secrets (match_id, secret) VALUES";
-            all.extend(Statement::for_rows(head, winners.clone().filter_map(secret), ""));
-            all.extend(listings::updates(&winners.collect::<Vec<_>>())?);
-            all
-        };
-        self.transaction.fetch_each(statements).await.map(drop)
-    }
-
-    /// The counter's row stays locked until the commit, so places become visible in order.
-    async fn publish(&mut self) -> Result<()> {
-        let finished: Vec<_> =
-            self.standing().filter_map(|it| Some((it.id, it.publish?))).collect();
-        let Ok(count @ 1..) = i64::try_from(finished.len()) else { return Ok(()) };
-        let take = "UPDATE counters SET value = value + ? WHERE name = 'finishes' RETURNING value";
-        let last = self.transaction.integer(sql(take, params![count])).await?;
-        let rows = (last - count + 1..).zip(finished).map(|(at, (id, game))| params![at, id, game]);
-        let head = "INSERT INTO finishes (place, match_id, game) VALUES";
-        self.transaction.fetch_each(Statement::for_rows(head, rows, "")).await.map(drop)
-    }
+/// The counter's row stays locked until the commit, so places become visible in order.
+fn publications(batch: &[&Append]) -> Vec<Statement> {
+    let finished: Vec<_> = batch.iter().filter_map(|it| Some((it.id, it.publish?))).collect();
+    let Ok(count @ 1..) = i64::try_from(finished.len()) else { return Vec::new() };
+    let take = sql("UPDATE counters SET value = value + ? WHERE name = 'finishes'", params![count]);
+    let inserts = Statement::for_rows(
+        "INSERT INTO finishes (place, match_id, game)
+            SELECT value - column1, column2, column3 FROM counters, (VALUES",
+        (0..count).rev().zip(finished).map(|(from_last, (id, game))| params![from_last, id, game]),
+        ") AS finished WHERE name = 'finishes'",
+    );
+    [take].into_iter().chain(inserts).collect()
 }
 
 fn event_row(id: MatchId, record: &Record) -> [Param; 5] {
     params![id, record.seq, record.at, &*record.data, record.hash.as_bytes()]
+}
+
+fn first_event_row(append: &Append) -> Option<impl Iterator<Item = Param>> {
+    let previous = append.base.head().map(|hash| hash.as_bytes().into());
+    let token = append.token.map(|token| token.as_bytes().into());
+    let conditions = [previous, token].map(Param::Bytes);
+    Some(event_row(append.id, append.records.first()?).into_iter().chain(conditions))
 }
 
 fn claim_row(key: &RetryKey, claim: &Claim) -> [Param; 6] {

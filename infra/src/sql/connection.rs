@@ -15,6 +15,9 @@ use super::statement::{Statement, sql};
 /// Far above any statement's time, so that only a database that has gone silent reaches it.
 const PATIENCE: Duration = Duration::from_secs(10);
 
+const BEGIN_ON_SQLITE: &str = "BEGIN IMMEDIATE";
+const BEGIN_ON_POSTGRES: &str = "BEGIN ISOLATION LEVEL READ COMMITTED";
+
 pub(super) enum Link {
     Sqlite(PoolConnection<Sqlite>),
     Postgres(PoolConnection<Postgres>),
@@ -34,7 +37,7 @@ impl Connection {
 
     /// Starts a transaction that will write.
     pub(super) async fn begin(self) -> Result<Self> {
-        self.start("BEGIN IMMEDIATE", "BEGIN ISOLATION LEVEL READ COMMITTED").await
+        self.start(BEGIN_ON_SQLITE, BEGIN_ON_POSTGRES).await
     }
 
     /// Starts a transaction in which all reads see one moment.
@@ -53,6 +56,23 @@ impl Connection {
         self.fetch(sql("COMMIT", [])).await?;
         self.tainted = false;
         Ok(())
+    }
+
+    /// Runs statements as one transaction, and returns all their rows.
+    pub(super) async fn transact(mut self, statements: Vec<Statement>) -> Result<Vec<Row>> {
+        let all = |begin| [sql(begin, [])].into_iter().chain(statements).chain([sql("COMMIT", [])]);
+        self.tainted = true;
+        let rows = match self.link {
+            // Each call is a trip to SQLite's thread and back, which costs more than a statement.
+            Link::Sqlite(_) => self.fetch(Statement::script(all(BEGIN_ON_SQLITE))).await,
+            Link::Postgres(_) => self.fetch_each(all(BEGIN_ON_POSTGRES).collect()).await,
+        };
+        self.tainted = match &rows {
+            Ok(_) => false,
+            Err(StoreError::Constraint(_)) => self.fetch(sql("ROLLBACK", [])).await.is_err(),
+            Err(_) => true,
+        };
+        rows
     }
 
     /// Commits a transaction that may be as large as the database.

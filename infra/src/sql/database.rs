@@ -1,6 +1,6 @@
 //! Opening a database, and its pools of connections.
 
-use std::fs::{File, OpenOptions};
+use std::fs::OpenOptions;
 use std::io;
 use std::path::Path;
 use std::time::Duration;
@@ -19,7 +19,7 @@ const SQLITE_READERS: u32 = 4;
 const POSTGRES_CONNECTIONS: u32 = 8;
 /// How long a request waits for a connection before it is told to come back later.
 const WAIT: Duration = Duration::from_secs(3);
-/// Enough for every length of every batched statement.
+/// Enough for the common lengths of every batched statement.
 const STATEMENTS: usize = 400;
 
 /// Whether opening a database may create it.
@@ -58,8 +58,8 @@ impl Database {
     ) -> Result<Self> {
         let path = options.get_filename();
         let found = match opening {
-            Opening::OrCreate if !path.exists() => create_private(path).map(drop),
-            _ => path.metadata().map(drop),
+            Opening::OrCreate => prepare_private(path),
+            Opening::Existing => path.metadata().map(drop),
         };
         found.map_err(|cause| StoreError::File { path: path.to_owned(), cause })?;
 
@@ -106,9 +106,7 @@ impl Database {
         }
         if opening == Opening::OrCreate {
             // A locked or read-only database should fail now, and not at the first move.
-            let mut trial = self.begin().await?;
-            trial.fetch(sql("UPDATE counters SET value = value WHERE 1 = 0", [])).await?;
-            trial.commit().await?;
+            self.try_writing().await?;
         }
         Ok(())
     }
@@ -133,19 +131,25 @@ impl Database {
         self.read().await?.fetch_each(statements).await
     }
 
-    /// Starts a transaction for a batch of appends.
-    pub(super) async fn begin_batch(&self) -> Result<Connection> {
-        let link = match self {
+    /// The connection for appends.
+    pub(super) async fn writer(&self) -> Result<Connection> {
+        Ok(Connection::new(match self {
             Self::Sqlite { writer, .. } => Link::Sqlite(writer.acquire().await?),
             Self::Postgres { writer, .. } => Link::Postgres(writer.acquire().await?),
-        };
-        Connection::new(link).begin().await
+        }))
     }
 
-    /// Starts any other transaction that writes. SQLite has one writer for all.
+    /// Fails unless the database takes a write. The counter that it raises may skip values.
+    pub(super) async fn try_writing(&self) -> Result<()> {
+        let mut trial = self.begin().await?;
+        trial.fetch(sql("UPDATE counters SET value = value + 1 WHERE name = 'counts'", [])).await?;
+        trial.commit().await
+    }
+
+    /// Starts a transaction for any other write. SQLite has one writer for all.
     pub(super) async fn begin(&self) -> Result<Connection> {
         match self {
-            Self::Sqlite { .. } => self.begin_batch().await,
+            Self::Sqlite { .. } => self.writer().await?.begin().await,
             Self::Postgres { .. } => self.read().await?.begin().await,
         }
     }
@@ -190,10 +194,17 @@ fn postgres_pool(size: u32) -> PoolOptions<Postgres> {
         })
 }
 
-/// Makes a new file that only its owner can read. SQLite gives its side files the same mode.
-pub(super) fn create_private(path: &Path) -> io::Result<File> {
+/// Makes a file that is missing or empty readable by its owner alone. SQLite gives its side files
+/// the same mode.
+fn prepare_private(path: &Path) -> io::Result<()> {
+    if path.metadata().is_ok_and(|file| file.len() > 0) {
+        return Ok(());
+    }
     let mut options = OpenOptions::new();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.write(true).create_new(true).open(path)
+    let file = options.write(true).create(true).truncate(false).open(path)?;
+    #[cfg(unix)]
+    file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
+    file.sync_all()
 }

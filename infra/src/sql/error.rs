@@ -4,6 +4,7 @@ use std::io;
 use std::path::PathBuf;
 
 use kharman_domain::app::store::Unavailable;
+use sqlx::error::ErrorKind;
 use sqlx::migrate::MigrateError;
 
 /// A failure of the store. No message holds the URL, which may hold a password.
@@ -34,6 +35,9 @@ pub enum StoreError {
     /// The database did not answer in time.
     #[error("the database did not answer in time")]
     TimedOut,
+    /// A write would have broken a constraint of the schema.
+    #[error("{0}")]
+    Constraint(String),
     /// The database or the system refused.
     #[error("{0}")]
     Refused(String),
@@ -43,6 +47,9 @@ impl From<sqlx::Error> for StoreError {
     fn from(error: sqlx::Error) -> Self {
         match error {
             sqlx::Error::PoolTimedOut => Self::TimedOut,
+            sqlx::Error::Database(error) if error.kind() != ErrorKind::Other => {
+                Self::Constraint(error.to_string())
+            }
             other => Self::Refused(other.to_string()),
         }
     }

@@ -1,6 +1,7 @@
 //! Reading logs.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::Ordering;
 
 use async_trait::async_trait;
 use kharman_domain::app::store::{
@@ -78,12 +79,24 @@ impl EventStore for SqlStore {
         Ok(rows.first().map_or(Ok(0), |row| row.number(0))?)
     }
 
+    async fn lost_places(&self) -> Stored<i64> {
+        let query = "SELECT value - (SELECT COUNT(*) FROM finishes WHERE place BETWEEN 1 AND value)
+            FROM counters WHERE name = 'finishes'";
+        let rows = self.database.read().await?.fetch_patiently(sql(query, [])).await?;
+        Ok(rows.first().map_or(Ok(0), |row| row.get(0))?)
+    }
+
     async fn public_keys(&self) -> Stored<Vec<PublicKey>> {
         Ok(self.signers().await?.iter().map(crate::Ed25519Signer::public_key).collect())
     }
 
     async fn ping(&self) -> Stored<()> {
         self.database.fetch(sql("SELECT 1 FROM counters LIMIT 1", [])).await?;
+        // A node that is not ready gets no moves, so nothing else would show that writes work again.
+        if self.writer.has_failed.load(Ordering::Relaxed) {
+            self.database.try_writing().await?;
+            self.writer.has_failed.store(false, Ordering::Relaxed);
+        }
         Ok(())
     }
 }
@@ -131,11 +144,12 @@ async fn dossiers(snapshot: &mut Connection, after: Option<MatchId>) -> Result<V
     for row in snapshot.fetch(in_range("SELECT match_id, secret FROM secrets")).await? {
         found.of(row.parse(0)?).log.secret = row.bytes(1).unwrap_or([0; 32].into());
     }
-    for row in snapshot.fetch(in_range("SELECT match_id, seq FROM progress")).await? {
+    let listed = in_range("SELECT match_id, seq FROM progress JOIN listings USING (match_id)");
+    for row in snapshot.fetch(listed).await? {
         found.of(row.parse(0)?).listed_seq = row.number(1).ok();
     }
-    for row in snapshot.fetch(in_range("SELECT match_id FROM finishes")).await? {
-        found.of(row.parse(0)?).published = true;
+    for row in snapshot.fetch(in_range("SELECT match_id, game FROM finishes")).await? {
+        found.of(row.parse(0)?).published_as = Some(row.get(1)?);
     }
     Ok(found.0.into_values().collect())
 }
@@ -148,7 +162,7 @@ impl Dossiers {
         self.0.entry(id).or_insert_with(|| Dossier {
             log: Log { id, secret: [0; 32].into(), records: Vec::new() },
             listed_seq: None,
-            published: false,
+            published_as: None,
         })
     }
 }

@@ -35,7 +35,7 @@ pub(super) fn updates(appends: &[&Append]) -> Result<Vec<Statement>> {
         "ON CONFLICT (match_id) DO UPDATE SET status = excluded.status,
             bots_for = excluded.bots_for, outline = excluded.outline",
     ));
-    let changed = appends.iter().filter(|it| it.outline.is_some() && it.secret.is_none());
+    let changed = appends.iter().filter(|it| it.outline.is_some() && it.base.head().is_some());
     let changed: Vec<_> = changed.map(|append| append.id).collect();
     statements.extend(Statement::for_keys("DELETE FROM members WHERE match_id IN", &changed, ""));
     let members = outlines.into_iter().flat_map(member_rows);

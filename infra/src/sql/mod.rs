@@ -8,6 +8,7 @@ mod events;
 mod figures;
 mod keys;
 mod listings;
+mod losers;
 mod players;
 mod row;
 mod statement;

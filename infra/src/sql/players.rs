@@ -11,7 +11,6 @@ use kharman_domain::player::{Name, Player, PlayerId, TokenHash};
 use quick_cache::sync::Cache;
 
 use super::SqlStore;
-use super::connection::Connection;
 use super::error::Result;
 use super::row::Row;
 use super::statement::{Param, Statement, params, sql};
@@ -19,6 +18,7 @@ use super::statement::{Param, Statement, params, sql};
 /// The most players that a node remembers.
 const CAPACITY: usize = 32_768;
 
+pub(super) const REVISION: &str = "SELECT value FROM counters WHERE name = 'players'";
 const BY_ID: &str = "SELECT id, name, token_hash, value FROM players, (SELECT value FROM counters
     WHERE name = 'players') AS revision WHERE id IN";
 const BY_TOKEN: &str =
@@ -39,7 +39,7 @@ impl Default for Roster {
 }
 
 impl Roster {
-    fn observe(&self, revision: i64) {
+    pub(super) fn observe(&self, revision: i64) {
         self.revision.fetch_max(revision, Ordering::SeqCst);
     }
 
@@ -49,7 +49,7 @@ impl Roster {
     }
 
     /// Remembers a row of [`BY_ID`] or [`BY_TOKEN`].
-    fn learn(&self, row: &Row) -> Result<(Player, Option<TokenHash>)> {
+    fn learn(&self, row: &Row) -> Result<Player> {
         let name = row.get::<Option<&str>>(1)?.map(Name::new).transpose();
         let player = Player { id: row.parse(0)?, name: name.map_err(|_| row.damaged(1))? };
         let (token, revision) = (row.bytes(2).ok(), row.get(3)?);
@@ -58,28 +58,8 @@ impl Roster {
         if let Some(token) = token {
             self.bearers.insert(token, (revision, player.id));
         }
-        Ok((player, token))
+        Ok(player)
     }
-
-    /// Those of `tokens` that are nobody's now. It usually costs one read for a whole batch.
-    pub(super) async fn revoked(
-        &self,
-        connection: &mut Connection,
-        mut tokens: Vec<TokenHash>,
-    ) -> Result<Vec<TokenHash>> {
-        let revision = sql("SELECT value FROM counters WHERE name = 'players'", []);
-        self.observe(connection.integer(revision).await?);
-        tokens.retain(|token| self.if_current(self.bearers.get(token)).is_none());
-        for row in connection.fetch_each(by_token(&tokens)).await? {
-            let (_, valid) = self.learn(&row)?;
-            tokens.retain(|&token| Some(token) != valid);
-        }
-        Ok(tokens)
-    }
-}
-
-fn by_token(tokens: &[TokenHash]) -> Vec<Statement> {
-    Statement::for_keys(BY_TOKEN, &tokens.iter().map(TokenHash::as_bytes).collect::<Vec<_>>(), "")
 }
 
 #[async_trait]
@@ -116,11 +96,12 @@ impl PlayerStore for SqlStore {
         {
             return Ok(Some(player));
         }
-        let Some(row) = self.database.fetch_each(by_token(&[token])).await?.pop() else {
+        let query = Statement::for_keys(BY_TOKEN, &[token.as_bytes()], "");
+        let Some(row) = self.database.fetch_each(query).await?.pop() else {
             self.roster.bearers.remove(&token);
             return Ok(None);
         };
-        Ok(Some(self.roster.learn(&row)?.0.id))
+        Ok(Some(self.roster.learn(&row)?.id))
     }
 
     async fn players(&self, ids: &[PlayerId], freshness: Freshness) -> Stored<Vec<Player>> {
@@ -135,7 +116,7 @@ impl PlayerStore for SqlStore {
         unknown.sort_unstable();
         unknown.dedup();
         for row in self.database.fetch_each(Statement::for_keys(BY_ID, &unknown, "")).await? {
-            players.push(self.roster.learn(&row)?.0);
+            players.push(self.roster.learn(&row)?);
         }
         Ok(players)
     }

@@ -62,6 +62,8 @@ pub(super) use params;
 pub(super) struct Statement {
     text: String,
     params: Vec<Param>,
+    /// Whether the same text is unlikely to come again, and so is not worth keeping prepared.
+    is_one_off: bool,
 }
 
 /// Starts a statement.
@@ -117,8 +119,18 @@ impl Statement {
         keys.chunks(ROWS).map(statement).collect()
     }
 
+    /// Several statements as one, which only SQLite can run. It stops at the first that fails.
+    pub(super) fn script(statements: impl IntoIterator<Item = Self>) -> Self {
+        let mut script = Self { is_one_off: true, ..Self::default() };
+        for mut statement in statements {
+            script.text.extend([&statement.text, ";"]);
+            script.params.append(&mut statement.params);
+        }
+        script
+    }
+
     pub(super) fn for_sqlite(self) -> Query<'static, Sqlite, sqlx::sqlite::SqliteArguments> {
-        bind(self.text, self.params)
+        bind(self.text, self.params).persistent(!self.is_one_off)
     }
 
     pub(super) fn for_postgres(self) -> Query<'static, Postgres, sqlx::postgres::PgArguments> {

@@ -1,12 +1,14 @@
 //! Backups, and copies between databases. Both are of one moment, and may be taken while serving.
 
-use std::fs;
+use std::fs::File;
+use std::io::ErrorKind;
 use std::path::Path;
 
 use futures_util::TryStreamExt;
 use sqlx::sqlite::SqliteConnectOptions;
+use tempfile::NamedTempFile;
 
-use super::database::{Database, create_private};
+use super::database::Database;
 use super::error::{Result, StoreError};
 use super::row::Row;
 use super::statement::{Param, Statement, params, sql};
@@ -65,29 +67,31 @@ impl SqlStore {
         self.copy_into(Database::open(url, Opening::OrCreate).await?, advance).await
     }
 
-    /// Writes all data to a new SQLite file that only its owner can read.
+    /// Writes all data to a new SQLite file that only its owner can read. The file gets its name
+    /// only once it is whole.
     pub async fn back_up(&self, path: &Path, advance: impl FnMut(usize)) -> Result<()> {
         let at_fault = |cause| StoreError::File { path: path.to_owned(), cause };
-        let file = create_private(path).map_err(at_fault)?;
-        let written = async {
-            if matches!(self.database, Database::Sqlite { .. }) {
-                let absolute = fs::canonicalize(path).map_err(at_fault)?;
-                let name = absolute
-                    .to_str()
-                    .ok_or_else(|| at_fault(std::io::ErrorKind::InvalidFilename.into()))?;
-                self.database
-                    .read()
-                    .await?
-                    .fetch_patiently(sql("VACUUM INTO ?", params![name]))
-                    .await?;
-            } else {
-                let options = SqliteConnectOptions::new().filename(path);
-                self.copy_into(Database::open_sqlite(options, Opening::OrCreate).await?, advance)
-                    .await?;
-            }
-            file.sync_all().map_err(at_fault)
-        };
-        written.await.inspect_err(|_| drop(fs::remove_file(path)))
+        if path.symlink_metadata().is_ok() {
+            return Err(at_fault(ErrorKind::AlreadyExists.into()));
+        }
+        let path = std::path::absolute(path).map_err(at_fault)?;
+        let folder = path.parent().unwrap_or(&path);
+        let partial = NamedTempFile::with_prefix_in("partial-backup-", folder).map_err(at_fault)?;
+        if matches!(self.database, Database::Sqlite { .. }) {
+            let name = partial.path().to_str();
+            let name = name.ok_or_else(|| at_fault(ErrorKind::InvalidFilename.into()))?;
+            let vacuum = sql("VACUUM INTO ?", params![name]);
+            self.database.read().await?.fetch_patiently(vacuum).await?;
+        } else {
+            let options = SqliteConnectOptions::new().filename(&partial);
+            let target = Database::open_sqlite(options, Opening::OrCreate).await?;
+            self.copy_into(target, advance).await?;
+        }
+        partial.as_file().sync_all().map_err(at_fault)?;
+        partial.persist_noclobber(&path).map_err(|error| at_fault(error.error))?;
+        // Not every system can sync a folder.
+        File::open(folder).and_then(|folder| folder.sync_all()).ok();
+        Ok(())
     }
 
     async fn copy_into(&self, target: Database, advance: impl FnMut(usize)) -> Result<()> {

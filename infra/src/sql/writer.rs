@@ -1,6 +1,7 @@
 //! The one task that writes a node's appends, all that are waiting in one commit.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use kharman_domain::app::store::{Append, Appended, Stored, Unavailable};
 use tokio::sync::{mpsc, oneshot};
@@ -19,7 +20,11 @@ const QUEUE: usize = 4096;
 type Job = (Append, oneshot::Sender<Stored<Appended>>);
 
 #[derive(Debug)]
-pub(super) struct Writer(mpsc::Sender<Job>);
+pub(super) struct Writer {
+    queue: mpsc::Sender<Job>,
+    /// Whether the last commit failed.
+    pub(super) has_failed: Arc<AtomicBool>,
+}
 
 impl Writer {
     /// Starts the task, which ends when the writer is dropped.
@@ -30,6 +35,8 @@ impl Writer {
         meters: Meters,
     ) -> Self {
         let (sender, mut queue) = mpsc::channel::<Job>(QUEUE);
+        let has_failed = Arc::new(AtomicBool::new(false));
+        let writer = Self { queue: sender, has_failed: Arc::clone(&has_failed) };
         tokio::spawn(async move {
             let mut jobs = Vec::with_capacity(BATCH);
             while queue.recv_many(&mut jobs, BATCH).await > 0 {
@@ -37,7 +44,9 @@ impl Writer {
                 jobs.sort_by_key(|(append, _)| append.id);
                 let (appends, answers): (Vec<_>, Vec<_>) = jobs.drain(..).unzip();
                 meters.batch_size.observe(f64::from(u32::try_from(appends.len()).unwrap_or(0)));
-                match batch::commit(&database, &roster, &appends).await {
+                let committed = batch::commit(&database, &roster, &appends).await;
+                has_failed.store(committed.is_err(), Ordering::Relaxed);
+                match committed {
                     Ok(outcomes) => {
                         for ((append, answer), outcome) in appends.iter().zip(answers).zip(outcomes)
                         {
@@ -56,13 +65,15 @@ impl Writer {
                 }
             }
         });
-        Self(sender)
+        writer
     }
 
     pub(super) async fn append(&self, append: Append) -> Stored<Appended> {
         let (answer, outcome) = oneshot::channel();
         let refusal = |why: &str| Unavailable(why.to_owned());
-        self.0.try_send((append, answer)).map_err(|_| refusal("too many writes are waiting"))?;
+        self.queue
+            .try_send((append, answer))
+            .map_err(|_| refusal("too many writes are waiting"))?;
         outcome.await.map_err(|_| refusal("the writer has stopped"))?
     }
 }

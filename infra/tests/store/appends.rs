@@ -3,7 +3,9 @@
 use futures_util::FutureExt;
 use futures_util::future::try_join_all;
 use kharman_domain::app::store::Appended::{Conflict, KeyTaken, Stored, TokenRevoked};
-use kharman_domain::app::store::{Amendment, Append, Claim, EventStore, PlayerStore, RetryKey};
+use kharman_domain::app::store::{
+    Amendment, Append, Base, Claim, EventStore, PlayerStore, RetryKey,
+};
 use kharman_domain::matches::Seq;
 use kharman_domain::player::{Name, TokenHash};
 
@@ -17,7 +19,7 @@ pub(crate) async fn a_log_reads_back_as_it_was_written(rig: Rig) {
         assert_eq!(rig.store.append(append.clone()).await, Ok(Stored));
     }
     let log = rig.store.log(state.id()).await.unwrap().unwrap();
-    assert_eq!(Some(log.secret), first.secret);
+    assert_eq!(log.secret, [1; 32].into());
     assert_eq!(log.records, [first.records, second.records.clone()].concat());
     assert_eq!(rig.store.records_after(state.id(), state.seq()).await, Ok(second.records));
     assert_eq!(rig.store.count().await, Ok(1));
@@ -68,4 +70,21 @@ pub(crate) async fn an_append_with_a_revoked_token_writes_nothing(rig: Rig) {
 pub(crate) async fn an_append_goes_on_when_its_caller_stops_waiting(rig: Rig) {
     assert_eq!(rig.store.append(start(1).1).now_or_never(), None);
     assert_eq!(rig.store.append(start(1).1).await, Ok(Conflict));
+}
+
+pub(crate) async fn an_append_on_events_that_the_store_does_not_hold_is_a_conflict(rig: Rig) {
+    let (state, first) = start(1);
+    let later = resignation(&state, 0);
+    assert_eq!(rig.store.append(later.clone()).await, Ok(Conflict));
+    rig.store.append(first).await.unwrap();
+    let on_another_history = Append { base: Base::After([9; 32].into()), ..later.clone() };
+    assert_eq!(rig.store.append(on_another_history).await, Ok(Conflict));
+    assert_eq!(rig.store.append(later).await, Ok(Stored));
+}
+
+pub(crate) async fn more_appends_than_can_wait_are_refused_at_once(rig: Rig) {
+    // On this test's one thread the writer cannot run until the test waits.
+    let (_, append) = start(1);
+    let mut outcomes = (0..5000).map(|_| rig.store.append(append.clone()).now_or_never());
+    assert_eq!(outcomes.position(|outcome| outcome.is_some_and(|it| it.is_err())), Some(4096));
 }

@@ -64,3 +64,17 @@ pub(crate) async fn a_bots_turn_is_due_for_any_node(rig: Rig) {
     let seat_to_move = sweep(&rig, &game, START).await.to_move.first();
     assert_eq!(seat_to_move.map(Seat::index), Some(1));
 }
+
+pub(crate) async fn a_failed_write_spares_players_as_a_restart_does(rig: Rig) {
+    let (ada, game) = create(&rig, [ME, ME]).await;
+    rig.wait(500);
+    let play = game.legal_moves[0];
+    let command = Command::Play { seat: Some(Seat::FIRST), play, expected_seq: None };
+    rig.execute("ALTER TABLE progress RENAME TO out_of_reach").await;
+    assert!(rig.app.command(ada, game.id, command, None).await.is_err());
+    rig.execute("ALTER TABLE out_of_reach RENAME TO progress").await;
+    rig.wait(59);
+    assert_eq!(sweep(&rig, &game, START).await.status, Status::Playing);
+    rig.wait(1);
+    assert_eq!(sweep(&rig, &game, START).await.status, Status::Finished);
+}

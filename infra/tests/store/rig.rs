@@ -6,7 +6,7 @@ use std::time::Duration;
 use std::{env, process};
 
 use chrono::{DateTime, Utc};
-use kharman_domain::app::store::Append;
+use kharman_domain::app::store::{Append, Base};
 use kharman_domain::app::{App, Ports, WallClock};
 use kharman_domain::game::Seat;
 use kharman_domain::matches::{
@@ -16,7 +16,7 @@ use kharman_domain::registry::Options;
 use kharman_domain::time::Timestamp;
 use kharman_infra::{Meters, Opening, SqlStore, SystemRandomness, ThinkerPool};
 use parking_lot::Mutex;
-use sqlx::{AssertSqlSafe, Connection, PgConnection};
+use sqlx::{AssertSqlSafe, Connection, PgConnection, SqliteConnection};
 use tempfile::TempDir;
 
 pub(crate) const ME: SeatRequest = SeatRequest::Me {};
@@ -26,6 +26,7 @@ pub(crate) struct Rig {
     pub(crate) store: Arc<SqlStore>,
     pub(crate) app: Arc<App>,
     clock: Arc<StoppedClock>,
+    url: String,
     _dir: Option<TempDir>,
 }
 
@@ -48,8 +49,7 @@ impl Rig {
         static MADE: AtomicU32 = AtomicU32::new(0);
         let url = env::var("KHARMAN_TEST_POSTGRES").expect("run this under `tests/postgres run`");
         let name = format!("contract_{}_{}", process::id(), MADE.fetch_add(1, Ordering::Relaxed));
-        let create = sqlx::raw_sql(AssertSqlSafe(format!("CREATE DATABASE {name}")));
-        create.execute(&mut PgConnection::connect(&url).await.unwrap()).await.unwrap();
+        execute(&url, &format!("CREATE DATABASE {name}")).await;
         Self::open(&format!("{}/{name}", url.rsplit_once('/').unwrap().0), None).await
     }
 
@@ -66,11 +66,25 @@ impl Rig {
             thinkers: Arc::new(ThinkerPool::start().unwrap()),
             chores: tokio::sync::mpsc::channel(1).0,
         };
-        Self { store, app: App::new(ports, None), clock, _dir: dir }
+        Self { store, app: App::new(ports, None), clock, url: url.to_owned(), _dir: dir }
+    }
+
+    /// Runs SQL behind the store's back.
+    pub(crate) async fn execute(&self, sql: &str) {
+        execute(&self.url, sql).await;
     }
 
     pub(crate) fn wait(&self, seconds: u64) {
         *self.clock.0.lock() += Duration::from_secs(seconds);
+    }
+}
+
+async fn execute(url: &str, sql: &str) {
+    let sql = sqlx::raw_sql(AssertSqlSafe(sql));
+    if url.starts_with("sqlite:") {
+        sql.execute(&mut SqliteConnection::connect(url).await.unwrap()).await.unwrap();
+    } else {
+        sql.execute(&mut PgConnection::connect(url).await.unwrap()).await.unwrap();
     }
 }
 
@@ -93,20 +107,20 @@ pub(crate) fn terms(seats: [SeatRequest; 2]) -> Blueprint {
 pub(crate) fn start(number: u8) -> (Match, Append) {
     let secret = [number; 32].into();
     let creation = terms([ME, ME]).settle([number; 16].into(), [0; 16].into(), &secret).unwrap();
-    let (state, append) = stored(Change::create(creation, secret, START, &[]).unwrap());
-    (state, Append { secret: Some(secret), ..append })
+    stored(Base::New(secret), Change::create(creation, secret, START, &[]).unwrap())
 }
 
 /// The end of a match by one seat's resignation.
 pub(crate) fn resignation(state: &Match, seat: u8) -> Append {
     let (seat, reason) = (Seat::try_from(seat).unwrap(), ForfeitReason::Resigned);
-    stored(Change::new(state, vec![EventData::SeatForfeited { seat, reason }], START, &[])).1
+    let change = Change::new(state, vec![EventData::SeatForfeited { seat, reason }], START, &[]);
+    stored(Base::After(state.head()), change).1
 }
 
-fn stored(Change { state, records, .. }: Change) -> (Match, Append) {
+fn stored(base: Base, Change { state, records, .. }: Change) -> (Match, Append) {
     let append = Append {
         id: state.id(),
-        secret: None,
+        base,
         records,
         progress: state.progress(),
         outline: Some(state.outline()),

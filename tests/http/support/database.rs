@@ -67,17 +67,16 @@ impl Database {
     /// Runs `sql`, and keeps its connection open until `job` is done.
     pub(crate) fn during<T>(&self, sql: &str, job: impl FnOnce() -> T) -> sqlx::Result<T> {
         let sql = sqlx::raw_sql(AssertSqlSafe(sql));
-        block_on(async {
-            if self.is_sqlite() {
-                let mut connection = SqliteConnection::connect(&self.url).await?;
-                let outcome = sql.execute(&mut connection).await.map(|_| job());
-                connection.close().await.and(outcome)
-            } else {
-                let mut connection = PgConnection::connect(&self.url).await?;
-                let outcome = sql.execute(&mut connection).await.map(|_| job());
-                connection.close().await.and(outcome)
-            }
-        })
+        let runtime = runtime();
+        if self.is_sqlite() {
+            let mut connection = runtime.block_on(SqliteConnection::connect(&self.url))?;
+            let outcome = runtime.block_on(sql.execute(&mut connection)).map(|_| job());
+            runtime.block_on(connection.close()).and(outcome)
+        } else {
+            let mut connection = runtime.block_on(PgConnection::connect(&self.url))?;
+            let outcome = runtime.block_on(sql.execute(&mut connection)).map(|_| job());
+            runtime.block_on(connection.close()).and(outcome)
+        }
     }
 
     /// Runs `sql` as an operator who has first removed the guards on events.
@@ -97,7 +96,7 @@ impl Database {
             "SELECT COUNT(*) FROM pg_stat_activity JOIN pg_stat_ssl USING (pid)
              WHERE datname = current_database() AND pid <> pg_backend_pid() AND {condition}"
         );
-        block_on(async {
+        runtime().block_on(async {
             let mut connection = PgConnection::connect(&self.url).await.unwrap();
             sqlx::query_scalar(AssertSqlSafe(sql)).fetch_one(&mut connection).await.unwrap()
         })
@@ -108,8 +107,8 @@ impl Database {
     }
 }
 
-fn block_on<T>(future: impl Future<Output = T>) -> T {
-    tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(future)
+fn runtime() -> tokio::runtime::Runtime {
+    tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap()
 }
 
 /// A PostgreSQL server of the test's own, which it may crash.

@@ -17,11 +17,10 @@ use validator::Validate;
 use super::catalogue::{check_edition, first_edition};
 use super::csv;
 use super::stream::hold_open;
-use crate::http::State;
 use crate::http::extract::{Anyone, GamePath, Params};
-use crate::http::limits::StreamPlace;
 use crate::http::problem::Problem;
 use crate::http::reply::{Reply, found, tagged, write_json};
+use crate::http::{State, places};
 
 /// Few enough matches that making them never keeps a move waiting for long.
 const PAGE: u32 = 8;
@@ -74,7 +73,7 @@ struct Bulk {
     game: Option<GameId>,
     after: Place,
     left: u32,
-    _place: StreamPlace,
+    _place: places::Place,
 }
 
 impl Bulk {

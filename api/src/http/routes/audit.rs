@@ -61,8 +61,14 @@ struct Verification {
     (status = 200, description = "The verdict.", body = Verification),
 ))]
 #[post("/v1/verifications")]
-pub(super) async fn verify_export(state: State, request: HttpRequest, body: web::Payload) -> Reply {
-    let place = state.limits.enter_verification()?;
+pub(super) async fn verify_export(
+    state: State,
+    request: HttpRequest,
+    Anyone(session): Anyone,
+    body: web::Payload,
+) -> Reply {
+    let account = state.limits.account(Some(session.caller()), &request);
+    let place = state.limits.verifications.take()?.held_by(account)?;
     let bytes = body::receive(&request, body.into_inner(), EXPORT_LIMIT).await?;
     let keys = state.app.public_keys().await?;
     let verification = web::block(move || {

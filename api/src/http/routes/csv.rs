@@ -36,7 +36,7 @@ pub(super) fn of_stats(stats: &Stats) -> Vec<u8> {
 }
 
 pub(super) fn of_leaders(leaders: &[Ranked]) -> Vec<u8> {
-    let rows = leaders.iter().map(|Ranked { rank, player, name, rating: it }| {
+    let rows = leaders.iter().map(|Ranked { rank, player, name, rating: it, .. }| {
         let name = name.as_ref().map(|name| as_text(name.as_str()));
         (rank, player.to_string(), name, it.rating, it.mu, it.sigma, it.matches, it.wins)
     });

@@ -18,7 +18,7 @@ use validator::Validate;
 
 use crate::http::State;
 use crate::http::extract::{Anyone, MatchPath, Params};
-use crate::http::limits::{Place, StreamPlace};
+use crate::http::places::Place;
 use crate::http::problem::Problem;
 use crate::http::reply::{Reply, write_json};
 
@@ -29,8 +29,12 @@ pub(super) fn hold_open(
     state: &State,
     request: &HttpRequest,
     session: Session,
-) -> Result<StreamPlace, Problem> {
-    let place = state.limits.open_stream(state.limits.account(Some(session.caller()), request))?;
+) -> Result<Place, Problem> {
+    let place = state
+        .limits
+        .streams
+        .take()?
+        .held_by(state.limits.account(Some(session.caller()), request))?;
     request.extensions_mut().remove::<Place>();
     Ok(place)
 }
@@ -99,7 +103,7 @@ pub(super) async fn stream_events(
 struct Subscriber {
     state: State,
     feed: Feed,
-    _place: StreamPlace,
+    _place: Place,
 }
 
 impl Subscriber {

@@ -62,7 +62,12 @@ impl Scene {
 
     /// A started match in which player N holds seat N.
     pub(crate) fn seated(game: &str, players: u8) -> Self {
-        let mut scene = Self::new(terms(game, &vec![OPEN; players.into()]));
+        Self::seated_on(terms(game, &vec![OPEN; players.into()]))
+    }
+
+    fn seated_on(terms: Blueprint) -> Self {
+        let players = terms.seats.len().try_into().unwrap();
+        let mut scene = Self::new(terms);
         for number in 0..players {
             let entropy = Some([number; 32].into());
             scene.when(number, Command::Join { seat: None, entropy }).unwrap();
@@ -120,6 +125,19 @@ fn types(events: &[Value]) -> Vec<&str> {
     events.iter().map(|event| event["type"].as_str().unwrap()).collect()
 }
 
+/// The defaults, and then each option at each of its values, or at its least.
+fn each_option(game: GameId) -> impl Iterator<Item = Options> {
+    let settings = game.about().options.iter().flat_map(|option| {
+        let values = match (option.values, option.min) {
+            ([], Some(least)) => vec![json!(least)],
+            ([], None) => vec![json!(true)],
+            (values, _) => values.iter().map(|value| json!(value.id)).collect(),
+        };
+        values.into_iter().map(|value| json!({option.id: value}))
+    });
+    [json!({})].into_iter().chain(settings).map(|it| serde_json::from_value(it).unwrap())
+}
+
 #[test]
 fn folding_the_log_gives_the_live_state_at_every_event_of_every_game() {
     let revealed = |state: &Match| {
@@ -127,8 +145,10 @@ fn folding_the_log_gives_the_live_state_at_every_event_of_every_game() {
         json!(state.snapshot(state.viewpoint(Caller::Operator, sight, Seats::NONE).unwrap(), &[]))
     };
     for &game in GameId::ALL {
-        for players in game.about().players.clone() {
-            let mut scene = Scene::seated(game.as_str(), players);
+        let counts = game.about().players.clone();
+        for (players, options) in counts.flat_map(|n| each_option(game).map(move |it| (n, it))) {
+            let seats = vec![OPEN; players.into()];
+            let mut scene = Scene::seated_on(Blueprint { options, ..terms(game.as_str(), &seats) });
             let mut dice = Dice::from_hash([players; 32]);
             let mut live = Vec::new();
             while scene.step(&mut dice) {
