@@ -20,6 +20,8 @@ test('the lobby shows every game, open matches and, without a reload, my turn', 
   assert.equal(await shelf(stranger, 'Open matches').getByRole('link').getAttribute('href'), `#/match/${id}`);
   await server.call(guest, 'POST', `/v1/matches/${id}/join`, {});
   assert.match(await read(shelf(page, 'Your turn').getByRole('link')), /Shirin, Kaveh/);
+  assert.equal(await read(page.locator('h2').first()), 'Your turn');
+  assert.equal(await stranger.getByText('Your turn').count(), 0);
 });
 
 test('the form sets seats, options, clock and audience, and shows why terms are refused', async (t) => {

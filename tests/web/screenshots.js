@@ -1,4 +1,4 @@
-// Saves a picture of every screen in both languages and at both widths:
+// Saves a picture of every screen in both languages and at both sizes, as the window shows it and whole:
 //   node tests/web/screenshots.js FOLDER [PATTERN]
 
 import { DESKTOP, PHONE, launch, openPage } from './support/browser.js';
@@ -78,11 +78,13 @@ for (const [name, prepare] of Object.entries(scenes)) {
   const scene = looks.length > 0 && (await prepare());
   for (const { file, ...options } of looks) {
     const page = await openPage(browser, server, scene.hash, { player, ...options });
+    if (scene.hash.startsWith('#/match/')) await page.locator('.log > div').first().waitFor();
     await scene.act?.(page);
+    await page.screenshot({ path: `${folder}/${file}.png` });
     // A window as tall as the page shows all of it with the dock at its foot.
     const height = await page.evaluate(() => document.documentElement.scrollHeight);
-    if (name !== 'rules') await page.setViewportSize({ width: options.viewport.width, height });
-    await page.screenshot({ path: `${folder}/${file}.png` });
+    await page.setViewportSize({ width: options.viewport.width, height });
+    await page.screenshot({ path: `${folder}/${file}-whole.png` });
     for (const error of page.errors) console.error(`${file}: ${error}`);
     await page.context().close();
   }

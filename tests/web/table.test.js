@@ -3,8 +3,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { assertUsable, press, reach, read, useSite } from './support/browser.js';
-import { clickMove, lit, litSpots, vectors } from './support/games.js';
+import { PHONE, assertUsable, press, reach, read, useSite } from './support/browser.js';
+import { GAMES, clickMove, lit, litSpots, vectors } from './support/games.js';
 
 const { server, visit } = useSite();
 const orchard = vectors('orchard').find((it) => it.players === 2);
@@ -97,6 +97,85 @@ test('a move whose answer is lost is sent again and played once', async (t) => {
   assert.equal((await server.read(players[0], id)).seq, seq + 1);
 });
 
+test('a double-click plays one move, though another card slides under the pointer', async (t) => {
+  const players = await pair();
+  const vector = vectors('seasons_of_rice').find((it) => it.players === 2);
+  const { id, seq } = await server.stage(vector, players);
+  const page = await visit(t, `#/match/${id}`, { player: players[0] });
+  await page.getByText('You hold 7 cards.').waitFor();
+  await page.locator('.lit').first().click();
+  await page.getByText('You hold 6 cards.').waitFor();
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  assert.equal(await page.locator('.lit:hover').count(), 1);
+  assert.equal(await page.locator('.stage[aria-busy]').count(), 0);
+  assert.equal((await server.read(players[0], id)).seq, seq + 1);
+
+  await page.locator('.lit').first().click();
+  await reach(page, seq + 2);
+});
+
+/** Headless Chromium calls every tab visible. */
+const setHidden = (page, value) =>
+  page.evaluate((value) => {
+    Object.defineProperty(document, 'hidden', { value, configurable: true });
+    document.dispatchEvent(new Event('visibilitychange'));
+  }, value);
+
+test('hidden tables leave the browser’s six connections free, show the turn, and catch up', async (t) => {
+  const players = await pair();
+  const { id, seq } = await server.stage(orchard, players);
+  const first = await visit(t, `#/match/${id}`, { player: players[1] });
+  let page = first;
+  for (let tabs = 1; tabs < 7; tabs += 1) {
+    await told(page, 'The cards are dealt.');
+    await setHidden(page, true);
+    page = await first.context().newPage();
+    await page.goto(first.url());
+  }
+
+  const turn = orchard.steps.findIndex(({ seat }) => seat === 1);
+  for (const { move } of orchard.steps.slice(0, turn)) await server.move(players[0], id, 0, move);
+  await clickMove(page, orchard.steps[turn].move);
+  await reach(page, seq + turn + 1);
+
+  await reach(first, seq + turn + 1);
+  assert.match(await first.title(), /^Your turn/);
+  await setHidden(first, false);
+  await told(first, /Kaveh. took/);
+  assert.equal(await first.locator('.log > div').count(), seq + turn + 1);
+});
+
+test('a move that gets no answer says so, and can be clicked again', async (t) => {
+  const players = await pair();
+  const { id, seq } = await server.stage(orchard, players);
+  const page = await visit(t, `#/match/${id}`, { player: players[0] });
+  await page.route('**/moves', () => {}, { times: 1 });
+  await clickMove(page, orchard.steps[0].move);
+  await page.getByText('The server did not answer in time.').waitFor();
+  await clickMove(page, orchard.steps[0].move);
+  await reach(page, seq + 1);
+});
+
+for (const game of GAMES) {
+  test(`a phone shows mostly the board of ${game}, with the last move and the clock`, async (t) => {
+    const players = await pair();
+    const vector = vectors(game).findLast((it) => it.players === 2);
+    const played = vector.steps.findIndex(
+      ({ seat }, index, steps) => index > steps.length / 3 && seat === 0 && steps[index - 1].seat === 1,
+    );
+    const { id } = await server.stage(vector, players, played, { clock: { seconds_per_move: 600 } });
+    for (const locale of ['en', 'fa']) {
+      const page = await visit(t, `#/match/${id}`, { player: players[0], locale, viewport: PHONE });
+      const lastMove = await read(page.locator(`.log > :nth-child(${await seqOf(page)}) p`).first());
+      assert.ok((await read(page.locator('.dock .news'))).endsWith(lastMove));
+      assert.ok(await page.locator('.dock time').isVisible());
+      const [felt, dock] = await Promise.all(['.felt', '.dock'].map((it) => page.locator(it).boundingBox()));
+      assert.ok(dock.y - felt.y > PHONE.height * 0.55, `${dock.y - felt.y} pixels of board in ${locale}`);
+    }
+  });
+}
+
 test('a refused move shows the reason, and the rule in the reader’s language', async (t) => {
   const players = await pair();
   const { id, seq } = await server.stage(orchard, players);
@@ -149,6 +228,8 @@ test('the keyboard picks a card up, puts it down and plays it', async (t) => {
       assert.ok(tabs < 30, 'Tab does not reach the hand');
       await page.keyboard.press('Tab');
     }
+    // The second press is the repeat of a held key.
+    await page.keyboard.down('Enter');
     await page.keyboard.press('Enter');
     assert.equal(await focused(), 'row:0');
   }
@@ -163,13 +244,23 @@ test('the keyboard picks a card up, puts it down and plays it', async (t) => {
   await told(page, /planted .* in row 2/);
 });
 
+test('after a move, Tab goes straight to a card that can be played', async (t) => {
+  const players = await pair();
+  const { id, seq } = await server.stage(orchard, players);
+  const page = await visit(t, `#/match/${id}`, { player: players[0] });
+  await lit(page, `market:${orchard.steps[0].move.color}`).press('Enter');
+  await reach(page, seq + 1);
+  await page.keyboard.press('Tab');
+  assert.equal(await page.locator('.lit:focus').count(), 1);
+});
+
 test('the clock counts down to a forfeit', async (t) => {
   const players = await pair();
   const slow = await server.stage(orchard, players, 0, { clock: { seconds_per_move: 600 } });
   const page = await visit(t, `#/match/${slow.id}`, { player: players[1] });
-  const first = await read(page.locator('time'));
+  const first = await read(page.locator('.scoreboard time'));
   assert.match(first, /^\d+:\d\d$/);
-  await page.locator('time', { hasNotText: first }).waitFor();
+  await page.locator('.scoreboard time', { hasNotText: first }).waitFor();
 
   const fast = await server.stage(orchard, players, 0, { clock: { seconds_per_move: 1 } });
   await page.goto(`${server.url}/#/match/${fast.id}`);

@@ -10,7 +10,8 @@ import { chromium } from 'playwright-core';
 import { Server } from './server.js';
 
 export const DESKTOP = { width: 1280, height: 800 };
-export const PHONE = { width: 390, height: 844 };
+/** What a phone's own bars leave of its screen. */
+export const PHONE = { width: 390, height: 664 };
 
 export const launch = () => chromium.launch({ executablePath: process.env.CHROMIUM ?? '/usr/bin/chromium' });
 

@@ -10,15 +10,16 @@ import { become, me } from './session.js';
  * @property {unknown} [body]
  * @property {string | null} [token] Instead of the player's own; `null` asks as a stranger.
  * @property {string} [key] An idempotency key, which makes a write safe to retry.
- * @property {AbortSignal} [signal]
+ * @property {AbortSignal} [signal] Ends a stream, whose body has no time limit.
  */
 
 /** Milliseconds between tries. A command waits long enough for a server to restart. */
 const READ_WAITS = [250, 500, 1000, 2000];
 const COMMAND_WAITS = [...READ_WAITS, ...Array(10).fill(3000)];
+const PATIENCE_MILLISECONDS = 10_000;
 
 export class Refused extends Error {
-  /** @param {Partial<Problem>} problem */
+  /** @param {Partial<Pick<Problem, 'detail' | 'rule'>> & { code?: Problem['code'] | 'no_answer' }} problem */
   constructor({ code = 'unavailable', detail = '', rule }) {
     super(detail);
     this.code = code;
@@ -66,10 +67,14 @@ export async function send(method, path, { query, body, token = me()?.token, key
   if (token) headers.set('Authorization', `Bearer ${token}`);
   if (key) headers.set('Idempotency-Key', key);
   if (body) headers.set('Content-Type', 'application/json');
-  const init = { method, headers, body: body ? JSON.stringify(body) : null, signal: signal ?? null };
+  const request = new AbortController();
+  const patience = setTimeout(() => request.abort(), PATIENCE_MILLISECONDS);
+  signal?.addEventListener('abort', () => request.abort());
+  const init = { method, headers, body: body ? JSON.stringify(body) : null, signal: request.signal };
   const response = await fetch(withQuery(path, query), init).catch(() => {
-    throw new Refused({});
+    throw new Refused(request.signal.aborted ? { code: 'no_answer' } : {});
   });
+  if (signal) clearTimeout(patience);
   if (response.ok) {
     // The header counts whole seconds, so a small difference says nothing.
     const difference = Date.parse(response.headers.get('Date') ?? '') - Date.now();

@@ -60,7 +60,7 @@ export async function follow({ id, seat }, { events, onMatch, onConnection, sign
         }
       }
     } catch (error) {
-      if (!(error instanceof Refused && error.mayPass)) throw error;
+      if (!(error instanceof Refused && (error.mayPass || error.code === 'no_answer'))) throw error;
     }
     if (signal.aborted) return;
     onConnection(false);

@@ -36,6 +36,10 @@ function headline(code) {
     invalid_request: t('Something in the request is not valid.', 'چیزی در درخواست درست نیست.'),
     rate_limited: t('Too many requests. Wait a moment.', 'درخواست‌ها زیاد شد. کمی صبر کنید.'),
     unavailable: t('The server cannot be reached.', 'سرور در دسترس نیست.'),
+    no_answer: t(
+      'The server did not answer in time. If many tables are open in other windows, close some and try again.',
+      'سرور به‌موقع پاسخ نداد. اگر میزهای زیادی در پنجره‌های دیگر باز است، چندتا را ببندید و دوباره امتحان کنید.',
+    ),
   };
   return known[code] ?? t('The server refused.', 'سرور نپذیرفت.');
 }

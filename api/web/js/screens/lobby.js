@@ -91,7 +91,7 @@ async function loadShelves() {
   return pages.map((matches) => matches.filter(({ id }) => !seen.has(id) && seen.add(id)));
 }
 
-/** @type {(shelves: MatchSummary[][], games: Game[]) => Child} */
+/** @type {(shelves: MatchSummary[][], games: Game[]) => Child[]} */
 function drawShelves([due = [], mine = [], open = [], playing = [], finished = []], games) {
   /** @type {(title: string, matches: MatchSummary[], empty?: string) => Child} */
   const shelf = (title, matches, empty) =>
@@ -125,7 +125,13 @@ function drawShelves([due = [], mine = [], open = [], playing = [], finished = [
 export async function lobby({ signal }) {
   const ids = (await listGames()).items.map(({ id }) => id).filter(hasTable);
   const [games, first] = await Promise.all([Promise.all(ids.map((id) => getGame(id))), loadShelves()]);
-  const shelves = h('div', 'shelves', drawShelves(first, games));
+  const [due, shelves] = [h('div', 'due'), h('div', 'shelves')];
+  const draw = (/** @type {MatchSummary[][]} */ matches) => {
+    const [yourTurn, ...others] = drawShelves(matches, games);
+    fill(due, yourTurn).hidden = !yourTurn;
+    fill(shelves, others);
+  };
+  draw(first);
   let shown = JSON.stringify(first);
   const refresh = async () => {
     if (signal.aborted) return;
@@ -133,7 +139,7 @@ export async function lobby({ signal }) {
     const latest = document.hidden ? undefined : await loadShelves().catch(() => undefined);
     if (latest && JSON.stringify(latest) !== shown) {
       shown = JSON.stringify(latest);
-      fill(shelves, drawShelves(latest, games));
+      draw(latest);
     }
     setTimeout(refresh, REFRESH_MILLISECONDS);
   };
@@ -150,6 +156,7 @@ export async function lobby({ signal }) {
         'بازی‌هایی از خرمن و زندگی روستا. ثبت‌نام نمی‌خواهد: یکی را برگزینید و بازی کنید.',
       ),
     ),
+    due,
     h('div', 'games', games.map(gameCard)),
     shelves,
   );

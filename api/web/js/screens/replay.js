@@ -88,7 +88,8 @@ export async function replay({ id, query, signal }) {
     else {
       // Safari limits how often the address may change, which a held key would exceed.
       clearTimeout(addressing);
-      addressing = setTimeout(() => signal.aborted || history.replaceState(null, '', link()), 200);
+      const drawn = link();
+      addressing = setTimeout(() => signal.aborted || history.replaceState(null, '', drawn), 200);
     }
   }
 

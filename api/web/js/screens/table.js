@@ -45,7 +45,7 @@ function resignButton(live) {
 export async function table({ id, signal }) {
   const first = await getMatch(id);
   const game = await getGame(first.game, first.rules_version);
-  const [stage, log, scores, resign] = [new Stage(), new Log(), h('div'), h('span')];
+  const [stage, log, scores, resign] = [new Stage(), new Log(), h('div', 'standing'), h('span')];
   const replay = linkButton(t('Replay', 'بازپخش'), `#/replay/${id}`);
   const offline = h('p', { class: 'offline', role: 'status' });
   const tools = h(
@@ -65,7 +65,7 @@ export async function table({ id, signal }) {
     tools,
     offline,
   );
-  const root = h('div', 'table', h('div', 'sidebar', summary, log.element), stage.element);
+  const root = h('div', 'table live', stage.element, h('div', 'sidebar', summary, log.element));
   let shown = '';
 
   /** @type {(match: Match, words: Words, next: number | undefined) => void} */
@@ -101,6 +101,7 @@ export async function table({ id, signal }) {
     // The log holds the last player's secrets too.
     log.element.classList.toggle('veiled', next !== undefined && designOf(game.id).hasSecretHands);
     log.show(events, events.length, words);
+    stage.recap.show(match, events, words);
     if (shown === `${match.seq}/${match.seat}`) return;
     shown = `${match.seq}/${match.seat}`;
     root.dataset['seq'] = String(match.seq);
@@ -113,7 +114,7 @@ export async function table({ id, signal }) {
 
   if (signal.aborted) return undefined;
   const live = new LiveMatch(first, update, signal);
-  const ticking = setInterval(() => tickClocks(scores), 1000);
+  const ticking = setInterval(() => tickClocks(root), 1000);
   signal.addEventListener('abort', () => clearInterval(ticking));
   update();
   return root;

@@ -1,10 +1,13 @@
 // A match as it stands now, from one seat or a spectator's place.
 
+import { pause } from '../api/client.js';
 import { getMatch } from '../api/routes.js';
 import { follow } from '../api/stream.js';
 import { complain } from '../lib/notice.js';
 
 /** @import { Event, Match } from 'kharman-api' */
+
+const GLANCE_MILLISECONDS = 10_000;
 
 export class LiveMatch {
   online = true;
@@ -24,6 +27,7 @@ export class LiveMatch {
     this.#onChange = onChange;
     this.#left = left;
     left.addEventListener('abort', () => this.#stream.abort());
+    document.addEventListener('visibilitychange', () => this.#follow(), { signal: left });
     this.#follow();
   }
 
@@ -53,11 +57,26 @@ export class LiveMatch {
     this.show(await getMatch(this.match.id, { seat }));
   }
 
+  /** Asks now and then, so that the title of a hidden tab still says "Your turn". @param {AbortSignal} signal */
+  async #glance(signal) {
+    while (this.match.status === 'open' || this.match.status === 'playing') {
+      await pause(GLANCE_MILLISECONDS);
+      if (signal.aborted) return;
+      const match = await getMatch(this.match.id, { seat: this.match.seat }).catch(() => undefined);
+      if (match && !signal.aborted) this.accept(match);
+    }
+  }
+
   #follow() {
     this.#stream.abort();
     if (this.#left.aborted) return;
     this.#stream = new AbortController();
     const { signal } = this.#stream;
+    // A browser has six connections to a server. Streams in hidden tabs would leave none for a move.
+    if (document.hidden) {
+      void this.#glance(signal);
+      return;
+    }
     const onConnection = (/** @type {boolean} */ online) => {
       this.online = online;
       this.#onChange();

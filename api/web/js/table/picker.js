@@ -76,13 +76,16 @@ export class Picker {
     if (spot === undefined) return h('span', look, children);
     const copy = this.#drawn.get(spot) ?? 0;
     this.#drawn.set(spot, copy + 1);
-    /** @type {(state: string, onclick: () => void, more?: object) => HTMLElement} */
-    const button = (state, onclick, more) =>
-      h(
+    /** @type {(state: string, act: () => void, more?: object) => HTMLElement} */
+    const button = (state, act, more) => {
+      // By the second click of a double-click, another card may have slid under the pointer.
+      const onclick = (/** @type {Event} */ event) => (event instanceof UIEvent && event.detail > 1) || act();
+      return h(
         'button',
         { type: 'button', class: `${look} spot ${state}`, 'data-spot': spot, onclick, ...more },
         children,
       );
+    };
 
     const depth = this.chosen.findIndex((it) => it.spot === spot && it.copy === copy);
     if (depth >= 0)

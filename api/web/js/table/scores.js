@@ -17,9 +17,18 @@ import { mySeats, seatBadge } from './words.js';
 /** @param {string} deadline */
 const timeLeft = (deadline) => duration(Math.max(0, Math.ceil((Date.parse(deadline) - serverNow()) / 1000)));
 
+/** @param {string} deadline */
+export const clock = (deadline) =>
+  h(
+    'span',
+    { class: 'counter clock', title: t('Time left', 'زمان مانده') },
+    draw(THINGS.clock),
+    h('time', { datetime: deadline }, timeLeft(deadline)),
+  );
+
 /** @param {Element} root */
 export function tickClocks(root) {
-  for (const clock of root.querySelectorAll('time')) clock.textContent = timeLeft(clock.dateTime);
+  for (const time of root.querySelectorAll('time')) time.textContent = timeLeft(time.dateTime);
 }
 
 /**
@@ -37,17 +46,10 @@ export function scoreboard(match, words, { clocks }) {
       { 'aria-current': moving && 'true' },
       seatBadge(seat),
       h('span', 'who', words.who(seat), moving && spoken(t(' to move ', ' در نوبت '))),
-      mine.length === 1 && mine[0] === seat && tag(t('you', 'شما')),
+      mine.length === 1 && mine[0] === seat && tag(t('you', 'شما'), 'wide-only'),
       kind === 'invited' && tag(t('invited', 'دعوت‌شده')),
       forfeited && tag(t('forfeited', 'کنار رفته'), 'warn'),
-      clocks &&
-        deadline &&
-        h(
-          'span',
-          { class: 'counter clock', title: t('Time left', 'زمان مانده') },
-          draw(THINGS.clock),
-          h('time', { datetime: deadline }, timeLeft(deadline)),
-        ),
+      clocks && deadline && clock(deadline),
       score !== undefined && star(score),
     );
   });

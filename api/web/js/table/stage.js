@@ -8,6 +8,7 @@ import { dismiss } from '../lib/notice.js';
 import { drawBoard } from './board.js';
 import { choices, prompt } from './dock.js';
 import { Picker } from './picker.js';
+import { Recap } from './recap.js';
 import { showRefusal } from './rules.js';
 
 /** @import { Move, View } from 'kharman-api' */
@@ -25,13 +26,28 @@ export class Stage {
   });
   #prompt = h('p', { class: 'prompt', role: 'status' });
   #choices = h('div', 'choices');
-  #dock = h('div', 'dock', this.#hand, h('div', 'ask', this.#prompt, this.#choices));
+  recap = new Recap();
+  #dock = h('div', 'dock', this.recap.element, this.#hand, h('div', 'ask', this.#prompt, this.#choices));
   #picker = new Picker();
   element = h('div', { class: 'stage', tabindex: -1 }, this.#board, this.#dock);
 
   constructor() {
     new ResizeObserver(() => this.#markLongHand()).observe(this.#dock);
-    this.element.addEventListener('keydown', ({ key }) => key === 'Escape' && this.#picker.cancel());
+    this.element.addEventListener('keydown', (event) => this.#onKey(event));
+  }
+
+  /** @param {KeyboardEvent} event */
+  #onKey(event) {
+    const { key, repeat, shiftKey, target } = event;
+    if (key === 'Escape') this.#picker.cancel();
+    // The focus moves on to the next choice, which a held key would make too.
+    if (key === 'Enter' && repeat) event.preventDefault();
+    // After a move, Tab skips the many cards that cannot be played.
+    const first = key === 'Tab' && !shiftKey && target === this.element && this.element.querySelector('.lit');
+    if (first instanceof HTMLElement) {
+      event.preventDefault();
+      first.focus();
+    }
   }
 
   /** Shows something other than a position in play. @param {Child[]} content */
@@ -96,7 +112,9 @@ export class Stage {
     const spot = focused && focused.getAttribute('data-spot');
     paint();
     element.ariaBusy = null;
-    if (this.#picker.chosen.length) element.querySelector('.lit')?.scrollIntoView({ block: 'nearest' });
+    // As many of the next places as fit come into sight, the first for certain.
+    const lit = this.#picker.chosen.length ? [...element.querySelectorAll('.lit')] : [];
+    for (const place of [lit.at(-1), lit[0]]) place?.scrollIntoView({ block: 'nearest' });
     if (!focused || focused.isConnected) return;
     const next = this.#picker.chosen.length ? '.lit' : `.lit[data-spot="${spot}"], .handover`;
     const target = byKeyboard && element.querySelector(next);

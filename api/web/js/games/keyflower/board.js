@@ -108,8 +108,8 @@ function village(
       'tags',
       tag(
         has_taken
-          ? t('Season’s take: used', 'برداشتنِ فصل: انجام شده')
-          : t('Season’s take: unused', 'برداشتنِ فصل: مانده'),
+          ? t('May take no building outright this season', 'این فصل دیگر نمی‌تواند ساختمانی بردارد')
+          : t('May take 1 building outright this season', 'این فصل می‌تواند 1 ساختمان بی‌مزایده بردارد'),
       ),
       spent > 0 && tag(t(`Workers spent: ${spent}`, `کارگر خرج‌شده: ${spent}`)),
       points > 0 && tag(t(`Points gained: ${points}`, `امتیاز گرفته: ${points}`)),
@@ -120,7 +120,9 @@ function village(
       'div',
       'estate',
       zone(
-        t('Village', 'دهکده'),
+        buildings.some((it) => it.activated_spaces > 0)
+          ? t('Village (✓ is a space used this season)', 'دهکده (✓ یعنی آن جا در این فصل به کار رفته)')
+          : t('Village', 'دهکده'),
         'compact',
         buildings.map((it) => building(it, view, table)),
       ),
@@ -153,7 +155,7 @@ export function board(view, table) {
       tag([t('Supply ', 'مخزن '), supply], 'wide-only'),
     ),
     zone(
-      t('Lots', 'کارت‌های حراجی'),
+      t('Lots (each circle is a space for a worker)', 'کارت‌های حراجی (هر دایره جای یک کارگر است)'),
       'lots',
       view.lots.map((it) => lot(it, view, table)),
       slots,

@@ -3,7 +3,7 @@ import { draw, scene } from '../../art/draw.js';
 import { PLACES } from '../../art/folk.js';
 import { h, spoken, tally, times } from '../../lib/dom.js';
 import { list, n, t } from '../../lib/i18n.js';
-import { deck, hiddenHand, sides, star, zone } from '../../table/pieces.js';
+import { deck, hiddenHand, sides, star, tag, zone } from '../../table/pieces.js';
 
 /** @import { OrchardColor, OrchardGrower, OrchardScorePile, OrchardView } from 'kharman-api' */
 /** @import { Child } from '../../lib/dom.js' */
@@ -99,6 +99,7 @@ export function board(view, table) {
     ),
   );
   return [
+    h('div', 'tags', tag(t('Each card in a hand counts −1 point', 'هر کارتِ در دست 1 امتیاز منفی دارد'))),
     h(
       'div',
       'centre',

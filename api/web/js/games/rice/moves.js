@@ -3,11 +3,11 @@ import { t } from '../../lib/i18n.js';
 /** @typedef {import('../index.js').DesignOf<'seasons_of_rice'>} Design */
 
 /** @type {Design['hint']} */
-export const hint = ({ phase }) =>
+export const hint = ({ phase, seats, turn }) =>
   ({
     opening: t(
-      'Your hand is too large: click a card to discard it.',
-      'دستتان زیادی پر است: کارتی را بزنید تا دور انداخته شود.',
+      `You hold ${seats[turn]?.hand_size} cards. Click cards to discard down to 5.`,
+      `${seats[turn]?.hand_size} کارت دارید. کارت‌ها را بزنید و دور بیندازید تا 5 تا بماند.`,
     ),
     buy: t(
       'Buy from the market if you like. Then plant rice, play a card or pass.',
