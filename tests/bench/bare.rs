@@ -99,7 +99,8 @@ impl Database {
             .journal_mode(SqliteJournalMode::Wal)
             .synchronous(SqliteSynchronous::Full)
             .pragma("wal_autocheckpoint", "8192")
-            .pragma("cache_size", "-16384")
+            .pragma("cache_size", "-4096")
+            .pragma("temp_store", "MEMORY")
             .statement_cache_capacity(BATCH);
         let mut connection = options.disable_statement_logging().connect().await?;
         connection.execute(SQLITE_TABLE).await?;

@@ -71,7 +71,8 @@ impl Database {
             .disable_statement_logging();
         // Rarer checkpoints write a busy page back once instead of many times.
         let mut writing = options.clone().pragma("wal_autocheckpoint", "8192");
-        writing = writing.pragma("journal_size_limit", "67108864").pragma("cache_size", "-16384");
+        writing = writing.pragma("journal_size_limit", "67108864").pragma("cache_size", "-4096");
+        writing = writing.pragma("temp_store", "MEMORY");
         if opening == Opening::OrCreate {
             writing = writing.journal_mode(SqliteJournalMode::Wal);
         }

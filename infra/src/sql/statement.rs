@@ -123,7 +123,11 @@ impl Statement {
     pub(super) fn script(statements: impl IntoIterator<Item = Self>) -> Self {
         let mut script = Self { is_one_off: true, ..Self::default() };
         for mut statement in statements {
-            script.text.extend([&statement.text, ";"]);
+            // The caller rolls back after a failure, so SQLite need not journal each statement.
+            match statement.text.strip_prefix("INSERT") {
+                Some(rest) => script.text.extend(["INSERT OR FAIL", rest, ";"]),
+                None => script.text.extend([&statement.text, ";"]),
+            }
             script.params.append(&mut statement.params);
         }
         script

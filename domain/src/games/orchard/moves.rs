@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{Color, Orchard, Phase, SET};
-use crate::game::{Refusal, require};
+use crate::game::{Refusal, require, sieve};
 
 /// The fewest cards that can be stacked (O5).
 const PAIR: u8 = 2;
@@ -43,11 +43,14 @@ impl Orchard {
                 }
             }
             Phase::Tend => {
-                for (color, held) in grower.hand.iter() {
-                    moves.extend((PAIR..=held).map(|count| Move::Stack { color, count }));
+                for color in sieve(|color| grower.hand[color] >= PAIR) {
+                    for count in PAIR..grower.hand[color].saturating_add(1) {
+                        moves.push(Move::Stack { color, count });
+                    }
                 }
-                let sets = grower.tree.iter().filter(|&(_, count)| count >= SET);
-                moves.extend(sets.map(|(color, _)| Move::Sell { color }));
+                for color in sieve(|color| grower.tree[color] >= SET) {
+                    moves.push(Move::Sell { color });
+                }
                 moves.push(Move::EndTurn {});
             }
             Phase::Over => {}

@@ -2,8 +2,7 @@
 
 use super::cards::{AnyCard, Rice, SeasonCard};
 use super::decks::Deck;
-use super::kind_set::KindSet;
-use crate::game::{Counts, Kind};
+use crate::game::{Counts, Kind, KindSet};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Hand {

@@ -9,7 +9,6 @@ mod effect;
 mod farm;
 mod farmer;
 mod hand;
-mod kind_set;
 mod moves;
 mod options;
 mod referee;

@@ -4,9 +4,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::cards::Ability;
-use super::kind_set::KindSet;
 use super::{AnyCard, Phase, Rice, RowNumber, SeasonCard, SeasonsOfRice};
-use crate::game::Seat;
+use crate::game::{KindSet, Seat};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", deny_unknown_fields)]

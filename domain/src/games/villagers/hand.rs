@@ -8,8 +8,7 @@ use utoipa::openapi::{RefOr, Schema};
 use utoipa::{PartialSchema, ToSchema};
 
 use super::cards::{Good, Goods, Person, Persons, schema_of_either};
-use super::sieve::sieve;
-use crate::game::Kind;
+use crate::game::{Kind, sieve};
 
 /// The most cards in a hand (V13).
 pub(super) const HAND_LIMIT: u8 = 7;

@@ -11,7 +11,6 @@ mod moves;
 mod options;
 mod price;
 mod round;
-mod sieve;
 mod strategy;
 #[cfg(test)]
 mod tests;

@@ -4,9 +4,8 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::hand::HAND_LIMIT;
-use super::sieve::{sieve, sieve_among};
 use super::{Building, Good, HandCard, Person, Village, Villagers};
-use crate::game::{Refusal, require};
+use crate::game::{KindSet, Refusal, require, sieve};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", deny_unknown_fields)]
@@ -44,7 +43,9 @@ impl Villagers {
         }
         let may_act = !self.has_acted();
         if may_act {
-            for person in sieve_among(&self.market, |it| village.wage(it) <= village.labor) {
+            for person in
+                KindSet::passing(&self.market, |it| village.wage(it) <= village.labor).iter()
+            {
                 moves.push(Move::Hire { person });
             }
             for building in sieve(|it| village.price(it).labor() <= village.labor) {

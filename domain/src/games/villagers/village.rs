@@ -7,8 +7,7 @@ use super::ability::{Ability, Bonus, Reward, Trigger};
 use super::cards::{Buildings, Good, Goods, Person, Persons, VillageCard};
 use super::hand::{Hand, HandCard};
 use super::price::Discounts;
-use super::sieve::sieve;
-use crate::game::{Effects, Seat};
+use crate::game::{Effects, Seat, sieve};
 
 /// Labor beyond this is lost (V2).
 pub(super) const MOST_LABOR: u8 = 6;
