@@ -129,6 +129,10 @@ fn a_chunked_body_is_held_to_the_same_limit() {
     let chunk = " ".repeat(0x10001);
     let request = format!("{head}Transfer-Encoding: chunked\r\n\r\n10001\r\n{chunk}\r\n0\r\n\r\n");
     assert!(server.raw(&request).starts_with("HTTP/1.1 413"));
+    let head =
+        format!("{head}Content-Type: application/json\r\nTransfer-Encoding: chunked\r\n\r\n");
+    let in_two = "8\r\n{\"name\":\r\n6\r\n\"Ada\"}\r\n0\r\n\r\n";
+    assert!(server.raw(&format!("{head}{in_two}")).starts_with("HTTP/1.1 201"));
     let mut padded = br#"{"name": "Ada"}"#.to_vec();
     padded.resize(64 << 10, b' ');
     server.stranger().send("POST", "/v1/players", padded).is(201);

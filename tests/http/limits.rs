@@ -64,8 +64,9 @@ fn slow_clients_time_out() {
     let requests = [
         "GET /healthz HTTP/1.1\r\nHost: x\r\n",
         "POST /v1/players HTTP/1.1\r\nHost: x\r\nContent-Length: 20\r\n\r\n{",
+        "POST /v1/players HTTP/1.1\r\nHost: x\r\nTransfer-Encoding: chunked\r\n\r\n1\r\n{\r\n",
     ];
-    for answer in at_once(2, |index| server.raw(requests[index])) {
+    for answer in at_once(requests.len(), |index| server.raw(requests[index])) {
         assert!(answer.starts_with("HTTP/1.1 408"), "{answer}");
     }
 }

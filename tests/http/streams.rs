@@ -74,14 +74,16 @@ fn a_quiet_stream_has_heartbeats_and_a_vanished_subscriber_is_released() {
 }
 
 #[test]
-fn a_subscriber_who_stops_reading_holds_up_no_move() {
+#[cfg(target_os = "linux")]
+fn a_subscriber_who_stops_reading_holds_up_no_move_and_is_released() {
     let server = Server::start();
     let ada = server.player("Ada");
-    let game = ada.create(&hot_seat("keyflower"));
+    let game = ada.create(&seats("keyflower", &["me"; 4]));
     let stalled = server.dial(&format!("GET {} HTTP/1.1\r\nHost: x\r\n\r\n", game.path("/stream")));
     socket2::SockRef::from(&stalled).set_recv_buffer_size(1).unwrap();
     eventually("it is subscribed", || server.metric("open_streams") == 1);
-    assert_eq!(ada.finish(&game)["status"], "finished");
+    assert_eq!((0..100).fold(game, |game, _| ada.step(&game))["status"], "playing");
+    eventually("it is released", || server.metric("open_streams") == 0);
 }
 
 #[test]

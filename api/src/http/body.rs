@@ -62,9 +62,6 @@ impl<T: DeserializeOwned + Validate> FromRequest for Body<T> {
     }
 }
 
-/// Marks a request whose body has been read to its end.
-pub(super) struct Received;
-
 /// Takes in up to `limit` bytes that claim to be JSON.
 pub(super) async fn receive(
     request: &HttpRequest,
@@ -89,7 +86,6 @@ pub(super) async fn receive(
     };
     let too_slow = |_| Problem::new(Code::RequestTimeout, "send the body within 20 seconds");
     tokio::time::timeout(TIMEOUT, collect).await.map_err(too_slow)??;
-    request.extensions_mut().insert(Received);
 
     let is_json = request.content_type().eq_ignore_ascii_case("application/json");
     let is_plain =

@@ -8,13 +8,12 @@ use actix_web::dev::{ServiceRequest, ServiceResponse};
 use actix_web::http::header::{self, HeaderName, HeaderValue};
 use actix_web::http::{ConnectionType, Method, StatusCode};
 use actix_web::middleware::Next;
-use actix_web::{HttpMessage, HttpRequest, HttpResponse};
+use actix_web::{HttpMessage, HttpResponse};
 use kharman_domain::app::store::Freshness;
 use kharman_domain::app::{Error, Session};
 
-use super::State;
-use super::body::Received;
 use super::problem::{Code, Problem};
+use super::{State, chunked};
 
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 
@@ -36,6 +35,7 @@ pub(super) async fn guard(
         request.head_mut().method = Method::GET;
     }
 
+    let chunked_body = chunked::Held::if_chunked(&mut request);
     let mut response =
         if method == Method::OPTIONS && request.headers().contains_key(header::ORIGIN) {
             request.into_response(preflight())
@@ -47,7 +47,11 @@ pub(super) async fn guard(
         } else {
             explain_a_bare_404(next.call(request).await?)
         };
-    if cannot_be_reused(response.request()) {
+    if let Some(body) = chunked_body {
+        response = body.until_sent(response);
+    }
+    // A declined upgrade, which Java's client always asks for, ends the connection. Say so.
+    if response.request().head().upgrade() {
         response.response_mut().head_mut().set_connection_type(ConnectionType::Close);
     }
 
@@ -79,13 +83,6 @@ fn explain_a_bare_404(response: ServiceResponse) -> ServiceResponse {
         return response.error_response(Problem::new(Code::NotFound, "there is no such file"));
     }
     response
-}
-
-/// After a declined upgrade, which Java's client always asks for, the connection is dropped anyway
-/// and the client must be told. The rest of an unread chunked body would be awaited for ever.
-fn cannot_be_reused(request: &HttpRequest) -> bool {
-    let is_chunked = request.headers().contains_key(header::TRANSFER_ENCODING);
-    request.head().upgrade() || (is_chunked && !request.extensions().contains::<Received>())
 }
 
 fn preflight() -> HttpResponse {

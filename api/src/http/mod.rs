@@ -1,6 +1,7 @@
 //! The HTTP interface.
 
 mod body;
+mod chunked;
 mod extract;
 mod gate;
 mod limits;

@@ -77,7 +77,9 @@ impl Database {
             writing = writing.journal_mode(SqliteJournalMode::Wal);
         }
         let writer = pool(1).connect_with(writing).await?;
-        let readers = pool(SQLITE_READERS).connect_lazy_with(options);
+        // Only a server reads several things at once, and each reader has a thread and a cache.
+        let readers = if opening == Opening::OrCreate { SQLITE_READERS } else { 1 };
+        let readers = pool(readers).connect_lazy_with(options);
         let database = Self::Sqlite { writer, readers };
         database.migrate(opening).await.map(|()| database)
     }

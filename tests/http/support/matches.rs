@@ -104,6 +104,7 @@ impl Client {
         let now = if at.some_move().is_some() { at.clone() } else { self.look(at) };
         Match(match now.some_move() {
             Some(request) => self.post(&now.path("/moves"), &request).is(200),
+            None if now.is_over() => now.0,
             None => self.get(&now.path(&format!("?after={}&wait=30", now.seq()))).is(200),
         })
     }
