@@ -81,7 +81,7 @@ impl Caretaker {
                     drop(permit);
                 });
             }
-            Chore::Notice(..) => {}
+            _ => {}
         }
     }
 

@@ -8,9 +8,7 @@ use hmac::{Hmac, KeyInit, Mac};
 use kharman_domain::app::WallClock;
 use kharman_domain::app::store::{Append, Appended, Base, EventStore, PlayerStore};
 use kharman_domain::game::{DealSeed, Dice, Seat};
-use kharman_domain::matches::{
-    Blueprint, Change, Clock, EventData, MatchId, SeatRequest, Visibility,
-};
+use kharman_domain::matches::{Blueprint, Change, EventData, MatchId, SeatRequest};
 use kharman_domain::player::{Name, PlayerId, TokenHash};
 use kharman_domain::proof::Secret;
 use kharman_domain::registry::Ruleset;
@@ -117,23 +115,15 @@ impl Archive {
         let join = |(seat, player)| EventData::PlayerJoined { seat, player, entropy: None };
         let joins = Seat::all(rules.players()).skip(1).zip(guests).map(join).collect();
 
-        let Change { mut state, mut records, .. } =
+        let Change { mut state, mut records, mut events, .. } =
             Change::create(creation, secret, now.into(), &[])?;
         for decided in [joins, moves] {
             let change = Change::new(&state, decided, now.into(), &[]);
             records.extend(change.records);
+            events.extend(change.events);
             state = change.state;
         }
-        Ok(Append {
-            id,
-            base: Base::New(secret),
-            records,
-            progress: state.progress(),
-            outline: Some(state.outline()),
-            publish: state.is_published().then(|| rules.game()),
-            token: None,
-            claim: None,
-        })
+        Ok(Append::new(Base::New(secret), records, &events, &state))
     }
 
     /// A secret, and moves that are legal on its deal.
@@ -161,17 +151,11 @@ impl Archive {
 
 fn blueprint(rules: &Ruleset) -> Blueprint {
     let guests = (1..rules.players()).map(|_| SeatRequest::Open {});
-    Blueprint {
-        game: rules.game(),
-        rules_version: rules.version(),
-        options: rules.options().clone(),
-        seats: [SeatRequest::Me {}].into_iter().chain(guests).collect(),
-        visibility: Visibility::Public,
-        rated: true,
-        clock: Clock::default(),
-        seed: None,
-        fork: None,
-    }
+    let seats = [SeatRequest::Me {}].into_iter().chain(guests).collect();
+    let mut blueprint = Blueprint::new(rules.game(), seats);
+    blueprint.options = rules.options().clone();
+    blueprint.rated = true;
+    blueprint
 }
 
 /// The published derivation, for seats that add no entropy. Seeded matches would not be counted.

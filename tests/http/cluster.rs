@@ -136,6 +136,63 @@ fn killing_nodes_and_postgresql_under_load_loses_and_doubles_nothing() {
 
 #[test]
 #[ignore = "needs PostgreSQL"]
+fn a_failover_that_loses_moves_closes_streams_and_new_ones_follow_what_is_left() {
+    let [here, there] = two_nodes();
+    let ada = here.player("Ada");
+    let kept = ada.create(&hot_seat("orchard"));
+    let lost = ada.step(&ada.step(&kept));
+    let mut streams = [&here, &there].map(|it| Stream::open(&ada.at(it), &kept.path("/stream")));
+    for stream in &mut streams {
+        assert_eq!(stream.batch().1["head"], lost["head"]);
+    }
+    here.database.tamper("DELETE FROM events WHERE seq > 2; UPDATE progress SET seq = 2");
+
+    let mut stream = Stream::open(&ada, &kept.path("/stream"));
+    assert_eq!(stream.batch().1["head"], kept["head"]);
+    assert_eq!(streams.map(Iterator::count), [0, 0]);
+    let next = ada.step(&kept);
+    let (events, snapshot) = stream.batch();
+    assert_eq!((each(&events, "/seq"), &snapshot["head"]), (json!([3]), &next["head"]));
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_token_that_is_rotated_after_a_failover_loses_its_stream_on_every_node() {
+    let [here, there] = two_nodes();
+    let ada = here.player("Ada");
+    let game = ada.create(&hot_seat("orchard"));
+    ada.send("PATCH", "/v1/players/me", r#"{"name": "Ava"}"#).is(200);
+    let stream = Stream::open(&ada.at(&there), &game.path("/stream?after=2"));
+    here.database.execute("UPDATE counters SET value = 0 WHERE name = 'players'").unwrap();
+
+    let token = ada.send("POST", "/v1/players/me/token", "").is(200)["token"].take();
+    ada.bearing(text(&token)).step(&game);
+    assert_eq!(stream.take(1).count(), 0);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_match_that_is_created_during_a_rebuild_stays_in_its_players_lists() {
+    let server = Server::on(&Database::postgres());
+    let (database, ada) = (&server.database, server.player("Ada"));
+    let earlier = ada.create(&hot_seat("orchard"));
+    let waiting = || database.connections("wait_event_type = 'Lock'");
+    let later = thread::scope(|scope| {
+        let overlap = || {
+            scope.spawn(|| drop(database.run(&["rebuild"]).ends(0, "rebuilt")));
+            eventually("the rebuild waits", || waiting() == 1);
+            let creating = scope.spawn(|| ada.create(&hot_seat("orchard")));
+            eventually("they overlap", || creating.is_finished() || waiting() == 2);
+            creating
+        };
+        database.during("BEGIN; SELECT FROM listings FOR UPDATE", overlap).unwrap().join().unwrap()
+    });
+    let listed = each(&ada.items("/v1/matches?my_turn=true"), "/id");
+    assert_eq!(listed, json!([later.id(), earlier.id()]));
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
 fn clients_that_hang_up_at_any_moment_leave_no_connection_inside_a_transaction() {
     let server = Server::on(&Database::postgres());
     let ada = server.player("Ada");

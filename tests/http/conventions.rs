@@ -91,6 +91,16 @@ fn an_etag_covers_the_body_as_one_viewer_is_sent_it() {
 }
 
 #[test]
+fn a_stream_refuses_head_however_its_path_is_spelled() {
+    let server = Server::start();
+    let game = server.player("Ada").create(&hot_seat("orchard"));
+    for path in ["/stream", "/strea%6D"] {
+        let answer = server.stranger().open("HEAD", &game.path(path), &[]).unwrap();
+        assert_eq!(answer.status(), 405, "{path}");
+    }
+}
+
+#[test]
 fn metrics_count_by_route_and_never_by_what_a_client_sent() {
     let server = Server::start();
     let ada = server.player("Ada");

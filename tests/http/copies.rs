@@ -42,6 +42,7 @@ fn a_backup_taken_under_load_is_whole_private_and_never_overwritten() {
         let written = fs::read(&file).unwrap();
         nodes[0].database.run(&["backup", &file]).ends(2, "exists");
         assert!(fs::read(&file).unwrap() == written);
+        assert_eq!(written[18..20], [1, 1], "the header shows that no WAL file had a part in it");
     });
     assert_eq!(fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o600);
     let restored = history.assert_kept_in(&backup);

@@ -66,8 +66,7 @@ pub(crate) fn matches<G: Registered>(count: usize) -> Vec<Vec<Step<G>>> {
         for players in G::ABOUT.players.clone() {
             for options in option_sets::<G>() {
                 let options = serde_json::from_value(options).unwrap();
-                let setup = Setup { players, rules_version: 1, options };
-                matches.push(play(setup, &mut dice));
+                matches.push(play(Setup::new(players, 1, options), &mut dice));
             }
         }
     }

@@ -31,7 +31,7 @@ pub(super) async fn guard(
     let start = Instant::now();
     let method = request.method().clone();
     // The connection remembers that it was asked for the head alone, and drops the body.
-    if method == Method::HEAD && !request.path().ends_with("/stream") {
+    if method == Method::HEAD && !route_path(&request).ends_with("/stream") {
         request.head_mut().method = Method::GET;
     }
 
@@ -39,7 +39,7 @@ pub(super) async fn guard(
     let mut response =
         if method == Method::OPTIONS && request.headers().contains_key(header::ORIGIN) {
             request.into_response(preflight())
-        } else if request.match_info().as_str().starts_with("/v1/") {
+        } else if route_path(&request).starts_with("/v1/") {
             match admit(&state, &request).await {
                 Ok(unconfirmed) => reconsider(&state, unconfirmed, next.call(request).await?).await,
                 Err(problem) => request.error_response(problem),
@@ -77,6 +77,11 @@ pub(super) async fn guard(
     Ok(response)
 }
 
+/// The path as the router reads it, with its escapes decoded.
+fn route_path(request: &ServiceRequest) -> &str {
+    request.match_info().as_str()
+}
+
 /// Swagger UI answers for a file that it lacks with no body.
 fn explain_a_bare_404(response: ServiceResponse) -> ServiceResponse {
     if response.status() == StatusCode::NOT_FOUND && response.response().error().is_none() {
@@ -109,7 +114,8 @@ async fn admit(state: &State, request: &ServiceRequest) -> Result<Option<Session
     let place = place.held_by(account)?;
     let session = session?;
 
-    let is_command = request.method() == Method::POST && request.path().starts_with("/v1/matches");
+    let is_command =
+        request.method() == Method::POST && route_path(request).starts_with("/v1/matches");
     if !is_command {
         state.app.confirm(session, Freshness::Current).await?;
     }

@@ -16,12 +16,20 @@ const PAGES_BEFORE_A_READ: usize = 32;
 
 /// Which matches of a game to count.
 #[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
 pub struct StatsFilter {
     pub rules_version: RulesVersion,
     /// Only those with this many seats.
     pub players: Option<u8>,
     /// Only those with, or without, a bot's seat.
     pub bots: Option<bool>,
+}
+
+impl StatsFilter {
+    /// All that were played under these rules.
+    pub const fn under(rules_version: RulesVersion) -> Self {
+        Self { rules_version, players: None, bots: None }
+    }
 }
 
 /// A player as anyone may see them.

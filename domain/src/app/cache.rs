@@ -90,6 +90,7 @@ impl App {
                 }
                 // The database has gone back in time, as after a restore. It is the truth.
                 _ => {
+                    self.hub.sever(state.id());
                     state = Arc::new(self.log(state.id()).await?.fold(None)?);
                     *slot.state.lock() = Arc::clone(&state);
                 }

@@ -12,6 +12,7 @@ use crate::time::Timestamp;
 
 /// Work that this node should do soon.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Chore {
     /// Call [`App::tend`]: a bot is to move.
     Tend(MatchId),

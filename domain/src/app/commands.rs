@@ -192,18 +192,12 @@ impl App {
     ) -> Result<Option<Outcome>, Error> {
         let (id, seq) = (state.id(), state.seq());
         let seat = events.first().and_then(|event| event.data.acting_seat());
-        let only_moves = events.iter().all(|it| matches!(it.data, EventData::MovePlayed { .. }));
         let append = Append {
-            id,
-            base,
-            records,
-            progress: state.progress(),
-            outline: (!only_moves).then(|| state.outline()),
-            publish: state.is_published().then(|| state.creation().game),
             token: author.session.token(),
             claim: author
                 .key()
                 .map(|(key, fingerprint)| (key, Claim { fingerprint, id, seq, seat })),
+            ..Append::new(base, records, &events, &state)
         };
         let appended = self.store().append(append).await;
         match appended.inspect_err(|_| *self.last_failed_write.lock() = self.now())? {

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use tokio::sync::watch;
 
-use super::store::Freshness;
+use super::store::{Freshness, Unavailable};
 use super::{App, Error, Session};
 use crate::game::Seats;
 use crate::matches::{Event, Match, MatchId, Seq, Sight, Snapshot, Viewpoint};
@@ -53,6 +53,16 @@ impl Hub {
         }
     }
 
+    /// Ends the match's feeds, because the log no longer holds what they have been told.
+    pub(super) fn sever(&self, id: MatchId) {
+        self.0.lock().remove(&id);
+    }
+
+    /// The last event that each match's subscribers have been told of.
+    fn told(&self) -> HashMap<MatchId, Seq> {
+        self.0.lock().iter().map(|(&id, it)| (id, it.latest.borrow().state.seq())).collect()
+    }
+
     fn subscribe(&self, state: Arc<Match>) -> watch::Receiver<Arc<Update>> {
         let mut channels = self.0.lock();
         let channel = channels.entry(state.id()).or_insert_with(|| Channel {
@@ -63,12 +73,12 @@ impl Hub {
         channel.latest.subscribe()
     }
 
-    fn unsubscribe(&self, id: MatchId) {
+    fn unsubscribe(&self, feed: &Feed) {
         let mut channels = self.0.lock();
-        if let Some(channel) = channels.get_mut(&id) {
+        if let Some(channel) = channels.get_mut(&feed.id).filter(|_| !feed.is_severed()) {
             channel.subscribers -= 1;
             if channel.subscribers == 0 {
-                channels.remove(&id);
+                channels.remove(&feed.id);
             }
         }
     }
@@ -120,15 +130,21 @@ impl Feed {
         self.updates.borrow().state.status().is_over() && self.cursor >= self.latest()
     }
 
-    /// Waits until there is an event after the cursor. It is safe to cancel.
+    fn is_severed(&self) -> bool {
+        self.updates.has_changed().is_err()
+    }
+
+    /// Waits until there is an event after the cursor, or never will be. It is safe to cancel.
     pub async fn ready(&mut self) {
-        // The sender lives as long as any of its feeds, so this cannot fail.
         self.updates.wait_for(|update| update.state.seq() > self.cursor).await.ok();
     }
 
     /// Takes the events after the cursor. Fails if the subscriber has lost the right to them,
-    /// as by leaving the seat or rotating the token.
+    /// as by leaving the seat or rotating the token, or if the log has gone back in time.
     pub async fn take(&mut self) -> Result<Batch, Error> {
+        if self.is_severed() {
+            return Err(self.lost_history());
+        }
         let latest = Arc::clone(&self.updates.borrow());
         let follows_on = latest.events.first().is_some_and(|first| first.seq == self.cursor.next());
         let update = if follows_on { latest } else { self.catch_up().await? };
@@ -143,22 +159,32 @@ impl Feed {
         let mut events = Vec::new();
         let state = if let Some(seen) = &self.seen {
             let mut state = Match::clone(seen);
-            for record in self.app.store().records_after(self.id, self.cursor).await? {
-                events.push(state.read(&record)?);
+            let records = self.app.store().records_after(self.id, self.cursor.previous()).await?;
+            let known =
+                records.split_first().filter(|(last_seen, _)| last_seen.hash == seen.head());
+            for record in known.ok_or_else(|| self.lost_history())?.1 {
+                events.push(state.read(record)?);
             }
             state
         } else {
             let keep = |_: &Match, it: Event| events.extend((it.seq > self.cursor).then_some(it));
             self.app.log(self.id).await?.replay(None, keep)?
         };
+        if events.is_empty() {
+            return Err(self.lost_history());
+        }
         let players = self.app.store().players(&state.players(), Freshness::Current).await?;
         Ok(Update::new(Arc::new(state), events, players))
+    }
+
+    fn lost_history(&self) -> Error {
+        Unavailable(format!("the log of match {} has gone back in time", self.id)).into()
     }
 }
 
 impl Drop for Feed {
     fn drop(&mut self) {
-        self.app.hub.unsubscribe(self.id);
+        self.app.hub.unsubscribe(self);
     }
 }
 
@@ -172,11 +198,15 @@ impl App {
         cursor: Seq,
     ) -> Result<Feed, Error> {
         let slot = self.slot(id).await?;
-        let updates = self.hub.subscribe(slot.state());
-        let feed = Feed { app: Arc::clone(self), id, session, sight, updates, cursor, seen: None };
-        // Reading the log after subscribing leaves no gap for an event to fall into.
-        self.refresh(&slot).await?.viewpoint(session.caller(), sight, Seats::NONE)?;
-        Ok(feed)
+        loop {
+            let (app, updates) = (Arc::clone(self), self.hub.subscribe(slot.state()));
+            let feed = Feed { app, id, session, sight, updates, cursor, seen: None };
+            // Reading the log after subscribing leaves no gap for an event to fall into.
+            self.refresh(&slot).await?.viewpoint(session.caller(), sight, Seats::NONE)?;
+            if !feed.is_severed() {
+                return Ok(feed);
+            }
+        }
     }
 
     /// Whether the match has subscribers here who have not been told of `seq`.
@@ -190,9 +220,13 @@ impl App {
     }
 
     /// The matches with subscribers that have moved on unnoticed, as when a wake-up was lost.
+    /// Ends the feeds of any that have gone back instead.
     pub async fn unnoticed(&self) -> Result<Vec<(MatchId, Seq)>, Error> {
-        let watched: Vec<_> = self.hub.0.lock().keys().copied().collect();
-        let mut latest = self.store().latest(&watched).await?;
+        let told = self.hub.told();
+        let mut latest = self.store().latest(&told.keys().copied().collect::<Vec<_>>()).await?;
+        for (id, _) in latest.iter().filter(|(id, seq)| told.get(id).is_some_and(|it| it > seq)) {
+            self.hub.sever(*id);
+        }
         latest.retain(|&(id, seq)| self.hub.is_behind(id, seq));
         Ok(latest)
     }

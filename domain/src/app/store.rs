@@ -6,7 +6,9 @@ use async_trait::async_trait;
 
 use crate::bytes::hex_bytes;
 use crate::game::{RulesVersion, Seat};
-use crate::matches::{Log, MatchId, Outline, Progress, Record, Seq, Status, Summary};
+use crate::matches::{
+    Event, EventData, Log, Match, MatchId, Outline, Progress, Record, Seq, Status, Summary,
+};
 use crate::player::{Caller, Name, Player, PlayerId, TokenHash};
 use crate::proof::{EventHash, PublicKey, Secret};
 use crate::registry::GameId;
@@ -67,6 +69,7 @@ pub trait EventStore: Send + Sync {
 
 /// New events of one match, and all that must be written in the same transaction.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Append {
     pub id: MatchId,
     pub base: Base,
@@ -80,6 +83,23 @@ pub struct Append {
     pub token: Option<TokenHash>,
     /// A retry key that must still be free.
     pub claim: Option<(RetryKey, Claim)>,
+}
+
+impl Append {
+    /// The `records` of the `events` that lead from `base` to `state`, with no token or key.
+    pub fn new(base: Base, records: Vec<Record>, events: &[Event], state: &Match) -> Self {
+        let only_moves = events.iter().all(|it| matches!(it.data, EventData::MovePlayed { .. }));
+        Self {
+            id: state.id(),
+            base,
+            records,
+            progress: state.progress(),
+            outline: (!only_moves).then(|| state.outline()),
+            publish: state.is_published().then(|| state.creation().game),
+            token: None,
+            claim: None,
+        }
+    }
 }
 
 /// What an append builds on. It is stored only if the match's log ends there.
@@ -100,6 +120,7 @@ impl Base {
 
 /// How an append came out. Only `Stored` changed anything.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Appended {
     Stored,
     /// The log does not end at its base, as when another append got there first.
@@ -207,6 +228,7 @@ pub type Due = (Timestamp, MatchId);
 
 /// Which matches to list.
 #[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
 pub struct ListFilter {
     pub game: Option<GameId>,
     pub status: Option<Status>,
@@ -217,6 +239,13 @@ pub struct ListFilter {
     /// Only those older than this one.
     pub before: Option<MatchId>,
     pub limit: u32,
+}
+
+impl ListFilter {
+    /// The newest matches, of any kind.
+    pub const fn newest(limit: u32) -> Self {
+        Self { game: None, status: None, player: None, my_turn: false, before: None, limit }
+    }
 }
 
 /// The projection of statistics and ratings, which follows the finishing order.

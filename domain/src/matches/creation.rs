@@ -132,6 +132,7 @@ impl Creation {
 
 /// A match that a player asks for.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Blueprint {
     pub game: GameId,
     pub rules_version: RulesVersion,
@@ -145,6 +146,21 @@ pub struct Blueprint {
 }
 
 impl Blueprint {
+    /// A public, unrated match under the game's first rules, with every other term at its default.
+    pub fn new(game: GameId, seats: Vec<SeatRequest>) -> Self {
+        Self {
+            game,
+            rules_version: 1,
+            options: Options::default(),
+            seats,
+            visibility: Visibility::default(),
+            rated: false,
+            clock: Clock::default(),
+            seed: None,
+            fork: None,
+        }
+    }
+
     /// A match that continues `parent` from event `at`.
     pub(crate) fn fork(
         parent: &Log,

@@ -1,14 +1,17 @@
 //! Opening a database, and its pools of connections.
 
 use std::fs::OpenOptions;
+use std::future::poll_fn;
 use std::io;
 use std::path::Path;
+use std::pin::pin;
 use std::time::Duration;
 
 use sqlx::pool::PoolOptions;
 use sqlx::postgres::PgConnectOptions;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqliteSynchronous};
 use sqlx::{ConnectOptions, Connection as _, Executor, PgPool, Postgres, SqlitePool};
+use tokio::runtime::Handle;
 
 use super::connection::{Connection, Link};
 use super::error::{Result, StoreError};
@@ -35,7 +38,7 @@ pub enum Opening {
 #[derive(Clone)]
 pub(super) enum Database {
     Sqlite { writer: SqlitePool, readers: SqlitePool },
-    Postgres { writer: PgPool, others: PgPool },
+    Postgres { writer: PgPool, others: PgPool, home: Handle },
 }
 
 impl Database {
@@ -91,7 +94,7 @@ impl Database {
         probe.map_err(|_| StoreError::TimedOut)??.close().await?;
         let [writer, others] =
             [1, POSTGRES_CONNECTIONS].map(|n| postgres_pool(n).connect_lazy_with(options.clone()));
-        let database = Self::Postgres { writer, others };
+        let database = Self::Postgres { writer, others, home: Handle::current() };
         database.migrate(opening).await.map(|()| database)
     }
 
@@ -117,7 +120,7 @@ impl Database {
     pub(super) async fn read(&self) -> Result<Connection> {
         Ok(Connection::new(match self {
             Self::Sqlite { readers, .. } => Link::Sqlite(readers.acquire().await?),
-            Self::Postgres { others, .. } => Link::Postgres(others.acquire().await?),
+            Self::Postgres { others, home, .. } => acquire(others, home).await?,
         }))
     }
 
@@ -138,7 +141,7 @@ impl Database {
     pub(super) async fn writer(&self) -> Result<Connection> {
         Ok(Connection::new(match self {
             Self::Sqlite { writer, .. } => Link::Sqlite(writer.acquire().await?),
-            Self::Postgres { writer, .. } => Link::Postgres(writer.acquire().await?),
+            Self::Postgres { writer, home, .. } => acquire(writer, home).await?,
         }))
     }
 
@@ -163,7 +166,7 @@ impl Database {
                 readers.close().await;
                 writer.close().await;
             }
-            Self::Postgres { writer, others } => {
+            Self::Postgres { writer, others, .. } => {
                 others.close().await;
                 writer.close().await;
             }
@@ -175,6 +178,17 @@ impl std::fmt::Debug for Database {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.write_str(if matches!(self, Self::Sqlite { .. }) { "SQLite" } else { "PostgreSQL" })
     }
+}
+
+/// A socket dies with the runtime that opened it. So that a caller's runtime may stop while others
+/// still use the pool, all are opened in the store's own.
+async fn acquire(pool: &PgPool, home: &Handle) -> Result<Link> {
+    let mut acquiring = pin!(pool.acquire());
+    let acquired = poll_fn(|context| {
+        let _at_home = home.enter();
+        acquiring.as_mut().poll(context)
+    });
+    Ok(Link::Postgres(acquired.await?))
 }
 
 fn pool<DB: sqlx::Database>(size: u32) -> PoolOptions<DB> {

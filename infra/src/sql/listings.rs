@@ -9,6 +9,7 @@ use kharman_domain::registry::GameId;
 use kharman_domain::time::Timestamp;
 
 use super::SqlStore;
+use super::database::Database;
 use super::error::Result;
 use super::row::Row;
 use super::statement::{Param, Statement, params, sql};
@@ -168,6 +169,11 @@ impl ListingStore for SqlStore {
 
     async fn clear_listings(&self) -> Stored<()> {
         let mut transaction = self.database.begin().await?;
+        if matches!(self.database, Database::Postgres { .. }) {
+            // Otherwise a match that is listed between two deletes would lose half of its rows.
+            let lock = "LOCK TABLE progress, listings, members IN EXCLUSIVE MODE";
+            transaction.fetch(sql(lock, [])).await?;
+        }
         for delete in ["DELETE FROM progress", "DELETE FROM listings", "DELETE FROM members"] {
             transaction.fetch_patiently(sql(delete, [])).await?;
         }

@@ -6,19 +6,25 @@
 use std::sync::atomic::{AtomicI64, Ordering};
 
 use async_trait::async_trait;
+use kharman_domain::app::WallClock;
 use kharman_domain::app::store::{Amendment, Freshness, PlayerStore, Stored};
 use kharman_domain::player::{Name, Player, PlayerId, TokenHash};
+use kharman_domain::time::Timestamp;
 use quick_cache::sync::Cache;
 
 use super::SqlStore;
 use super::error::Result;
 use super::row::Row;
 use super::statement::{Param, Statement, params, sql};
+use crate::SystemClock;
 
 /// The most players that a node remembers.
 const CAPACITY: usize = 32_768;
 
 pub(super) const REVISION: &str = "SELECT value FROM counters WHERE name = 'players'";
+/// Rising to the time keeps a value from being used again after a failover that lost writes.
+const RAISE_REVISION: &str = "UPDATE counters SET value = CASE WHEN value < ? THEN ? ELSE value + 1
+    END WHERE name = 'players' RETURNING value";
 const BY_ID: &str = "SELECT id, name, token_hash, value FROM players, (SELECT value FROM counters
     WHERE name = 'players') AS revision WHERE id IN";
 const BY_TOKEN: &str =
@@ -80,11 +86,11 @@ impl PlayerStore for SqlStore {
             Amendment::Erase => sql("UPDATE players SET name = NULL, token_hash = NULL", []),
         };
         let bearer = [Param::from(token.as_bytes())];
-        let raise = "UPDATE counters SET value = value + 1 WHERE name = 'players' RETURNING value";
+        let now = Timestamp::from(SystemClock.now());
         let mut transaction = self.database.begin().await?;
         let amended = transaction.fetch(update.then(" WHERE token_hash = ? RETURNING id", bearer));
         let amended = !amended.await?.is_empty();
-        let revision = transaction.integer(sql(raise, [])).await?;
+        let revision = transaction.integer(sql(RAISE_REVISION, params![now, now])).await?;
         transaction.commit().await?;
         self.roster.observe(revision);
         Ok(amended)

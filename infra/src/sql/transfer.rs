@@ -85,6 +85,8 @@ impl SqlStore {
         } else {
             let options = SqliteConnectOptions::new().filename(&partial);
             let target = Database::open_sqlite(options, Opening::OrCreate).await?;
+            // A commit could stay behind in a WAL file, since a failed checkpoint is not reported.
+            target.writer().await?.fetch(sql("PRAGMA journal_mode = MEMORY", [])).await?;
             self.copy_into(target, advance).await?;
         }
         partial.as_file().sync_all().map_err(at_fault)?;

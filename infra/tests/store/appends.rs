@@ -3,9 +3,7 @@
 use futures_util::FutureExt;
 use futures_util::future::try_join_all;
 use kharman_domain::app::store::Appended::{Conflict, KeyTaken, Stored, TokenRevoked};
-use kharman_domain::app::store::{
-    Amendment, Append, Base, Claim, EventStore, PlayerStore, RetryKey,
-};
+use kharman_domain::app::store::{Amendment, Base, Claim, EventStore, PlayerStore, RetryKey};
 use kharman_domain::matches::Seq;
 use kharman_domain::player::{Name, TokenHash};
 
@@ -40,10 +38,11 @@ pub(crate) async fn of_rival_appends_one_wins_and_the_others_in_its_batch_are_un
 pub(crate) async fn a_retry_key_is_claimed_once_and_only_by_a_success(rig: Rig) {
     let key = RetryKey { owner: Some([7; 16].into()), key: "once".to_owned() };
     let keyed = |number| {
-        let (state, append) = start(number);
+        let (state, mut append) = start(number);
         let claim =
             Claim { fingerprint: [0; 32].into(), id: state.id(), seq: state.seq(), seat: None };
-        Append { claim: Some((key.clone(), claim)), ..append }
+        append.claim = Some((key.clone(), claim));
+        append
     };
     rig.store.append(start(1).1).await.unwrap();
     assert_eq!(rig.store.append(keyed(1)).await, Ok(Conflict));
@@ -58,7 +57,11 @@ pub(crate) async fn a_retry_key_is_claimed_once_and_only_by_a_success(rig: Rig) 
 
 pub(crate) async fn an_append_with_a_revoked_token_writes_nothing(rig: Rig) {
     let [old, new] = ["old", "new"].map(TokenHash::of);
-    let by = |token, number| rig.store.append(Append { token: Some(token), ..start(number).1 });
+    let by = |token, number| {
+        let (_, mut append) = start(number);
+        append.token = Some(token);
+        rig.store.append(append)
+    };
     rig.store.add_player([7; 16].into(), &Name::new("Ada").unwrap(), old).await.unwrap();
     assert_eq!(by(old, 1).await, Ok(Stored));
     assert_eq!(rig.store.amend_player(old, Amendment::Rotate(new)).await, Ok(true));
@@ -77,7 +80,8 @@ pub(crate) async fn an_append_on_events_that_the_store_does_not_hold_is_a_confli
     let later = resignation(&state, 0);
     assert_eq!(rig.store.append(later.clone()).await, Ok(Conflict));
     rig.store.append(first).await.unwrap();
-    let on_another_history = Append { base: Base::After([9; 32].into()), ..later.clone() };
+    let mut on_another_history = later.clone();
+    on_another_history.base = Base::After([9; 32].into());
     assert_eq!(rig.store.append(on_another_history).await, Ok(Conflict));
     assert_eq!(rig.store.append(later).await, Ok(Stored));
 }
@@ -87,4 +91,21 @@ pub(crate) async fn more_appends_than_can_wait_are_refused_at_once(rig: Rig) {
     let (_, append) = start(1);
     let mut outcomes = (0..5000).map(|_| rig.store.append(append.clone()).now_or_never());
     assert_eq!(outcomes.position(|outcome| outcome.is_some_and(|it| it.is_err())), Some(4096));
+}
+
+/// The HTTP server has a runtime for each worker, and they stop one by one.
+pub(crate) async fn the_store_outlives_a_runtime_that_used_it(rig: Rig) {
+    let store = rig.store.clone();
+    let worker = tokio::task::spawn_blocking(move || {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+        runtime.block_on(async {
+            for _ in 0..2 {
+                try_join_all((0..8).map(|_| store.count())).await.unwrap();
+            }
+            // Connections go back to their pool in tasks of their own.
+            tokio::time::sleep(std::time::Duration::from_millis(20)).await;
+        });
+    });
+    worker.await.unwrap();
+    assert_eq!(try_join_all((0..8).map(|_| rig.store.count())).await, Ok(vec![0; 8]));
 }

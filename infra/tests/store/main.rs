@@ -35,6 +35,7 @@ contract! {
     appends::an_append_goes_on_when_its_caller_stops_waiting,
     appends::an_append_on_events_that_the_store_does_not_hold_is_a_conflict,
     appends::more_appends_than_can_wait_are_refused_at_once,
+    appends::the_store_outlives_a_runtime_that_used_it,
     projections::finished_matches_take_places_without_gaps,
     projections::a_count_from_an_old_bookmark_is_not_saved,
     projections::relisting_never_sets_a_match_back,

@@ -10,9 +10,8 @@ use kharman_domain::app::store::{Append, Base};
 use kharman_domain::app::{App, Ports, WallClock};
 use kharman_domain::game::Seat;
 use kharman_domain::matches::{
-    Blueprint, Change, Clock, EventData, ForfeitReason, Match, SeatRequest, Visibility,
+    Blueprint, Change, Clock, EventData, ForfeitReason, Match, SeatRequest,
 };
-use kharman_domain::registry::Options;
 use kharman_domain::time::Timestamp;
 use kharman_infra::{Meters, Opening, SqlStore, SystemRandomness, ThinkerPool};
 use parking_lot::Mutex;
@@ -90,17 +89,9 @@ async fn execute(url: &str, sql: &str) {
 
 /// A public match of Orchard with 100 seconds a move.
 pub(crate) fn terms(seats: [SeatRequest; 2]) -> Blueprint {
-    Blueprint {
-        game: "orchard".parse().unwrap(),
-        rules_version: 1,
-        options: Options::default(),
-        seats: seats.into(),
-        visibility: Visibility::Public,
-        rated: false,
-        clock: Clock { seconds_per_move: 100 },
-        seed: None,
-        fork: None,
-    }
+    let mut terms = Blueprint::new("orchard".parse().unwrap(), seats.into());
+    terms.clock = Clock { seconds_per_move: 100 };
+    terms
 }
 
 /// The start of match `number`.
@@ -117,16 +108,7 @@ pub(crate) fn resignation(state: &Match, seat: u8) -> Append {
     stored(Base::After(state.head()), change).1
 }
 
-fn stored(base: Base, Change { state, records, .. }: Change) -> (Match, Append) {
-    let append = Append {
-        id: state.id(),
-        base,
-        records,
-        progress: state.progress(),
-        outline: Some(state.outline()),
-        publish: state.is_published().then(|| state.creation().game),
-        token: None,
-        claim: None,
-    };
+fn stored(base: Base, Change { state, records, events, .. }: Change) -> (Match, Append) {
+    let append = Append::new(base, records, &events, &state);
     (state, append)
 }

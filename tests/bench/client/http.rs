@@ -1,6 +1,7 @@
 //! Just enough HTTP/1.1, on one connection that is kept alive.
 
 use std::fmt::Display;
+use std::hash::{BuildHasher, RandomState};
 use std::io::Write;
 use std::net::SocketAddr;
 
@@ -15,6 +16,7 @@ pub(crate) struct Connection {
     received: Vec<u8>,
     /// How much of `received` has been used.
     used: usize,
+    retry_key: Option<u128>,
 }
 
 /// Every answer but a 200 or a 201 is an error.
@@ -22,7 +24,13 @@ impl Connection {
     pub(crate) async fn open(address: SocketAddr) -> Result<Self> {
         let socket = TcpStream::connect(address).await.context("cannot connect")?;
         socket.set_nodelay(true)?;
-        Ok(Self { socket, request: Vec::new(), received: Vec::new(), used: 0 })
+        Ok(Self { socket, request: Vec::new(), received: Vec::new(), used: 0, retry_key: None })
+    }
+
+    /// Gives the next request a random `Idempotency-Key`.
+    pub(crate) fn key_next_request(&mut self) {
+        let [high, low] = [0, 1].map(|half| u128::from(RandomState::new().hash_one(half)));
+        self.retry_key = Some(high << 64 | low);
     }
 
     pub(crate) async fn get(&mut self, path: impl Display, token: Option<&str>) -> Result<&str> {
@@ -83,6 +91,9 @@ impl Connection {
         write!(request, "{method} {path} HTTP/1.1\r\nhost: localhost\r\n")?;
         if let Some(token) = token {
             write!(request, "authorization: Bearer {token}\r\n")?;
+        }
+        if let Some(key) = self.retry_key.take() {
+            write!(request, "idempotency-key: {key:032x}\r\n")?;
         }
         if let length @ 1.. = json.len() {
             write!(request, "content-type: application/json\r\ncontent-length: {length}\r\n")?;

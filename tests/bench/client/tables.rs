@@ -12,11 +12,13 @@ use super::race::{Laps, Table};
 use super::{Connection, Pair, Sitting};
 use crate::script::Script;
 
-/// When a move counts as done.
+/// How a move is sent, and when it counts as done.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Delivery {
     /// The mover has the answer.
     Answered,
+    /// The mover has the answer, and sent an `Idempotency-Key`.
+    Keyed,
     /// Both seats have it from their streams as well.
     Streamed,
 }
@@ -48,6 +50,9 @@ impl Table for KharmanTable {
         }
         while sitting.has_moves_left() {
             let start = Instant::now();
+            if self.delivery == Delivery::Keyed {
+                connection.key_next_request();
+            }
             sitting.play_next(connection).await?;
             for stream in &mut streams {
                 sitting.catch_up(stream).await?;

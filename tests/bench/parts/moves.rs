@@ -20,6 +20,7 @@ use crate::usage::Process;
 pub(crate) enum Contender {
     Sqlite,
     Bare,
+    Keyed,
     Streaming,
     PeerMemory,
     PeerFiles,
@@ -27,13 +28,14 @@ pub(crate) enum Contender {
     BarePostgres,
 }
 
-use Contender::{Bare, BarePostgres, PeerFiles, PeerMemory, Postgres, Sqlite, Streaming};
+use Contender::{Bare, BarePostgres, Keyed, PeerFiles, PeerMemory, Postgres, Sqlite, Streaming};
 
 impl Contender {
     const fn name(self) -> &'static str {
         match self {
             Sqlite => "Kharman on SQLite",
             Bare => "bare route on SQLite",
+            Keyed => "Kharman on SQLite, a retry key with each move",
             Streaming => "Kharman on SQLite, both seats streaming",
             PeerMemory => "boardgame.io in memory",
             PeerFiles => "boardgame.io on flat files",
@@ -52,6 +54,7 @@ impl Contender {
         let postmaster = cluster.as_ref().map(|it| it.postmaster);
         let pace = match self {
             Sqlite | Postgres => on_kharman(options, &url, postmaster, Delivery::Answered).await,
+            Keyed => on_kharman(options, &url, postmaster, Delivery::Keyed).await,
             Streaming => on_kharman(options, &url, postmaster, Delivery::Streamed).await,
             Bare | BarePostgres => on_bare_route(options, &url, postmaster).await,
             PeerMemory => peers::boardgame_io(options, None).await,
@@ -121,6 +124,7 @@ pub(super) async fn run(options: &Options, report: &mut Report) -> Result<()> {
         (RATE, Sqlite, PeerFiles, Some(AtLeast(10.0))),
         (RATE, Sqlite, Bare, Some(AtLeast(0.65))),
         (P99, Sqlite, PeerMemory, Some(Under(0.5))),
+        (RATE, Keyed, PeerMemory, None),
         (RATE, Streaming, PeerMemory, None),
         (RATE, Postgres, PeerMemory, Some(AtLeast(4.0))),
         (RATE, Postgres, BarePostgres, None),

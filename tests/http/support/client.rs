@@ -78,7 +78,7 @@ impl Client {
         Ok(answer)
     }
 
-    pub(super) fn open(
+    pub(crate) fn open(
         &self,
         method: &str,
         path: &str,

@@ -130,7 +130,10 @@ pub(super) async fn get_stats(
 ) -> Reply {
     let StatsParams { rules_version, players, bots, format } = params;
     let rules_version = check_edition(game, rules_version.unwrap_or_else(first_edition))?.version();
-    let figures = state.app.stats(game, StatsFilter { rules_version, players, bots }).await?;
+    let mut filter = StatsFilter::under(rules_version);
+    filter.players = players;
+    filter.bots = bots;
+    let figures = state.app.stats(game, filter).await?;
     Ok(match format {
         Some(Format::Csv) => tagged(&request, csv::MEDIA_TYPE, csv::of_stats(&figures)),
         _ => found(&request, &figures),

@@ -94,17 +94,13 @@ pub(super) async fn create_match(
     body: Body<CreateMatchRequest>,
 ) -> Reply {
     let (retry, wish) = (body.retry()?, body.value);
-    let blueprint = Blueprint {
-        game: wish.game,
-        rules_version: wish.rules_version.unwrap_or_else(first_edition),
-        options: wish.options.unwrap_or_default(),
-        seats: wish.seats,
-        visibility: wish.visibility.unwrap_or_default(),
-        rated: wish.rated.unwrap_or_default(),
-        clock: wish.clock.unwrap_or_default(),
-        seed: wish.seed,
-        fork: None,
-    };
+    let mut blueprint = Blueprint::new(wish.game, wish.seats);
+    blueprint.rules_version = wish.rules_version.unwrap_or_else(first_edition);
+    blueprint.options = wish.options.unwrap_or_default();
+    blueprint.visibility = wish.visibility.unwrap_or_default();
+    blueprint.rated = wish.rated.unwrap_or_default();
+    blueprint.clock = wish.clock.unwrap_or_default();
+    blueprint.seed = wish.seed;
     let answer = async move { state.app.create(me, blueprint, retry.as_ref()).await };
     Ok(created(&to_the_end(answer).await?))
 }

@@ -192,10 +192,14 @@ pub(super) async fn list_matches(
     Anyone(session): Anyone,
     Params(params): Params<ListParams>,
 ) -> Reply {
-    let ListParams { game, status, player, my_turn, limit, cursor: before } = params;
-    let (my_turn, limit) = (my_turn.unwrap_or_default(), limit.unwrap_or(50));
+    let limit = params.limit.unwrap_or(50);
     // One more than asked for shows whether there is another page.
-    let filter = ListFilter { game, status, player, my_turn, before, limit: limit + 1 };
+    let mut filter = ListFilter::newest(limit + 1);
+    filter.game = params.game;
+    filter.status = params.status;
+    filter.player = params.player;
+    filter.my_turn = params.my_turn.unwrap_or_default();
+    filter.before = params.cursor;
     let mut items = state.app.list(session, &filter).await?;
     let has_more = items.len() > limit as usize;
     items.truncate(limit as usize);

@@ -73,7 +73,8 @@ routes! {
 
 /// Answers a request that no route takes.
 pub(super) async fn unknown(request: HttpRequest) -> HttpResponse {
-    let Some(allowed) = Spec::get().ok().and_then(|spec| spec.methods(request.path())) else {
+    let path = request.match_info().as_str();
+    let Some(allowed) = Spec::get().ok().and_then(|spec| spec.methods(path)) else {
         let problem = Problem::new(Code::NotFound, "there is no such route; see /docs");
         return HttpResponse::from_error(problem);
     };
