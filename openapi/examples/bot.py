@@ -58,9 +58,10 @@ def send(request: Callable[[], Response[T | models.Problem]], kind: type[T]) -> 
             status = response.status_code
             if status < 500 and status != HTTPStatus.TOO_MANY_REQUESTS:
                 sys.exit(f"refused: {response.content.decode()}")
+            print(f"retrying after {response.content.decode()}", file=sys.stderr)
             seconds = float(response.headers.get("Retry-After", seconds))
         time.sleep(seconds)
-    sys.exit("the server does not answer")
+    sys.exit(f"gave up after {ATTEMPTS} attempts")
 
 
 def register(url: str) -> str:

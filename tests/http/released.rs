@@ -14,7 +14,7 @@ use sha2::{Digest, Sha256};
 use crate::support::*;
 
 /// What a release answered about its database.
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 struct Expected {
     token: String,
     /// Every field that it sent. Later releases may add others, which are not compared.
@@ -22,6 +22,10 @@ struct Expected {
     /// For each match and event, a digest of the event and the match from every viewpoint.
     matches: BTreeMap<String, Vec<String>>,
     live: Vec<String>,
+    /// Digests of listings, statistics, ratings and the bulk export, by path.
+    overviews: BTreeMap<String, String>,
+    /// For each game, the match that [`create_keyed`] made.
+    keyed: BTreeMap<String, String>,
 }
 
 impl Expected {
@@ -52,14 +56,24 @@ fn visit(field: &str, value: &Value, see: &mut impl FnMut(&str, &Value)) {
 /// For each event of a match, all that is answered about it.
 fn answers(server: &Server, id: &str) -> Vec<Value> {
     let operator = server.operator();
-    let events = operator.items(&format!("/v1/matches/{id}/events?limit=1000&reveal=true"));
-    let answer = |event: Value| {
-        let path = format!("/v1/matches/{id}?at={}", event["seq"]);
-        let views =
-            ["", "&seat=0", "&seat=1"].map(|it| operator.get(&format!("{path}{it}")).is(200));
-        json!({"event": event, "match": views})
+    let sights = ["", "&seat=0", "&seat=1", "&reveal=true"];
+    let events = sights.map(|it| operator.items(&format!("/v1/matches/{id}/events?after=0{it}")));
+    let answer = |index: usize| {
+        let path = format!("/v1/matches/{id}?at={}", index + 1);
+        let views = sights.map(|it| operator.get(&format!("{path}{it}")).is(200));
+        json!({"event": events.each_ref().map(|it| &it[index]), "match": views})
     };
-    events.into_iter().map(answer).collect()
+    (0..events[0].len()).map(answer).collect()
+}
+
+/// What is answered about many matches at once.
+fn overview(player: &Client, path: &str) -> Value {
+    let text = player.get(path).text;
+    text.lines().map(|line| line.parse::<Value>().unwrap()).collect()
+}
+
+fn create_keyed(player: &Client, game: &str) -> Match {
+    player.with("idempotency-key", game).create(&seats(game, &["me", "open"]))
 }
 
 fn check(folder: &Path, restore: impl Fn(&Path) -> Arc<Database>) {
@@ -71,6 +85,13 @@ fn check(folder: &Path, restore: impl Fn(&Path) -> Arc<Database>) {
     let database = restore(folder);
     database.run(&["audit"]).ends(0, &format!("valid: {} matches", expected.matches.len()));
     let server = Server::on(&database);
+    let player = server.stranger().bearing(&expected.token);
+    for (path, digest) in &expected.overviews {
+        assert_eq!(&expected.digest(&overview(&player, path)), digest, "{path}");
+    }
+    for (game, id) in &expected.keyed {
+        assert_eq!(create_keyed(&player, game).id(), id);
+    }
     for (id, digests) in &expected.matches {
         // Open and live matches run out of time in the end, so a log may have grown.
         let found = answers(&server, id);
@@ -125,12 +146,11 @@ fn the_postgresql_dump_of_every_release_opens_whole() {
 /// An open, a live, a forfeited, an aborted, a finished and a forked match of a game.
 fn play_all_kinds(server: &Server, [roya, bijan]: &[Client; 2], game: &str) -> [Match; 6] {
     let started = |terms: &Value| {
-        let keyed = roya.with("idempotency-key", &format!("{game} {terms}"));
-        let created = keyed.create_with(seats(game, &["me", "open"]), terms);
+        let created = roya.create_with(seats(game, &["me", "open"]), terms);
         bijan.post(&created.path("/join"), &json!({"entropy": SEED})).is(200);
         roya.step(&created)
     };
-    let open = roya.create(&seats(game, &["me", &bijan.id]));
+    let open = create_keyed(roya, game);
     let live = roya.create_with(hot_seat(game), &json!({"visibility": "private"}));
     let live = (0..6).fold(live, |game, _| roya.step(&game));
     let forfeited = Match(bijan.ask("resign", &started(&json!({"rated": true}))).is(200));
@@ -142,6 +162,18 @@ fn play_all_kinds(server: &Server, [roya, bijan]: &[Client; 2], game: &str) -> [
     [open, live, forfeited, aborted, finished, forked]
 }
 
+/// The ends and events that no game has a part in.
+fn end_in_other_ways([roya, bijan]: &[Client; 2]) -> [Match; 3] {
+    let invitation = seats("orchard", &["me", &bijan.id]);
+    let left = Match(bijan.ask("leave", &roya.create(&invitation)).is(200));
+    let called_off = Match(roya.ask("abort", &left).is(200));
+    let private = roya.create_with(invitation, &json!({"visibility": "private"}));
+    let declined = Match(bijan.ask("leave", &private).is(200));
+    let clock = json!({"clock": {"seconds_per_move": 1}});
+    let timed = roya.create_with(seats("orchard", &["me", "easy"]), &clock);
+    [called_off, declined, bijan.finish(&bijan.look(&timed))]
+}
+
 /// With `KHARMAN_FIXTURES` set to a new folder, this writes the fixtures of a release there.
 #[test]
 #[ignore = "needs PostgreSQL"]
@@ -151,17 +183,31 @@ fn this_build_writes_fixtures_that_pass_the_same_check() {
     fs::create_dir(&folder).unwrap();
     let server = Server::on(&Database::sqlite());
     let players = ["رویا", "Bijan"].map(|name| server.player(name));
-    let games = GAMES.map(|game| play_all_kinds(&server, &players, game)).concat();
+    let mut games = GAMES.map(|game| play_all_kinds(&server, &players, game)).concat();
+    games.extend(end_in_other_ways(&players));
 
-    let live = games.iter().filter(|it| it["status"] == "playing").map(|it| it.id().to_owned());
-    let (token, live) = (players[0].token.clone(), live.collect());
-    let mut expected = Expected { token, fields: BTreeSet::new(), matches: BTreeMap::new(), live };
-    let answers: Vec<_> = games.iter().map(|game| answers(&server, game.id())).collect();
-    visit("", &json!(answers), &mut |field, _| _ = expected.fields.insert(field.to_owned()));
-    for (game, answers) in games.iter().zip(answers) {
-        let digests = answers.iter().map(|it| expected.digest(it)).collect();
-        expected.matches.insert(game.id().to_owned(), digests);
+    let with_status = |status| games.iter().filter(move |it| it["status"] == status);
+    let answers: Vec<_> =
+        games.iter().map(|game| (game.id(), answers(&server, game.id()))).collect();
+    let paths = GAMES.map(|it| [format!("/v1/stats/{it}"), format!("/v1/leaderboards/{it}")]);
+    let others = ["/v1/players/me", "/v1/exports", "/v1/matches?status=finished"];
+    let paths = paths.into_iter().flatten().chain(others.map(str::to_owned));
+    let overviews: Vec<_> = paths.map(|it| (overview(&players[0], &it), it)).collect();
+    let mut expected = Expected {
+        token: players[0].token.clone(),
+        live: with_status("playing").map(|it| it.id().to_owned()).collect(),
+        keyed: with_status("open").map(|it| (text(&it["game"]).into(), it.id().into())).collect(),
+        ..Expected::default()
+    };
+    for value in answers.iter().flat_map(|it| &it.1).chain(overviews.iter().map(|it| &it.0)) {
+        visit("", value, &mut |field, _| _ = expected.fields.insert(field.to_owned()));
     }
+    for (id, answers) in answers {
+        let digests = answers.iter().map(|it| expected.digest(it)).collect();
+        expected.matches.insert(id.to_owned(), digests);
+    }
+    expected.overviews =
+        overviews.into_iter().map(|(it, path)| (path, expected.digest(&it))).collect();
     fs::write(folder.join("expected.json"), format!("{:#}\n", json!(expected))).unwrap();
     let over = games.iter().filter(|game| game.is_over());
     let exports = over.map(|game| server.operator().get(&game.path("/export")).text + "\n");

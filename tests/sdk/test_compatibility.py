@@ -3,8 +3,9 @@
 import copy
 import json
 import os
+import re
 import subprocess
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -30,17 +31,40 @@ def without_new_games(revision: Any, baseline: Any) -> Any:
     return revision
 
 
+def defaults(value: Any, place: str = "") -> Iterator[str]:
+    if isinstance(value, list):
+        for item in value:
+            name = item.get("name", "") if isinstance(item, dict) else ""
+            yield from defaults(item, f"{place}/{name}")
+    elif isinstance(value, dict):
+        if "type" in value and "default" in value:
+            yield f"default {value['default']} at {place}"
+        for key, item in value.items():
+            yield from defaults(item, f"{place}/{key}")
+
+
+def promises(document: Any) -> set[str]:
+    """What Redocly does not compare. Schemas and tags name a client's classes and modules."""
+    codes = re.findall(r"- (\d{3} `\w+`)", json.dumps(schemas(document)))
+    operations = [it for path in document["paths"].values() for it in path.values()]
+    return {
+        *(f"schema {name}" for name in schemas(document)),
+        *(f"error {code}" for code in codes),
+        *(f"tag {it['tags'][0]} of {it['operationId']}" for it in operations),
+        *defaults(document),
+    }
+
+
 def breakage(baseline: Any, revision: Any, folder: Path) -> str:
     """What the revision breaks, or nothing."""
-    # Redocly compares what is sent, but a schema's name is also a class's.
-    if gone := sorted(set(schemas(baseline)) - set(schemas(revision))):
-        return f"schemas are gone: {gone}"
+    gone = sorted(promises(baseline) - promises(revision))
     (folder / "baseline.json").write_text(json.dumps(baseline))
     (folder / "revision.json").write_text(json.dumps(without_new_games(revision, baseline)))
     command = [str(REDOCLY), "diff", "baseline.json", "revision.json", "--fail-on=major"]
     env = os.environ | OFFLINE
     diff = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True)
-    return diff.stdout + diff.stderr if diff.returncode else ""
+    found = diff.stdout + diff.stderr if diff.returncode else ""
+    return found + "".join(f"\ngone: {it}" for it in gone)
 
 
 def test_nothing_in_the_baseline_is_broken(tmp_path: Path) -> None:
@@ -56,8 +80,8 @@ def add_move(document: Any, tag: str) -> None:
     schemas(document)["Move"]["discriminator"]["mapping"][tag] = reference
 
 
-def rename_a_move(document: Any) -> None:
-    document.update(json.loads(json.dumps(document).replace("OrchardSellMove", "OrchardSaleMove")))
+def replace(old: str, new: str) -> Callable[[Any], object]:
+    return lambda it: it.update(json.loads(json.dumps(it).replace(old, new)))
 
 
 BREAKING: dict[str, Callable[[Any], object]] = {
@@ -67,7 +91,10 @@ BREAKING: dict[str, Callable[[Any], object]] = {
     "required-properties-added": lambda it: schemas(it)["MoveRequest"]["required"].append("seat"),
     "schema-type-changed": lambda it: schemas(it)["Token"].update(type="integer"),
     "schema-combinator-changed": lambda it: add_move(it, "orchard.prune"),
-    "schemas are gone": rename_a_move,
+    "gone: schema OrchardSellMove": replace("OrchardSellMove", "OrchardSaleMove"),
+    "gone: error 409 `stale_seq`": replace("stale_seq", "old_seq"),
+    "gone: tag": lambda it: it["paths"]["/v1/keys"]["get"].update(tags=["keys"]),
+    "gone: default 1 at": replace('"default": 1,', '"default": 2,'),
 }
 
 

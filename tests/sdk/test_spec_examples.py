@@ -40,7 +40,9 @@ def tell(server: Server, examples: Examples) -> Examples:
         return entry.setdefault(str(response.status_code), response.json())
 
     token = show("create_player")["token"]
-    show("rename_me")
+    player = show("rename_me")["id"]
+    show("get_me")
+    show("get_player", id=player)
     match = show("create_match")["id"]
     show("play_move", id=match)
     show("play_move", id=match)
@@ -56,6 +58,11 @@ def tell(server: Server, examples: Examples) -> Examples:
     show("verify_export", export)
     show("list_keys")
     show("join_match", id=show("fork_match", id=match)["id"])
+    waiting = {"game": "orchard", "seats": [{"kind": "me"}, {"kind": "open"}]}
+    lobby = server.send("create_match", token, waiting).json()["id"]
+    show("leave_match", id=lobby)
+    show("abort_match", id=lobby)
+    show("rotate_token")
     return told
 
 
