@@ -37,15 +37,19 @@ pub enum Move {
 }
 
 impl Villagers {
+    /// The persons in the market whose wage the village can pay.
+    #[inline]
+    pub(super) fn hireable(&self, village: &Village) -> KindSet<Person> {
+        KindSet::passing(&self.market, |it| village.wage(it) <= village.labor)
+    }
+
     pub(super) fn list_moves(&self, village: &Village, moves: &mut Vec<Move>) {
         if self.is_planning() {
             return village.hand.kinds().for_each(|card| moves.push(Move::Plan { card }));
         }
         let may_act = !self.has_acted();
         if may_act {
-            for person in
-                KindSet::passing(&self.market, |it| village.wage(it) <= village.labor).iter()
-            {
+            for person in self.hireable(village).iter() {
                 moves.push(Move::Hire { person });
             }
             for building in sieve(|it| village.price(it).labor() <= village.labor) {

@@ -7,7 +7,7 @@ use super::ability::{Ability, Bonus, Discount, Reward, Trigger};
 use super::round::{ENOUGH_BUILDINGS, ENOUGH_PERSONS, LAST_ROUND};
 use super::{Building, Good, HandCard, Move, Person, Village, VillageCard, Villagers};
 use crate::bot::Strategy;
-use crate::game::{Kind, KindSet, Seat, Silent, sieve};
+use crate::game::{Kind, Seat, Silent, sieve};
 
 const POINT: i32 = 100;
 /// A good or a unit of labor, while there is a later round to use it in.
@@ -149,8 +149,7 @@ impl<'a> Outlook<'a> {
         for good in Good::all() {
             village.hand.goods.add(good, village.claims.named[good]);
         }
-        let hires =
-            KindSet::passing(&self.game.market, |it| village.wage(it) <= village.labor).iter();
+        let hires = self.game.hireable(&village).iter();
         let hires = hires.map(|person| self.worth(VillageCard::Person(person)));
         let means = village.labor.saturating_add(village.claims.any);
         let builds = sieve(|it| village.price(it).labor() <= means)
