@@ -38,7 +38,7 @@ pub(super) async fn commit(
     while let batch @ [_, ..] = &*standing(&outcomes) {
         match database.writer().await?.transact(statements(batch)?).await {
             Ok(rows) => {
-                rows.iter().try_for_each(|row| row.get(0).map(|it| roster.observe(it)))?;
+                rows.iter().try_for_each(|row| row.get("value").map(|it| roster.observe(it)))?;
                 break;
             }
             Err(refusal @ StoreError::Constraint(_)) => {

@@ -10,13 +10,15 @@ use tokio::time::timeout;
 
 use super::error::{Result, StoreError};
 use super::row::Row;
-use super::statement::{Statement, sql};
+use super::statement::{Dialects, Statement, sql};
 
 /// Far above any statement's time, so that only a database that has gone silent reaches it.
 const PATIENCE: Duration = Duration::from_secs(10);
 
-const BEGIN_ON_SQLITE: &str = "BEGIN IMMEDIATE";
-const BEGIN_ON_POSTGRES: &str = "BEGIN ISOLATION LEVEL READ COMMITTED";
+const BEGIN: Dialects =
+    Dialects { sqlite: "BEGIN IMMEDIATE", postgres: "BEGIN ISOLATION LEVEL READ COMMITTED" };
+const SNAPSHOT: Dialects =
+    Dialects { sqlite: "BEGIN", postgres: "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY" };
 
 pub(super) enum Link {
     Sqlite(PoolConnection<Sqlite>),
@@ -37,18 +39,17 @@ impl Connection {
 
     /// Starts a transaction that will write.
     pub(super) async fn begin(self) -> Result<Self> {
-        self.start(BEGIN_ON_SQLITE, BEGIN_ON_POSTGRES).await
+        self.start(BEGIN).await
     }
 
     /// Starts a transaction in which all reads see one moment.
     pub(super) async fn snapshot(self) -> Result<Self> {
-        self.start("BEGIN", "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY").await
+        self.start(SNAPSHOT).await
     }
 
-    async fn start(mut self, sqlite: &'static str, postgres: &'static str) -> Result<Self> {
+    async fn start(mut self, begin: Dialects) -> Result<Self> {
         self.tainted = true;
-        let begin = if matches!(self.link, Link::Sqlite(_)) { sqlite } else { postgres };
-        self.fetch(sql(begin, [])).await?;
+        self.fetch(begin.with([])).await?;
         Ok(self)
     }
 
@@ -64,8 +65,8 @@ impl Connection {
         self.tainted = true;
         let rows = match self.link {
             // Each call is a trip to SQLite's thread and back, which costs more than a statement.
-            Link::Sqlite(_) => self.fetch(Statement::script(all(BEGIN_ON_SQLITE))).await,
-            Link::Postgres(_) => self.fetch_each(all(BEGIN_ON_POSTGRES).collect()).await,
+            Link::Sqlite(_) => self.fetch(Statement::script(all(BEGIN.sqlite))).await,
+            Link::Postgres(_) => self.fetch_each(all(BEGIN.postgres).collect()).await,
         };
         self.tainted = match &rows {
             Ok(_) => false,
@@ -96,10 +97,10 @@ impl Connection {
         Ok(rows)
     }
 
-    /// Runs a statement that gives one integer, such as a count.
+    /// Runs a statement that gives one integer, in a column named `value`.
     pub(super) async fn integer(&mut self, statement: Statement) -> Result<i64> {
         let rows = self.fetch(statement).await?;
-        rows.first().ok_or_else(|| StoreError::Damaged("counters.value".to_owned()))?.get(0)
+        rows.first().ok_or_else(|| StoreError::Damaged("counters.value".to_owned()))?.get("value")
     }
 
     /// Runs a statement for as long as it takes.

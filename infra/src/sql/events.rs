@@ -15,7 +15,7 @@ use kharman_domain::time::Timestamp;
 
 use super::connection::Connection;
 use super::error::Result;
-use super::row::Row;
+use super::row::{Row, damaged};
 use super::statement::{Param, Statement, params, sql};
 use super::{SqlStore, batch};
 
@@ -38,13 +38,18 @@ impl EventStore for SqlStore {
 
     async fn claim(&self, key: &RetryKey) -> Stored<Option<Claim>> {
         let query = sql(
-            "SELECT fingerprint, match_id, seq, seat FROM retry_keys WHERE owner = ? AND name = ?",
+            "SELECT fingerprint, match_id, seq, seat FROM retry_keys WHERE owner = $1 AND name = $2",
             params![batch::owner(key), &*key.key],
         );
         let Some(row) = self.database.fetch(query).await?.pop() else { return Ok(None) };
-        let seat = row.get::<Option<i64>>(3)?.and_then(|seat| u8::try_from(seat).ok());
+        let seat = row.get::<Option<i64>>("seat")?.and_then(|seat| u8::try_from(seat).ok());
         let seat = seat.and_then(|seat| Seat::try_from(seat).ok());
-        Ok(Some(Claim { fingerprint: row.bytes(0)?, id: row.parse(1)?, seq: row.number(2)?, seat }))
+        Ok(Some(Claim {
+            fingerprint: row.bytes("fingerprint")?,
+            id: row.parse("match_id")?,
+            seq: row.number("seq")?,
+            seat,
+        }))
     }
 
     async fn published(
@@ -60,8 +65,8 @@ impl EventStore for SqlStore {
         let mut connection = self.database.read().await?;
         let mut page = Vec::new();
         for row in connection.fetch(query.then(" ORDER BY place LIMIT ?", params![limit])).await? {
-            let log = log(&mut connection, row.parse(1)?).await?;
-            page.push((Place(row.get(0)?), log.ok_or_else(|| row.damaged(1))?));
+            let log = log(&mut connection, row.parse("match_id")?).await?;
+            page.push((Place(row.get("place")?), log.ok_or_else(|| damaged("secret"))?));
         }
         Ok(page)
     }
@@ -74,16 +79,16 @@ impl EventStore for SqlStore {
     }
 
     async fn count(&self) -> Stored<u64> {
-        let query = sql("SELECT COUNT(*) FROM secrets", []);
+        let query = sql("SELECT COUNT(*) AS matches FROM secrets", []);
         let rows = self.database.read().await?.fetch_patiently(query).await?;
-        Ok(rows.first().map_or(Ok(0), |row| row.number(0))?)
+        Ok(rows.first().map_or(Ok(0), |row| row.number("matches"))?)
     }
 
     async fn lost_places(&self) -> Stored<i64> {
         let query = "SELECT value - (SELECT COUNT(*) FROM finishes WHERE place BETWEEN 1 AND value)
-            FROM counters WHERE name = 'finishes'";
+            AS lost FROM counters WHERE name = 'finishes'";
         let rows = self.database.read().await?.fetch_patiently(sql(query, [])).await?;
-        Ok(rows.first().map_or(Ok(0), |row| row.get(0))?)
+        Ok(rows.first().map_or(Ok(0), |row| row.get("lost"))?)
     }
 
     async fn public_keys(&self) -> Stored<Vec<PublicKey>> {
@@ -102,15 +107,15 @@ impl EventStore for SqlStore {
 }
 
 async fn log(connection: &mut Connection, id: MatchId) -> Result<Option<Log>> {
-    let query = sql("SELECT secret FROM secrets WHERE match_id = ?", params![id]);
+    let query = sql("SELECT secret FROM secrets WHERE match_id = $1", params![id]);
     let Some(row) = connection.fetch(query).await?.pop() else { return Ok(None) };
     let records = records_after(connection, id, Seq::ZERO).await?;
-    Ok(Some(Log { id, secret: row.bytes(0)?, records }))
+    Ok(Some(Log { id, secret: row.bytes("secret")?, records }))
 }
 
 async fn records_after(connection: &mut Connection, id: MatchId, seq: Seq) -> Result<Vec<Record>> {
     let query = sql(
-        "SELECT seq, at, data, hash FROM events WHERE match_id = ? AND seq > ? ORDER BY seq",
+        "SELECT seq, at, data, hash FROM events WHERE match_id = $1 AND seq > $2 ORDER BY seq",
         params![id, seq],
     );
     Ok(connection.fetch(query).await?.iter().map(record).collect())
@@ -119,10 +124,10 @@ async fn records_after(connection: &mut Connection, id: MatchId, seq: Seq) -> Re
 /// A damaged column reads as zeros, so that the audit can say which event it is in.
 fn record(row: &Row) -> Record {
     Record {
-        seq: row.number(0).unwrap_or_default(),
-        at: Timestamp::from_millis(row.get(1).unwrap_or_default()),
-        data: row.get(2).unwrap_or_default(),
-        hash: row.bytes(3).unwrap_or([0; 32].into()),
+        seq: row.number("seq").unwrap_or_default(),
+        at: Timestamp::from_millis(row.get("at").unwrap_or_default()),
+        data: row.get("data").unwrap_or_default(),
+        hash: row.bytes("hash").unwrap_or([0; 32].into()),
     }
 }
 
@@ -131,7 +136,7 @@ async fn dossiers(snapshot: &mut Connection, after: Option<MatchId>) -> Result<V
     let from = after.map_or_else(|| Param::from(""), Param::from);
     let ids = "SELECT DISTINCT match_id FROM events WHERE match_id > ? ORDER BY match_id LIMIT ?";
     let ids = snapshot.fetch(sql(ids, params![from.clone(), PAGE])).await?;
-    let to = ids.get(PAGE as usize - 1).map_or(Ok("~"), |last| last.get(0))?;
+    let to = ids.get(PAGE as usize - 1).map_or(Ok("~"), |last| last.get("match_id"))?;
     let in_range = |select| -> Statement {
         sql(select, []).then(" WHERE match_id > ? AND match_id <= ?", params![from.clone(), to])
     };
@@ -139,17 +144,17 @@ async fn dossiers(snapshot: &mut Connection, after: Option<MatchId>) -> Result<V
     let mut found = Dossiers::default();
     let events = in_range("SELECT seq, at, data, hash, match_id FROM events");
     for row in snapshot.fetch(events.then(" ORDER BY match_id, seq", [])).await? {
-        found.of(row.parse(4)?).log.records.push(record(&row));
+        found.of(row.parse("match_id")?).log.records.push(record(&row));
     }
     for row in snapshot.fetch(in_range("SELECT match_id, secret FROM secrets")).await? {
-        found.of(row.parse(0)?).log.secret = row.bytes(1).unwrap_or([0; 32].into());
+        found.of(row.parse("match_id")?).log.secret = row.bytes("secret").unwrap_or([0; 32].into());
     }
     let listed = in_range("SELECT match_id, seq FROM progress JOIN listings USING (match_id)");
     for row in snapshot.fetch(listed).await? {
-        found.of(row.parse(0)?).listed_seq = row.number(1).ok();
+        found.of(row.parse("match_id")?).listed_seq = row.number("seq").ok();
     }
     for row in snapshot.fetch(in_range("SELECT match_id, game FROM finishes")).await? {
-        found.of(row.parse(0)?).published_as = Some(row.get(1)?);
+        found.of(row.parse("match_id")?).published_as = Some(row.get("game")?);
     }
     Ok(found.0.into_values().collect())
 }

@@ -13,27 +13,27 @@ use super::row::Row;
 use super::statement::{Param, Statement, params, sql};
 
 const RAISE_REVISION: &str = "UPDATE counters SET value = value + 1 WHERE name = 'counts'";
-const MOVE_BOOKMARK: &str = "UPDATE counters SET value = ? WHERE name = 'counted'";
+const MOVE_BOOKMARK: &str = "UPDATE counters SET value = $1 WHERE name = 'counted'";
 
 #[async_trait]
 impl FigureStore for SqlStore {
     async fn bookmark(&self) -> Stored<Bookmark> {
-        let query =
-            "SELECT counted.value, counts.value FROM counters AS counted, counters AS counts
+        let query = "SELECT counted.value AS place, counts.value AS revision
+            FROM counters AS counted, counters AS counts
             WHERE counted.name = 'counted' AND counts.name = 'counts'";
         let row = self.database.fetch(sql(query, [])).await?.pop();
         let row = row.ok_or_else(|| StoreError::Damaged("counters.value".to_owned()))?;
-        Ok(Bookmark { place: Place(row.get(0)?), revision: row.get(1)? })
+        Ok(Bookmark { place: Place(row.get("place")?), revision: row.get("revision")? })
     }
 
     async fn figures(&self, game: GameId, version: RulesVersion) -> Stored<Vec<(Cohort, Figures)>> {
         let query = sql(
-            "SELECT players, has_bots, totals FROM figures WHERE game = ? AND rules_version = ?",
+            "SELECT players, has_bots, totals FROM figures WHERE game = $1 AND rules_version = $2",
             params![game, version],
         );
         let figures = |row: &Row| {
-            let (players, bots) = (row.number(0)?, row.get::<i64>(1)? == 1);
-            Ok((Cohort { game, rules_version: version, players, bots }, row.json(2)?))
+            let (players, bots) = (row.number("players")?, row.get::<i64>("has_bots")? == 1);
+            Ok((Cohort { game, rules_version: version, players, bots }, row.json("totals")?))
         };
         Ok(self.database.fetch(query).await?.iter().map(figures).collect::<Result<_>>()?)
     }
@@ -47,8 +47,8 @@ impl FigureStore for SqlStore {
 
     async fn leaders(&self, game: GameId, limit: u32) -> Stored<Vec<Rated>> {
         let query = sql(
-            "SELECT player, game, rating, mu, sigma, matches, wins FROM ratings WHERE game = ?
-            ORDER BY rating DESC, player LIMIT ?",
+            "SELECT player, game, rating, mu, sigma, matches, wins FROM ratings WHERE game = $1
+            ORDER BY rating DESC, player LIMIT $2",
             params![game, limit],
         );
         Ok(self.database.fetch(query).await?.iter().map(rated).collect::<Result<_>>()?)
@@ -68,8 +68,11 @@ impl FigureStore for SqlStore {
             "ON CONFLICT (player, game) DO UPDATE SET rating = excluded.rating, mu = excluded.mu,
                 sigma = excluded.sigma, matches = excluded.matches, wins = excluded.wins",
         ));
-        let unmoved = " AND value = ? RETURNING value";
-        let claim = sql(RAISE_REVISION, []).then(unmoved, params![count.from.revision]);
+        let claim = sql(
+            "UPDATE counters SET value = value + 1 WHERE name = 'counts' AND value = $1
+            RETURNING value",
+            params![count.from.revision],
+        );
         let mut transaction = self.database.begin().await?;
         if !transaction.fetch(claim).await?.is_empty() {
             transaction.fetch_each(statements).await?;
@@ -97,7 +100,8 @@ fn rating_row(&Rated { game, player, rating: it }: &Rated) -> [Param; 7] {
 }
 
 fn rated(row: &Row) -> Result<Rated> {
-    let (rating, mu, sigma) = (row.get(2)?, row.get(3)?, row.get(4)?);
-    let rating = Rating { rating, mu, sigma, matches: row.number(5)?, wins: row.number(6)? };
-    Ok(Rated { player: row.parse(0)?, game: row.parse(1)?, rating })
+    let (rating, mu, sigma) = (row.get("rating")?, row.get("mu")?, row.get("sigma")?);
+    let rating =
+        Rating { rating, mu, sigma, matches: row.number("matches")?, wins: row.number("wins")? };
+    Ok(Rated { player: row.parse("player")?, game: row.parse("game")?, rating })
 }

@@ -13,7 +13,8 @@ impl SqlStore {
         }
         let mut seed = [0; 32];
         getrandom::fill(&mut seed).map_err(std::io::Error::other)?;
-        let insert = "INSERT INTO signing_keys (number, seed) VALUES (1, ?) ON CONFLICT DO NOTHING";
+        let insert =
+            "INSERT INTO signing_keys (number, seed) VALUES (1, $1) ON CONFLICT DO NOTHING";
         let mut transaction = self.database.begin().await?;
         transaction.fetch(sql(insert, params![&seed])).await?;
         transaction.commit().await?;
@@ -23,6 +24,6 @@ impl SqlStore {
     pub(super) async fn signers(&self) -> Result<Vec<Ed25519Signer>> {
         let query = sql("SELECT seed FROM signing_keys ORDER BY number", []);
         let rows = self.database.fetch(query).await?;
-        rows.iter().map(|row| Ok(Ed25519Signer::new(&row.bytes(0)?))).collect()
+        rows.iter().map(|row| Ok(Ed25519Signer::new(&row.bytes("seed")?))).collect()
     }
 }

@@ -64,10 +64,10 @@ fn member_rows(it: &Outline) -> impl Iterator<Item = [Param; 7]> {
 
 fn summary(row: &Row) -> Result<Summary> {
     Ok(Summary {
-        outline: row.json(0)?,
-        seq: row.number(1)?,
-        to_move: Seats::from_bits(row.number(2)?),
-        updated_at: Timestamp::from_millis(row.get(3)?),
+        outline: row.json("outline")?,
+        seq: row.number("seq")?,
+        to_move: Seats::from_bits(row.number("to_move")?),
+        updated_at: row.time("updated_at")?,
     })
 }
 
@@ -147,7 +147,10 @@ impl ListingStore for SqlStore {
     async fn latest(&self, ids: &[MatchId]) -> Stored<Vec<(MatchId, Seq)>> {
         let head = "SELECT match_id, seq FROM progress WHERE match_id IN";
         let rows = self.database.fetch_each(Statement::for_keys(head, ids, "")).await?;
-        Ok(rows.iter().map(|row| Ok((row.parse(0)?, row.number(1)?))).collect::<Result<_>>()?)
+        Ok(rows
+            .iter()
+            .map(|row| Ok((row.parse("match_id")?, row.number("seq")?)))
+            .collect::<Result<_>>()?)
     }
 
     async fn due(&self, now: Timestamp, after: Option<Due>) -> Stored<Vec<Due>> {
@@ -158,12 +161,13 @@ impl ListingStore for SqlStore {
         }
         let rows =
             self.database.fetch(query.then(" ORDER BY due_at, match_id LIMIT 256", [])).await?;
-        let due = |row: &Row| Ok((Timestamp::from_millis(row.get(0)?), row.parse(1)?));
+        let due = |row: &Row| Ok((row.time("due_at")?, row.parse("match_id")?));
         Ok(rows.iter().map(due).collect::<Result<_>>()?)
     }
 
     async fn bot_matches(&self, creator: PlayerId) -> Stored<u64> {
-        let query = sql("SELECT COUNT(*) FROM listings WHERE bots_for = ?", params![creator]);
+        let query =
+            sql("SELECT COUNT(*) AS value FROM listings WHERE bots_for = $1", params![creator]);
         Ok(self.database.read().await?.integer(query).await?.unsigned_abs())
     }
 
@@ -189,7 +193,7 @@ impl ListingStore for SqlStore {
         let rows = listings.iter().map(|(it, _)| listing_row(it)).collect::<Result<Vec<_>>>()?;
         let tail = "ON CONFLICT DO NOTHING RETURNING match_id";
         let new = transaction.fetch_each(Statement::for_rows(INSERT_LISTINGS, rows, tail)).await?;
-        let new = new.iter().map(|row| row.parse(0)).collect::<Result<Vec<MatchId>>>()?;
+        let new = new.iter().map(|row| row.parse("match_id")).collect::<Result<Vec<MatchId>>>()?;
 
         let outlines = listings.iter().map(|(it, _)| it).filter(|it| new.contains(&it.id));
         let inserts = Statement::for_rows(INSERT_MEMBERS, outlines.flat_map(member_rows), "");

@@ -43,7 +43,7 @@ async fn valid_tokens(connection: &mut Connection, batch: &[Append]) -> Result<H
         batch.iter().filter_map(|it| Some(it.token.as_ref()?.as_bytes())).collect();
     let head = "SELECT token_hash FROM players WHERE token_hash IN";
     let rows = connection.fetch_each(Statement::for_keys(head, &tokens, "")).await?;
-    rows.iter().map(|row| row.bytes(0)).collect()
+    rows.iter().map(|row| row.bytes("token_hash")).collect()
 }
 
 /// The last hash of each match that exists.
@@ -52,14 +52,15 @@ async fn heads(
     batch: &[Append],
 ) -> Result<HashMap<MatchId, EventHash>> {
     let queries = Statement::for_rows(
-        "SELECT column1, (SELECT hash FROM events WHERE match_id = column1 ORDER BY seq DESC LIMIT 1)
+        "SELECT column1 AS id,
+            (SELECT hash FROM events WHERE match_id = column1 ORDER BY seq DESC LIMIT 1) AS head
             FROM (VALUES",
         batch.iter().map(|append| params![append.id]),
         ") AS matches",
     );
     let rows = connection.fetch_each(queries).await?;
-    let heads = rows.iter().filter_map(|row| Some((row, row.bytes(1).ok()?)));
-    heads.map(|(row, head)| Ok((row.parse(0)?, head))).collect()
+    let heads = rows.iter().filter_map(|row| Some((row, row.bytes("head").ok()?)));
+    heads.map(|(row, head)| Ok((row.parse("id")?, head))).collect()
 }
 
 async fn taken_keys(
@@ -73,5 +74,5 @@ async fn taken_keys(
         ") AS claims JOIN retry_keys ON owner = column1 AND name = column2",
     );
     let rows = connection.fetch_each(queries).await?;
-    rows.iter().map(|row| Ok((row.get(0)?, row.get(1)?))).collect()
+    rows.iter().map(|row| Ok((row.get("owner")?, row.get("name")?))).collect()
 }

@@ -14,7 +14,7 @@ use quick_cache::sync::Cache;
 
 use super::SqlStore;
 use super::error::Result;
-use super::row::Row;
+use super::row::{Row, damaged};
 use super::statement::{Param, Statement, params, sql};
 use crate::SystemClock;
 
@@ -23,7 +23,8 @@ const CAPACITY: usize = 32_768;
 
 pub(super) const REVISION: &str = "SELECT value FROM counters WHERE name = 'players'";
 /// Rising to the time keeps a value from being used again after a failover that lost writes.
-const RAISE_REVISION: &str = "UPDATE counters SET value = CASE WHEN value < ? THEN ? ELSE value + 1
+const RAISE_REVISION: &str =
+    "UPDATE counters SET value = CASE WHEN value < $1 THEN $1 ELSE value + 1
     END WHERE name = 'players' RETURNING value";
 const BY_ID: &str = "SELECT id, name, token_hash, value FROM players, (SELECT value FROM counters
     WHERE name = 'players') AS revision WHERE id IN";
@@ -56,9 +57,9 @@ impl Roster {
 
     /// Remembers a row of [`BY_ID`] or [`BY_TOKEN`].
     fn learn(&self, row: &Row) -> Result<Player> {
-        let name = row.get::<Option<&str>>(1)?.map(Name::new).transpose();
-        let player = Player { id: row.parse(0)?, name: name.map_err(|_| row.damaged(1))? };
-        let (token, revision) = (row.bytes(2).ok(), row.get(3)?);
+        let name = row.get::<Option<&str>>("name")?.map(Name::new).transpose();
+        let player = Player { id: row.parse("id")?, name: name.map_err(|_| damaged("name"))? };
+        let (token, revision) = (row.bytes("token_hash").ok(), row.get("value")?);
         self.observe(revision);
         self.players.insert(player.id, (revision, player.clone()));
         if let Some(token) = token {
@@ -71,7 +72,7 @@ impl Roster {
 #[async_trait]
 impl PlayerStore for SqlStore {
     async fn add_player(&self, id: PlayerId, name: &Name, token: TokenHash) -> Stored<()> {
-        let insert = "INSERT INTO players (id, name, token_hash) VALUES (?, ?, ?)";
+        let insert = "INSERT INTO players (id, name, token_hash) VALUES ($1, $2, $3)";
         let mut transaction = self.database.begin().await?;
         transaction.fetch(sql(insert, params![id, name.as_str(), token.as_bytes()])).await?;
         Ok(transaction.commit().await?)
@@ -90,7 +91,7 @@ impl PlayerStore for SqlStore {
         let mut transaction = self.database.begin().await?;
         let amended = transaction.fetch(update.then(" WHERE token_hash = ? RETURNING id", bearer));
         let amended = !amended.await?.is_empty();
-        let revision = transaction.integer(sql(RAISE_REVISION, params![now, now])).await?;
+        let revision = transaction.integer(sql(RAISE_REVISION, params![now])).await?;
         transaction.commit().await?;
         self.roster.observe(revision);
         Ok(amended)

@@ -57,18 +57,33 @@ macro_rules! params {
 
 pub(super) use params;
 
-/// SQL with a `?` for each parameter.
+/// SQL with its parameters, which it calls `$1`, `$2` and so on.
 #[derive(Debug, Default)]
 pub(super) struct Statement {
     text: String,
+    /// The text for PostgreSQL, where that differs.
+    on_postgres: Option<&'static str>,
     params: Vec<Param>,
     /// Whether the same text is unlikely to come again, and so is not worth keeping prepared.
     is_one_off: bool,
 }
 
-/// Starts a statement.
+/// A statement that reads the same on both databases.
 pub(super) fn sql<const N: usize>(text: &'static str, params: [Param; N]) -> Statement {
     Statement::default().then(text, params)
+}
+
+/// The texts of a statement that each database needs in its own words. Both use every parameter.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Dialects {
+    pub(super) sqlite: &'static str,
+    pub(super) postgres: &'static str,
+}
+
+impl Dialects {
+    pub(super) fn with<const N: usize>(self, params: [Param; N]) -> Statement {
+        Statement { on_postgres: Some(self.postgres), ..sql(self.sqlite, params) }
+    }
 }
 
 impl Statement {
@@ -138,6 +153,9 @@ impl Statement {
     }
 
     pub(super) fn for_postgres(self) -> Query<'static, Postgres, sqlx::postgres::PgArguments> {
+        if let Some(text) = self.on_postgres {
+            return bind(text.to_owned(), self.params);
+        }
         let mut pieces = self.text.split('?');
         let mut numbered = String::from(pieces.next().unwrap_or_default());
         for (number, piece) in (1..).zip(pieces) {

@@ -25,7 +25,7 @@ enum Column {
 struct Table {
     select: &'static str,
     insert: &'static str,
-    columns: &'static [Column],
+    columns: &'static [(&'static str, Column)],
 }
 
 macro_rules! tables {
@@ -37,7 +37,7 @@ macro_rules! tables {
             insert: concat!(
                 "INSERT INTO ", stringify!($name ($first $(, $column)*)), " VALUES"
             ),
-            columns: &[Column::$first_type $(, Column::$type)*],
+            columns: &[(stringify!($first), Column::$first_type) $(, (stringify!($column), Column::$type))*],
         }),+]
     };
 }
@@ -80,7 +80,7 @@ impl SqlStore {
         if matches!(self.database, Database::Sqlite { .. }) {
             let name = partial.path().to_str();
             let name = name.ok_or_else(|| at_fault(ErrorKind::InvalidFilename.into()))?;
-            let vacuum = sql("VACUUM INTO ?", params![name]);
+            let vacuum = sql("VACUUM INTO $1", params![name]);
             self.database.read().await?.fetch_patiently(vacuum).await?;
         } else {
             let options = SqliteConnectOptions::new().filename(&partial);
@@ -126,11 +126,11 @@ async fn copy(source: &Database, target: &Database, mut advance: impl FnMut(usiz
 }
 
 fn values(row: &Row, table: &Table) -> Result<Vec<Param>> {
-    let value = |(index, column): (usize, &Column)| match column {
-        Column::Int => row.get(index).map(Param::Int),
-        Column::Real => row.get(index).map(Param::Real),
-        Column::Text => row.get(index).map(Param::Text),
-        Column::Bytes => row.get(index).map(Param::Bytes),
+    let value = |&(name, column): &(&str, Column)| match column {
+        Column::Int => row.get(name).map(Param::Int),
+        Column::Real => row.get(name).map(Param::Real),
+        Column::Text => row.get(name).map(Param::Text),
+        Column::Bytes => row.get(name).map(Param::Bytes),
     };
-    table.columns.iter().enumerate().map(value).collect()
+    table.columns.iter().map(value).collect()
 }

@@ -36,7 +36,7 @@ impl Announcer {
                 for (id, seq) in news.drain(..) {
                     write!(payload, " {id}:{seq}").ok();
                 }
-                let notify = sql("SELECT pg_notify(?, ?)", params![CHANNEL, payload]);
+                let notify = sql("SELECT pg_notify($1, $2)", params![CHANNEL, payload]);
                 if let Err(error) = database.fetch(notify).await {
                     tracing::debug!(%error, "wake-ups were lost");
                 }
