@@ -83,10 +83,17 @@ fn culprit<T: DeserializeOwned>(object: &Map<String, Value>, reason: &str) -> Op
     fields.find(changes_the_error).or_else(|| object.keys().find(is_tag)).cloned()
 }
 
-/// The RFC 8785 form of `value`, which is what gets hashed.
+/// The RFC 8785 form of `value`, which is what gets hashed. A value has none if it holds a number
+/// that is not finite, a key twice, or a key that is not text.
+pub fn try_canonical(value: &impl Serialize) -> Result<String, Invalid> {
+    serde_json_canonicalizer::to_string(value)
+        .map_err(|error| Invalid::new("", format!("this has no canonical JSON: {error}")))
+}
+
+/// The RFC 8785 form of `value` for a message, or nothing if it has none. What is to be hashed
+/// needs [`try_canonical`], or all such values would hash alike.
 pub fn canonical(value: &impl Serialize) -> String {
-    // Only a map with keys that are not strings could fail, and no type here has one.
-    serde_json_canonicalizer::to_string(value).unwrap_or_default()
+    try_canonical(value).unwrap_or_default()
 }
 
 #[derive(Clone, Copy)]
@@ -176,6 +183,12 @@ mod tests {
     #[test]
     fn a_whole_number_reads_alike_in_every_spelling() {
         assert_eq!(parse(b"[5.0, 5e0, 5, 5.5]").unwrap(), json!([5, 5, 5, 5.5]));
+    }
+
+    #[test]
+    fn a_value_without_a_canonical_form_is_an_error_and_not_an_empty_text() {
+        assert_eq!(try_canonical(&json!({"b": 1.0, "a": "é"})).unwrap(), r#"{"a":"é","b":1}"#);
+        assert!(try_canonical(&f64::NAN).unwrap_err().reason.contains("no canonical JSON"));
     }
 
     #[test]

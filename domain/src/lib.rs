@@ -5,7 +5,7 @@
 //!
 //! - [`game`] says what a game is, and [`registry`] puts all games behind one set of types.
 //! - [`matches`](mod@matches) is the aggregate: commands, events, and who may see what.
-//! - [`proof`] chains, exports and verifies a match's log.
+//! - [`proof`] exports and verifies a match's log.
 //! - [`bot`] plays, and [`stats`] counts.
 //! - [`app`] holds the use cases and the ports that they need. It alone is async.
 
@@ -20,6 +20,7 @@ pub mod player;
 pub mod proof;
 pub mod registry;
 pub mod stats;
+mod strategy;
 pub mod time;
 
 pub use bytes::NotHex;

@@ -39,7 +39,7 @@ impl<T> Body<T> {
         let reason = "a key is 1 to 255 printable ASCII characters";
         let key = key.ok_or_else(|| Invalid::new("Idempotency-Key", reason))?.to_owned();
         let (method, path) = (self.request.method(), self.request.path());
-        let asked = format!("{method} {path} {}", json::canonical(&self.json));
+        let asked = format!("{method} {path} {}", json::try_canonical(&self.json)?);
         Ok(Some(Retry { key, fingerprint: <[u8; 32]>::from(Sha256::digest(asked)).into() }))
     }
 }

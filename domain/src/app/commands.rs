@@ -113,7 +113,8 @@ impl App {
             match decide(&state, now) {
                 Ok(decided) if !decided.is_empty() => {
                     let fork = state.creation().fork.filter(|_| state.status() == Status::Open);
-                    let change = Change::new(&state, decided, now, &self.inheritance(fork).await?);
+                    let inherited = self.inheritance(fork).await?;
+                    let change = Change::try_new(&state, decided, now, &inherited)?;
                     if let Some(outcome) =
                         self.commit(author, change, Base::After(state.head()), Some(&slot)).await?
                     {

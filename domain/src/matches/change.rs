@@ -1,9 +1,9 @@
 //! From decided events to all that one append writes.
 
+use super::chain::{EventHash, Secret};
 use super::{AbortReason, Creation, Event, EventData, FinishReason, Match, Record, Seq, Status};
 use crate::game::{Seat, ranks};
 use crate::json::{self, Invalid};
-use crate::proof::{EventHash, Secret};
 use crate::registry::Move;
 use crate::time::Timestamp;
 
@@ -26,52 +26,74 @@ impl Change {
         inherited: &[(Seat, Move)],
     ) -> Result<Self, Invalid> {
         let data = EventData::MatchCreated(Box::new(creation.clone()));
-        let first = seal(&secret, EventHash::ORIGIN, Seq::FIRST, now, &data);
+        let first = seal(&secret, EventHash::ORIGIN, Seq::FIRST, now, &data)?;
         let state = Match::new(creation, secret, &first)?;
         let events = vec![Event::of(&first, data, Vec::new())];
-        Ok(Self { state, records: vec![first], events }.conclude(now, inherited))
+        Self { state, records: vec![first], events }.conclude(now, inherited)
     }
 
-    /// The `decided` events, and the start or the end that they bring about.
+    /// The `decided` events, and the start or the end that they bring about. If one of them cannot
+    /// be written as JSON, which takes a faulty game, the change holds no event at all.
     pub fn new(
         before: &Match,
         decided: Vec<EventData>,
         now: Timestamp,
         inherited: &[(Seat, Move)],
     ) -> Self {
+        Self::try_new(before, decided, now, inherited).unwrap_or_else(|_| Self::none(before))
+    }
+
+    /// Like [`Change::new`], but fails if an event cannot be written as JSON.
+    pub(crate) fn try_new(
+        before: &Match,
+        decided: Vec<EventData>,
+        now: Timestamp,
+        inherited: &[(Seat, Move)],
+    ) -> Result<Self, Invalid> {
         // The wall clock may step back, and nodes may disagree.
         let now = now.max(before.updated_at());
-        let mut change = Self { state: before.clone(), records: Vec::new(), events: Vec::new() };
+        let mut change = Self::none(before);
         for data in decided {
-            change.push(data, now);
+            change.push(data, now)?;
         }
         change.conclude(now, inherited)
     }
 
-    fn conclude(mut self, now: Timestamp, inherited: &[(Seat, Move)]) -> Self {
-        while let Some(data) = self.state.consequence() {
-            let starts = data == EventData::MatchStarted {};
-            self.push(data, now);
-            for &(seat, play) in inherited.iter().filter(|_| starts) {
-                self.push(EventData::MovePlayed { seat, play: Some(play) }, now);
-            }
-        }
-        self
+    fn none(state: &Match) -> Self {
+        Self { state: state.clone(), records: Vec::new(), events: Vec::new() }
     }
 
-    fn push(&mut self, data: EventData, now: Timestamp) {
+    fn conclude(mut self, now: Timestamp, inherited: &[(Seat, Move)]) -> Result<Self, Invalid> {
+        while let Some(data) = self.state.consequence() {
+            let starts = data == EventData::MatchStarted {};
+            self.push(data, now)?;
+            for &(seat, play) in inherited.iter().filter(|_| starts) {
+                self.push(EventData::MovePlayed { seat, play: Some(play) }, now)?;
+            }
+        }
+        Ok(self)
+    }
+
+    fn push(&mut self, data: EventData, now: Timestamp) -> Result<(), Invalid> {
         let state = &mut self.state;
-        let record = seal(state.secret(), state.head(), state.seq().next(), now, &data);
+        let record = seal(state.secret(), state.head(), state.seq().next(), now, &data)?;
         let mut effects = Vec::new();
         state.evolve(&record, &data, Some(&mut effects));
         self.events.push(Event::of(&record, data, effects));
         self.records.push(record);
+        Ok(())
     }
 }
 
-fn seal(secret: &Secret, previous: EventHash, seq: Seq, at: Timestamp, data: &EventData) -> Record {
-    let data = json::canonical(data);
-    Record { seq, at, hash: secret.link(previous, seq, at, &data), data }
+fn seal(
+    secret: &Secret,
+    previous: EventHash,
+    seq: Seq,
+    at: Timestamp,
+    data: &EventData,
+) -> Result<Record, Invalid> {
+    let data = json::try_canonical(data)?;
+    Ok(Record { seq, at, hash: secret.link(previous, seq, at, &data), data })
 }
 
 impl Match {

@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
+use super::chain::Entropy;
 use super::{
     AbortReason, EventData, ForfeitReason, Match, Occupant, Rejection, Seq, Status, Visibility,
 };
 use crate::game::{Seat, Seats};
 use crate::json::Invalid;
 use crate::player::{Caller, PlayerId};
-use crate::proof::Entropy;
 use crate::registry::Move;
 use crate::time::Timestamp;
 

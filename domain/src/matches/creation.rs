@@ -5,11 +5,11 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::chain::{Commitment, EventHash, Secret};
 use super::{EventData, Log, MatchId, Occupant, Rejection, SeatRequest, Seq, Status};
 use crate::game::{DealSeed, RulesVersion};
 use crate::json::Invalid;
 use crate::player::{Caller, PlayerId};
-use crate::proof::{Commitment, EventHash, Secret};
 use crate::registry::{GameId, Options, Ruleset};
 
 /// Who can see a match.

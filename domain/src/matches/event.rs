@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::chain::{Entropy, EventHash};
 use super::{Creation, Seq};
 use crate::game::{Seat, Viewer};
 use crate::player::PlayerId;
-use crate::proof::{Entropy, EventHash};
 use crate::registry::{Effect, Move};
 use crate::time::Timestamp;
 

@@ -1,7 +1,7 @@
 //! Events as they are stored, and the fold that turns them into a match.
 
+use super::chain::{EventHash, Secret};
 use super::{Event, EventData, Match, MatchId, Seq};
-use crate::proof::{EventHash, Secret};
 use crate::registry::Effect;
 use crate::time::Timestamp;
 

@@ -4,6 +4,7 @@
 //! applied without judgement, so a later release can never lock a stored match.
 
 mod access;
+pub(crate) mod chain;
 mod change;
 mod command;
 mod creation;

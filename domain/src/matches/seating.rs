@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::Seq;
+use super::chain::Entropy;
 use crate::bot::Level;
 use crate::player::PlayerId;
-use crate::proof::Entropy;
 use crate::time::Timestamp;
 
 /// Who should take a seat of a new match.

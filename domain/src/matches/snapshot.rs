@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::chain::{Commitment, EventHash};
 use super::{
     AbortReason, Clock, FinishReason, Fork, Match, MatchId, Occupant, Seq, Status, Viewpoint,
     Visibility,
@@ -10,7 +11,6 @@ use super::{
 use crate::bot::Level;
 use crate::game::{DealSeed, RulesVersion, Seat, Seats, SourcePoints, Viewer};
 use crate::player::{Name, Player, PlayerId, name_of};
-use crate::proof::{Commitment, EventHash};
 use crate::registry::{GameId, Move, Options, Table, View};
 use crate::time::Timestamp;
 

@@ -6,13 +6,13 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::chain::{self, EventHash, Secret};
 use super::seating::Chair;
 use super::{AbortReason, Creation, EventData, MatchId, MatchResult, Occupant, Record, Seq};
 use crate::bot::Level;
 use crate::game::{DealSeed, PerSeat, Seat, Seats};
 use crate::json::Invalid;
 use crate::player::PlayerId;
-use crate::proof::{self, EventHash, Secret};
 use crate::registry::{Effect, Move, Ruleset, Table};
 use crate::time::Timestamp;
 
@@ -266,7 +266,7 @@ impl Match {
     /// What the waiting bot plays. It may take milliseconds, and is the same on every node.
     pub(crate) fn bot_move(&self) -> Option<(Seat, Move)> {
         let (seat, level) = self.waiting_bot()?;
-        let mut dice = proof::bot_dice(&self.deal_seed(), seat, self.chairs[seat].moves);
+        let mut dice = chain::bot_dice(&self.deal_seed(), seat, self.chairs[seat].moves);
         Some((seat, self.table()?.bot_move(seat, level, &mut dice)?))
     }
 }

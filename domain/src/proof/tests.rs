@@ -49,7 +49,8 @@ fn forge(mut export: Value, edit: impl FnOnce(&mut Value)) -> Value {
     let mut head = EventHash::ORIGIN;
     for (seq, event) in (1_i64..).zip(events(&mut export)) {
         let at = event["at"].as_str().unwrap().parse().unwrap();
-        head = secret.link(head, seq.try_into().unwrap(), at, &json::canonical(&event["data"]));
+        let data = json::try_canonical(&event["data"]).unwrap();
+        head = secret.link(head, seq.try_into().unwrap(), at, &data);
         (event["seq"], event["hash"]) = (json!(seq), json!(head));
     }
     export["signature"] =

@@ -70,7 +70,8 @@ pub fn verify(document: &Value, expected_key: Option<PublicKey>) -> Result<Verif
         let Envelope { seq, at, hash, .. } =
             json::read(event).map_err(|invalid| Flaw::at(referee.next_seq(), invalid))?;
         let data = &event["data"];
-        let record = Record { seq, at, data: json::canonical(data), hash };
+        let text = json::try_canonical(data).map_err(|invalid| Flaw::at(seq, invalid))?;
+        let record = Record { seq, at, data: text, hash };
         referee.check_link(&record)?;
         if seq == Seq::FIRST {
             check_rules_are_known(data).map_err(VerifyError::Unreadable)?;

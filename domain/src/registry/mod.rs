@@ -15,11 +15,11 @@ pub(crate) use register::register;
 pub use ruleset::{Options, Ruleset};
 pub use table::Table;
 
-use crate::bot::Strategy;
 use crate::bytes::serde_as_text;
 use crate::game::{About, Card, Listing, RulesVersion};
 pub use crate::games::{Effect, GameId, Move, View};
 use crate::json::{self, Invalid};
+use crate::strategy::Strategy;
 
 /// A game that has its place in [`GameId`], [`Move`], [`View`] and [`Effect`].
 pub trait Registered: Strategy {

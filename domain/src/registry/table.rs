@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::{Effect, Move, Registered, View};
-use crate::bot::{Knowledge, Level};
 use crate::game::{Dice, Refusal, Seat, Seats, Silent, SourcePoints, Viewer};
+use crate::strategy::{Knowledge, Level};
 
 /// A position, hidden cards and all. It can be neither serialised nor printed.
 pub struct Table {

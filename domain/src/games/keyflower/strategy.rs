@@ -6,8 +6,8 @@
 use super::cards::Cards;
 use super::face::Trait;
 use super::{Card, Choice, Color, Keyflower, Move, Open, Phase, Resource, Season};
-use crate::bot::Strategy;
 use crate::game::Seat;
+use crate::strategy::Strategy;
 
 const POINT: i32 = 100;
 /// What a space on a building brings in a season, less the fee.

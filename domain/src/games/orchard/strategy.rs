@@ -1,8 +1,8 @@
 //! Rules of thumb for bots: take what matches, stack all that can be stacked, and sell at once.
 
 use super::{Color, Move, Orchard, SET};
-use crate::bot::Strategy;
 use crate::game::{Kind, Seat};
+use crate::strategy::Strategy;
 
 impl Strategy for Orchard {
     const THINKING: u32 = 40_000;

@@ -5,8 +5,8 @@ use super::cards::{Ability, Face};
 use super::farm::{Farm, Feature};
 use super::farmer::Farmer;
 use super::{AnyCard, Move, Rice, RowNumber, Season, SeasonCard, SeasonsOfRice};
-use crate::bot::Strategy;
 use crate::game::Seat;
+use crate::strategy::Strategy;
 
 /// A good buy comes before all else, as it does not use up the turn.
 const BUYING: i32 = 1_000;

@@ -6,8 +6,8 @@ use std::cmp::Ordering;
 use super::ability::{Ability, Bonus, Discount, Reward, Trigger};
 use super::round::{ENOUGH_BUILDINGS, ENOUGH_PERSONS, LAST_ROUND};
 use super::{Building, Good, HandCard, Move, Person, Village, VillageCard, Villagers};
-use crate::bot::Strategy;
 use crate::game::{Kind, Seat, Silent, sieve};
+use crate::strategy::Strategy;
 
 const POINT: i32 = 100;
 /// A good or a unit of labor, while there is a later round to use it in.

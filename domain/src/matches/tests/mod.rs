@@ -10,8 +10,8 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::game::{Dice, Seat, Seats};
+use crate::matches::chain::Secret;
 use crate::player::{Caller, PlayerId};
-use crate::proof::Secret;
 use crate::registry::{GameId, Move, Options};
 use crate::time::Timestamp;
 

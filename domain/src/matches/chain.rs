@@ -2,10 +2,9 @@
 
 use sha2::{Digest, Sha256};
 
+use super::Seq;
 use crate::bytes::{hex_bytes, hmac};
 use crate::game::{DealSeed, Dice, Seat};
-use crate::json;
-use crate::matches::Seq;
 use crate::time::Timestamp;
 
 hex_bytes! {
@@ -41,8 +40,9 @@ impl Secret {
     /// The deal that follows from each seat's entropy.
     pub(crate) fn deal_seed(&self, entropy: impl Iterator<Item = Option<Entropy>>) -> DealSeed {
         let texts = entropy.map(|bytes| bytes.map(|it| it.to_string()).unwrap_or_default());
-        let list = json::canonical(&texts.collect::<Vec<_>>());
-        hmac(&self.0, &[b"deal", list.as_bytes()]).into()
+        // Hex needs no escaping, so this is the list's canonical JSON.
+        let list = texts.map(|text| format!("\"{text}\"")).collect::<Vec<_>>().join(",");
+        hmac(&self.0, &[b"deal[", list.as_bytes(), b"]"]).into()
     }
 
     /// The hash of an event whose `data` is canonical JSON. It is keyed, or else an opponent could
@@ -60,6 +60,6 @@ impl Secret {
 }
 
 /// A bot's randomness for one move. Nobody can rerun the bot to infer its hand without the seed.
-pub(crate) fn bot_dice(seed: &DealSeed, seat: Seat, own_moves: u32) -> Dice {
+pub(super) fn bot_dice(seed: &DealSeed, seat: Seat, own_moves: u32) -> Dice {
     Dice::from_hash(hmac(seed.as_bytes(), &[b"bot", &[seat.into()], &own_moves.to_be_bytes()]))
 }

@@ -1,0 +1,106 @@
+//! How a bot chooses a move. It is generic over the game, so the registry can build on it.
+
+mod knowledge;
+mod search;
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+pub use knowledge::Knowledge;
+
+use crate::game::{Dice, Game, Seat};
+
+/// The know-how that a game lends to its bots.
+///
+/// Every method is called on a position sampled from [`Knowledge`], never on the true one.
+pub trait Strategy: Game {
+    /// How many moves `hard` may play out in thought for one decision.
+    const THINKING: u32;
+
+    /// After how many moves a playout stops and is judged by [`Strategy::prospects`].
+    const HORIZON: u32 = u32::MAX;
+
+    /// How much a sensible player likes a legal move. `medium` plays its favourite, and so does
+    /// everyone in `hard`'s playouts, so this must be quick.
+    fn appeal(&self, seat: Seat, play: Self::Move) -> i32;
+
+    /// How well a seat stands, in hundredths of a point.
+    fn prospects(&self, seat: Seat) -> i32 {
+        100 * self.score(seat)
+    }
+}
+
+/// How well a bot plays.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[schema(as = BotLevel)]
+#[non_exhaustive]
+pub enum Level {
+    /// Plays at random.
+    Easy,
+    /// Follows rules of thumb.
+    Medium,
+    /// Plays each candidate move out over many possible deals.
+    Hard,
+}
+
+impl Level {
+    /// Picks one of a seat's legal `moves`.
+    pub fn choose<G: Strategy>(
+        self,
+        knowledge: &Knowledge<'_, G>,
+        moves: &[G::Move],
+        dice: &mut Dice,
+    ) -> Option<G::Move> {
+        match self {
+            Self::Easy => dice.pick(moves),
+            _ if moves.len() < 2 => moves.first().copied(),
+            Self::Medium => favourite(&knowledge.imagine(dice), knowledge.seat(), moves, dice),
+            Self::Hard => search::best(knowledge, moves, dice),
+        }
+    }
+
+    const fn as_str(self) -> &'static str {
+        match self {
+            Self::Easy => "easy",
+            Self::Medium => "medium",
+            Self::Hard => "hard",
+        }
+    }
+}
+
+/// The most appealing move, with ties broken at random.
+fn favourite<G: Strategy>(
+    position: &G,
+    seat: Seat,
+    moves: &[G::Move],
+    dice: &mut Dice,
+) -> Option<G::Move> {
+    if let [only] = moves {
+        return Some(*only);
+    }
+    moves.iter().copied().max_by_key(|&play| (position.appeal(seat, play), dice.roll()))
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+/// A name that no [`Level`] has.
+#[derive(Debug, Clone, Copy, thiserror::Error)]
+#[error("the levels are easy, medium and hard")]
+pub struct UnknownLevel;
+
+impl FromStr for Level {
+    type Err = UnknownLevel;
+
+    fn from_str(name: &str) -> Result<Self, UnknownLevel> {
+        let mut levels = [Self::Easy, Self::Medium, Self::Hard].into_iter();
+        levels.find(|level| level.as_str() == name).ok_or(UnknownLevel)
+    }
+}
