@@ -132,7 +132,7 @@ fn beat(winner: &Client, loser: &Client) {
 #[test]
 fn rated_matches_make_a_leaderboard_whose_csv_keeps_names_as_text() {
     let server = Server::start();
-    let [roya, sum, comma] = ["رویا", "=1+1", "A, \"B\""].map(|name| server.player(name));
+    let [roya, sum, comma] = ["رویا", "=1+1", "A, \"B\";=6*7"].map(|name| server.player(name));
     for (winner, loser) in [(&roya, &sum), (&roya, &comma), (&sum, &comma)] {
         beat(winner, loser);
     }
@@ -145,7 +145,7 @@ fn rated_matches_make_a_leaderboard_whose_csv_keeps_names_as_text() {
     let sheet = roya.get("/v1/leaderboards/orchard?format=csv").text;
     let mut rows = csv::Reader::from_reader(sheet.strip_prefix('\u{feff}').unwrap().as_bytes());
     let names: Vec<_> = rows.records().map(|row| row.unwrap()[2].to_owned()).collect();
-    assert_eq!(names, ["رویا", "'=1+1", "A, \"B\""]);
+    assert_eq!(names, ["رویا", "'=1+1", "A, \"B\";'=6*7"]);
 }
 
 #[test]

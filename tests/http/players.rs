@@ -3,7 +3,7 @@
 use crate::support::*;
 
 #[test]
-fn a_name_is_any_text_of_1_to_40_characters_without_control_characters() {
+fn a_name_is_any_visible_line_of_1_to_40_characters() {
     let server = Server::start();
     let anyone = server.stranger();
     for name in ["نیک\u{200c}آیین", "'); DROP TABLE players; --", "<b>?</b>", &"ژ".repeat(40)]
@@ -13,6 +13,26 @@ fn a_name_is_any_text_of_1_to_40_characters_without_control_characters() {
     }
     for name in ["", "   ", "a\nb", "a\0b", "\u{1b}[31m", &"ژ".repeat(41)] {
         anyone.post("/v1/players", &json!({"name": name})).blames("name");
+    }
+    let ada = server.player("👩\u{200d}🌾");
+    for name in ["\u{200b}", "\u{3164}", "\u{202e}Ada", "a\u{2028}b"] {
+        let request = json!({"name": name});
+        anyone.post("/v1/players", &request).blames("name");
+        ada.send("PATCH", "/v1/players/me", request.to_string()).blames("name");
+    }
+}
+
+#[test]
+fn a_stored_name_that_would_be_refused_today_loads_and_breaks_no_line() {
+    let server = Server::start();
+    let ada = server.player("Ada");
+    let name = "\u{202e}مریم\u{2028}\u{2029}";
+    server.database.execute(&format!("UPDATE players SET name = '{name}'")).unwrap();
+    let game = ada.play_briefly(&json!({}));
+    assert_eq!(game["seats"][0]["name"], name);
+    for path in [game.path(""), game.path("/stream"), "/v1/matches".to_owned()] {
+        let sent = ada.get(&path).text;
+        assert!(sent.contains(r"مریم\u2028\u2029") && !sent.contains('\u{2028}'), "{sent}");
     }
 }
 

@@ -13,8 +13,9 @@ from schemathesis.core.failures import AcceptedNegativeData, Failure
 from schemathesis.openapi.checks import RejectedPositiveData
 from spec import SCHEMAS
 
-# Refusals that depend on the game, the match or another field.
+# Refusals that depend on the game, the match, another field or Unicode's tables.
 DEPENDENT = [
+    r"a name (cannot hold U\+|needs a character)",
     "no such (game|player)",
     "the latest rules of",
     r"is for \d to \d players",

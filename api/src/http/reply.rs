@@ -12,10 +12,26 @@ pub(super) type Reply = Result<HttpResponse, Problem>;
 
 pub(super) const JSON: &str = "application/json";
 
-/// Appends `value` to `bytes` as JSON.
+/// Without the charset, some clients read any `text/` type as Latin-1.
+pub(super) const EVENT_STREAM: &str = "text/event-stream; charset=utf-8";
+
+/// What JSON may leave unescaped, but Unicode and some readers take for the end of a line.
+const LINE_BREAKS: [(char, &str); 3] =
+    [('\u{85}', "\\u0085"), ('\u{2028}', "\\u2028"), ('\u{2029}', "\\u2029")];
+
+/// Appends `value` to `bytes` as JSON that is one line to every reader.
 pub(super) fn write_json(bytes: &mut Vec<u8>, value: &impl Serialize) {
+    let start = bytes.len();
     // Writing to memory fails only for a map with keys that are not strings, and none is sent.
-    serde_json::to_writer(bytes, value).ok();
+    serde_json::to_writer(&mut *bytes, value).ok();
+    if !bytes[start..].is_ascii()
+        && let Ok(json) = str::from_utf8(&bytes[start..])
+        && LINE_BREAKS.iter().any(|&(line_break, _)| json.contains(line_break))
+    {
+        let escape = |json: String, (line_break, escape)| json.replace(line_break, escape);
+        let escaped = LINE_BREAKS.into_iter().fold(json.to_owned(), escape);
+        bytes.splice(start.., escaped.into_bytes());
+    }
 }
 
 fn to_json(value: &impl Serialize) -> Vec<u8> {

@@ -13,7 +13,7 @@ impl Stream {
     pub(crate) fn open(client: &Client, path: &str) -> Self {
         let response = client.open("GET", path, &[]).unwrap();
         assert_eq!(response.status(), 200);
-        assert_eq!(response.headers()["content-type"], "text/event-stream");
+        assert_eq!(response.headers()["content-type"], "text/event-stream; charset=utf-8");
         assert_eq!(response.headers().get("content-encoding"), None);
         Self(BufReader::new(response.into_body().into_reader()).lines())
     }

@@ -43,17 +43,51 @@ pub(super) fn of_leaders(leaders: &[Ranked]) -> Vec<u8> {
     write(["rank", "player", "name", "rating", "mu", "sigma", "matches", "wins"], rows)
 }
 
-/// Keeps a spreadsheet from running a name as a formula.
-fn as_text(name: &str) -> String {
-    let is_formula = name.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
-    format!("{}{name}", if is_formula { "'" } else { "" })
+/// Where a spreadsheet may end a cell: many locales split at semicolons, whatever the file means.
+const SEPARATORS: [char; 5] = [',', ';', '|', '\u{2028}', '\u{2029}'];
+
+const FORMULA_SIGNS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
+
+/// A user's text as one cell, no part of which runs as a formula, wherever the line is split.
+fn as_text(text: &str) -> String {
+    let guard = |part: &str| {
+        let bare = part.trim_start_matches(|it: char| it.is_whitespace() || it == '"');
+        format!("{}{part}", if bare.starts_with(FORMULA_SIGNS) { "'" } else { "" })
+    };
+    let guarded: String = text.split_inclusive(SEPARATORS).map(guard).collect();
+    if guarded.contains(SEPARATORS) || guarded.contains('"') {
+        return format!("\"{}\"", guarded.replace('"', "\"\""));
+    }
+    guarded
 }
 
+/// Writes cells as they are, so any that a user wrote must have been through [`as_text`]. The
+/// writer itself would not quote a semicolon.
 fn write(header: [&str; 8], mut rows: impl Iterator<Item = impl Serialize>) -> Vec<u8> {
     let mut writer = csv::WriterBuilder::new()
+        .quote_style(csv::QuoteStyle::Never)
         .terminator(csv::Terminator::CRLF)
         .from_writer(Vec::from(BYTE_ORDER_MARK));
     // Rows of one length, written to memory, cannot fail.
     writer.write_record(header).and_then(|()| rows.try_for_each(|row| writer.serialize(row))).ok();
     writer.into_inner().unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_part_of_a_name_is_a_formula_wherever_the_line_is_split() {
+        for (name, cell) in [
+            ("Anne-Marie + 1", "Anne-Marie + 1"),
+            (" =1+1", "' =1+1"),
+            ("x;=6*7;y", r#""x;'=6*7;y""#),
+            (r#"x;"@A1""#, r#""x;'""@A1""""#),
+            ("a, +1|－2", r#""a,' +1|'－2""#),
+            ("a\u{2028}=1", "\"a\u{2028}'=1\""),
+        ] {
+            assert_eq!(as_text(name), cell);
+        }
+    }
 }

@@ -18,7 +18,8 @@ use crate::http::reply::{Reply, done, found};
 #[derive(Deserialize, Validate, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct NameRequest {
-    /// Not all spaces, and with no control characters. It need not be unique.
+    /// It must show something, and hold no control character, line break or character that reorders
+    /// the text around it. It need not be unique.
     #[validate(length(
         min = 1,
         max = "Name::MAX_CHARS",
@@ -52,7 +53,7 @@ pub(super) async fn create_player(
     body: Result<Body<NameRequest>, Problem>,
 ) -> Reply {
     state.limits.charge_registration(&request)?;
-    let name = Name::new(&body?.value.name)?;
+    let name = Name::chosen(&body?.value.name)?;
     let (id, token) = state.app.register(&name).await?;
     let mut created = HttpResponse::Created();
     created.insert_header((header::LOCATION, format!("/v1/players/{id}")));
@@ -78,7 +79,7 @@ pub(super) async fn get_me(state: State, request: HttpRequest, Bearer(me): Beare
 ))]
 #[patch("/v1/players/me")]
 pub(super) async fn rename_me(state: State, Bearer(me): Bearer, body: Body<NameRequest>) -> Reply {
-    state.app.rename(me, Name::new(&body.value.name)?).await?;
+    state.app.rename(me, Name::chosen(&body.value.name)?).await?;
     Ok(done(HttpResponse::Ok(), &state.app.profile(me.player()?).await?))
 }
 

@@ -20,7 +20,7 @@ use crate::http::State;
 use crate::http::extract::{Anyone, MatchPath, Params};
 use crate::http::places::Place;
 use crate::http::problem::Problem;
-use crate::http::reply::{Reply, write_json};
+use crate::http::reply::{EVENT_STREAM, Reply, write_json};
 
 const HEARTBEAT: Duration = Duration::from_secs(10);
 
@@ -94,7 +94,7 @@ pub(super) async fn stream_events(
     });
     let opening = stream::iter([Bytes::from_static(b"retry: 1000\n\n")]);
     Ok(HttpResponse::Ok()
-        .content_type("text/event-stream")
+        .content_type(EVENT_STREAM)
         .insert_header((header::CACHE_CONTROL, "no-store, no-transform"))
         .insert_header(("x-accel-buffering", "no"))
         .streaming(opening.chain(frames).map(Ok::<_, Infallible>)))
