@@ -14,11 +14,16 @@ pub struct ThinkerPool(ThreadPool);
 impl ThinkerPool {
     /// Starts the threads.
     pub fn start() -> Result<Self, ThreadPoolBuildError> {
+        Self::named("thinker", available_parallelism().map_or(1, NonZero::get).div_ceil(2))
+    }
+
+    /// Starts as many threads as asked, for other work that should yield to requests.
+    pub fn named(name: &'static str, threads: usize) -> Result<Self, ThreadPoolBuildError> {
         let pool = ThreadPoolBuilder::new()
-            .num_threads(available_parallelism().map_or(1, NonZero::get).div_ceil(2))
-            .thread_name(|number| format!("thinker-{number}"))
+            .num_threads(threads)
+            .thread_name(move |number| format!("{name}-{number}"))
             .start_handler(|_| yield_to_requests())
-            .panic_handler(|_| tracing::error!("a bot panicked"));
+            .panic_handler(move |_| tracing::error!(thread = name, "a job panicked"));
         pool.build().map(Self)
     }
 }
@@ -33,6 +38,6 @@ impl Thinkers for ThinkerPool {
 fn yield_to_requests() {
     #[cfg(target_os = "linux")]
     if let Err(error) = rustix::process::nice(5) {
-        tracing::debug!(%error, "bots think at normal priority");
+        tracing::debug!(%error, "background work runs at normal priority");
     }
 }

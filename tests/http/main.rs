@@ -18,6 +18,7 @@ mod durability;
 mod forks;
 mod limits;
 mod listings;
+mod parameters;
 mod play;
 mod players;
 mod process;

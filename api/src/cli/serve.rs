@@ -66,11 +66,12 @@ impl Serve {
         let socket = socket.with_context(|| format!("cannot listen on {}", self.listen))?;
         let address = socket.local_addr()?;
         let operator_token = self.operator_token.as_deref().map(str::trim);
-        let node =
-            Node::start(&self.database.url, operator_token.filter(|it| !it.is_empty())).await?;
+        let operator_token = operator_token.filter(|it| !it.is_empty());
+        let node = Node::start(&self.database.url, operator_token).await?;
 
-        let limits = Limits::new(self.rate_limit, self.trusted_proxy);
-        let server = http::serve(socket, &node, limits, stop)?;
+        let limits =
+            Limits::new(self.rate_limit, self.trusted_proxy, http::room_for_connections())?;
+        let server = http::serve(socket, &node, (limits, operator_token), stop)?;
         writeln!(out, "Kharman is serving on http://{address}")?;
         tracing::info!(%address, "serving");
         let outcome = server.await;

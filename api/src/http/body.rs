@@ -15,6 +15,7 @@ use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
 use validator::Validate;
 
+use super::State;
 use super::extract::validated;
 use super::problem::{Code, Problem};
 use crate::text::as_utf8;
@@ -85,7 +86,8 @@ pub(super) async fn receive(
         Ok(())
     };
     let too_slow = |_| Problem::new(Code::RequestTimeout, "send the body within 20 seconds");
-    tokio::time::timeout(TIMEOUT, collect).await.map_err(too_slow)??;
+    let collect = tokio::time::timeout(TIMEOUT, collect);
+    State::unconfirmed(request)?.await_client(collect).await?.map_err(too_slow)??;
 
     let is_json = request.content_type().eq_ignore_ascii_case("application/json");
     let is_plain =

@@ -3,7 +3,7 @@
 use std::future::{Ready, ready};
 
 use actix_web::dev::Payload;
-use actix_web::{FromRequest, HttpMessage, HttpRequest};
+use actix_web::{FromRequest, HttpRequest};
 use kharman_domain::app::{Error, Session};
 use kharman_domain::json::Invalid;
 use kharman_domain::matches::MatchId;
@@ -13,6 +13,7 @@ use serde::de::DeserializeOwned;
 use utoipa::IntoParams;
 use validator::Validate;
 
+use super::State;
 use super::problem::{Code, Problem};
 
 /// Implements `FromRequest` for something that needs no waiting.
@@ -35,6 +36,10 @@ pub(super) struct Anyone(pub(super) Session);
 
 /// A caller with a token.
 pub(super) struct Bearer(pub(super) Session);
+
+/// The node and a caller with a token, for a route that succeeds only through an append. The
+/// append checks the token, which spares the query that [`State`] makes.
+pub(super) struct Appender(pub(super) State, pub(super) Session);
 
 /// Valid query parameters. An empty value is an absent one.
 pub(super) struct Params<T>(pub(super) T);
@@ -66,6 +71,13 @@ extractor! {
             return Err(Error::Unauthorized.into());
         }
         Ok(Self(session))
+    }
+
+    impl Appender: |request| {
+        let Bearer(session) = Bearer::extract(request).into_inner()?;
+        let state = State::unconfirmed(request)?;
+        state.leave_the_token_to_the_append();
+        Ok(Self(state, session))
     }
 
     impl Params<T>: |request| {
@@ -105,7 +117,7 @@ fn plainly(complaint: String) -> String {
 }
 
 fn session(request: &HttpRequest) -> Session {
-    request.extensions().get().copied().unwrap_or(Session::STRANGER)
+    State::unconfirmed(request).map_or(Session::STRANGER, |state| state.session())
 }
 
 /// Applies a request type's declared limits.

@@ -3,28 +3,33 @@
 use std::hash::{BuildHasher, RandomState};
 use std::time::Instant;
 
-use actix_web::body::BoxBody;
+use actix_web::body::{BodySize, BodyStream, BoxBody, MessageBody};
 use actix_web::dev::{ServiceRequest, ServiceResponse};
 use actix_web::http::header::{self, HeaderName, HeaderValue};
 use actix_web::http::{ConnectionType, Method, StatusCode};
 use actix_web::middleware::Next;
-use actix_web::{HttpMessage, HttpResponse};
+use actix_web::web::{Bytes, Data};
+use actix_web::{HttpMessage, HttpRequest, HttpResponse};
+use futures_util::stream;
 use kharman_domain::app::store::Freshness;
 use kharman_domain::app::{Error, Session};
 
+use super::account::Account;
+use super::connection::Connection;
 use super::problem::{Code, Problem};
-use super::{State, chunked};
+use super::state::TokenCheck;
+use super::{Shared, State, chunked, parameters};
 
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 
 const ON_EVERY_ANSWER: [(HeaderName, &str); 3] = [
     (header::ACCESS_CONTROL_ALLOW_ORIGIN, "*"),
-    (header::ACCESS_CONTROL_EXPOSE_HEADERS, "ETag, Location, Retry-After, X-Request-Id"),
+    (header::ACCESS_CONTROL_EXPOSE_HEADERS, "Allow, ETag, Location, Retry-After, X-Request-Id"),
     (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
 ];
 
 pub(super) async fn guard(
-    state: State,
+    shared: Data<Shared>,
     mut request: ServiceRequest,
     next: Next<BoxBody>,
 ) -> actix_web::Result<ServiceResponse> {
@@ -39,14 +44,22 @@ pub(super) async fn guard(
     let mut response =
         if method == Method::OPTIONS && request.headers().contains_key(header::ORIGIN) {
             request.into_response(preflight())
-        } else if route_path(&request).starts_with("/v1/") {
-            match admit(&state, &request).await {
-                Ok(unconfirmed) => reconsider(&state, unconfirmed, next.call(request).await?).await,
+        } else {
+            match admit(&shared, &request).await {
+                Ok(state) => answer(&state, request, next).await?,
                 Err(problem) => request.error_response(problem),
             }
-        } else {
-            explain_a_bare_404(next.call(request).await?)
         };
+    if response.status() == StatusCode::UNAUTHORIZED
+        && let Ok(Some(token)) = bearer(response.request())
+    {
+        shared.tokens.forget(token);
+    }
+    if method == Method::HEAD && response.response().body().size() == BodySize::Stream {
+        // Or else all of it would be made, only to be dropped.
+        let nothing = stream::empty::<Result<Bytes, Problem>>();
+        response = response.map_body(|_, _| BodyStream::new(nothing).boxed());
+    }
     if let Some(body) = chunked_body {
         response = body.until_sent(response);
     }
@@ -63,7 +76,7 @@ pub(super) async fn guard(
     headers.insert(REQUEST_ID, HeaderValue::from_str(&id)?);
 
     let (status, elapsed) = (response.status(), start.elapsed());
-    state.metrics.observe(&method, response.request().match_pattern(), status, elapsed);
+    shared.metrics.observe(&method, response.request().match_pattern(), status, elapsed);
     let problem = response.response().error().and_then(actix_web::Error::as_error::<Problem>);
     tracing::info!(
         request_id = id,
@@ -82,65 +95,85 @@ fn route_path(request: &ServiceRequest) -> &str {
     request.match_info().as_str()
 }
 
-/// Swagger UI answers for a file that it lacks with no body.
-fn explain_a_bare_404(response: ServiceResponse) -> ServiceResponse {
-    if response.status() == StatusCode::NOT_FOUND && response.response().error().is_none() {
-        return response.error_response(Problem::new(Code::NotFound, "there is no such file"));
-    }
-    response
-}
-
 fn preflight() -> HttpResponse {
-    let headers = "Authorization, Content-Type, Idempotency-Key, If-None-Match, Last-Event-ID";
+    let headers =
+        "Authorization, Content-Type, Idempotency-Key, If-None-Match, Last-Event-ID, Prefer";
     HttpResponse::NoContent()
-        .insert_header((header::ACCESS_CONTROL_ALLOW_METHODS, "GET, POST, PATCH, DELETE"))
+        .insert_header((header::ACCESS_CONTROL_ALLOW_METHODS, "GET, POST, PUT, PATCH, DELETE"))
         .insert_header((header::ACCESS_CONTROL_ALLOW_HEADERS, headers))
         .insert_header((header::ACCESS_CONTROL_MAX_AGE, "86400"))
         .finish()
 }
 
-/// Identifies the caller and charges their limits. Returns the session if only the cache has
-/// vouched for its token so far, as is enough for a command, whose append checks it again.
-async fn admit(state: &State, request: &ServiceRequest) -> Result<Option<Session>, Problem> {
-    let place = state.limits.requests.take()?;
-    let session = match request.headers().get(header::AUTHORIZATION).map(bearer) {
-        None => Ok(Session::STRANGER),
-        Some(Some(token)) => state.app.authenticate(token, Freshness::Recent).await,
-        Some(None) => Err(Error::Unauthorized),
+/// Identifies the caller, charges their limits and waits for their turn.
+async fn admit(shared: &Data<Shared>, request: &ServiceRequest) -> Result<State, Problem> {
+    let limits = &shared.limits;
+    let sender = Account::behind(request.request(), &limits.trusted_proxies);
+    if !route_path(request).starts_with("/v1/") {
+        return Ok(State::new(shared.clone(), Session::STRANGER, sender, None));
+    }
+    let token = bearer(request.request());
+    let account = match token {
+        Ok(Some(token)) => sender.of(shared.bearer_of(token, sender).await?),
+        _ => sender,
     };
-    let caller = session.as_ref().ok().map(|session| session.caller());
-    let account = state.limits.account(caller, request.request());
-    state.limits.charge(account)?;
-    let place = place.held_by(account)?;
-    let session = session?;
-
-    let is_command =
-        request.method() == Method::POST && route_path(request).starts_with("/v1/matches");
-    if !is_command {
-        state.app.confirm(session, Freshness::Current).await?;
+    if let Some(connection) = Connection::of(request.request()) {
+        connection.used_by(account);
     }
-    request.extensions_mut().insert(session);
-    request.extensions_mut().insert(place);
-    Ok(is_command.then_some(session))
+    limits.request_rate.spend(account.payer())?;
+    let place = limits.requests.take(account)?;
+    let permit = place.hold(limits.active.acquire(account)).await??;
+    let session = match token? {
+        Some(token) => shared.app.authenticate(token, Freshness::Recent).await?,
+        None => Session::STRANGER,
+    };
+    Ok(State::new(shared.clone(), session, account, Some((place, permit))))
 }
 
-/// A revoked token is told so, before anything else that is wrong with its request.
-async fn reconsider(
+fn bearer(request: &HttpRequest) -> Result<Option<&str>, Error> {
+    let Some(value) = request.headers().get(header::AUTHORIZATION) else { return Ok(None) };
+    match value.to_str().ok().and_then(|it| it.split_once(' ')) {
+        Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => Ok(Some(token.trim())),
+        _ => Err(Error::Unauthorized),
+    }
+}
+
+/// Lets the route answer. A revoked token is told so, before anything else that is wrong with its
+/// request, even by a route that had no use for it.
+async fn answer(
     state: &State,
-    unconfirmed: Option<Session>,
-    response: ServiceResponse,
-) -> ServiceResponse {
-    let status = response.status();
-    let refused = status.is_client_error() && status != StatusCode::UNAUTHORIZED;
-    if let Some(session) = unconfirmed.filter(|_| refused)
-        && let Err(error) = state.app.confirm(session, Freshness::Current).await
+    request: ServiceRequest,
+    next: Next<BoxBody>,
+) -> actix_web::Result<ServiceResponse> {
+    request.extensions_mut().insert(state.clone());
+    let mut response = match parameters::check(&request, state.session().caller()) {
+        Ok(()) => explained(next.call(request).await?),
+        Err(problem) => request.error_response(problem),
+    };
+    let is_in_doubt = match state.token_check() {
+        TokenCheck::Owed => true,
+        TokenCheck::LeftToTheAppend => response.status().is_client_error(),
+        TokenCheck::Made => false,
+    };
+    if is_in_doubt
+        && response.status() != StatusCode::UNAUTHORIZED
+        && let Err(problem) = state.confirm().await
     {
-        return response.error_response(Problem::from(error));
+        response = response.error_response(problem);
     }
-    response
+    state.leave();
+    Ok(response)
 }
 
-fn bearer(value: &HeaderValue) -> Option<&str> {
-    let (scheme, token) = value.to_str().ok()?.split_once(' ')?;
-    scheme.eq_ignore_ascii_case("bearer").then(|| token.trim())
+/// Swagger UI and the compressor refuse in their own ways, which are not problems.
+fn explained(response: ServiceResponse) -> ServiceResponse {
+    let problem = match response.status() {
+        _ if response.response().error().is_some() => return response,
+        StatusCode::NOT_FOUND => Problem::new(Code::NotFound, "there is no such file"),
+        StatusCode::NOT_ACCEPTABLE => {
+            Problem::new(Code::NotAcceptable, "`Accept-Encoding` must allow `gzip` or `identity`")
+        }
+        _ => return response,
+    };
+    response.error_response(problem)
 }

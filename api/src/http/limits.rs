@@ -1,116 +1,103 @@
 //! How much one caller, and all callers together, may ask of a node.
 
-use std::net::{IpAddr, Ipv6Addr, SocketAddr};
-use std::num::NonZeroU32;
+use std::num::NonZero;
 use std::sync::Arc;
+use std::thread::available_parallelism;
 use std::time::Duration;
 
-use actix_web::HttpRequest;
-use governor::clock::Clock;
-use governor::{DefaultKeyedRateLimiter, Quota, RateLimiter};
 use ipnet::IpNet;
-use kharman_domain::player::{Caller, PlayerId};
 
+use super::account::Payer;
+use super::allowance::{Allowance, Rate};
 use super::places::Places;
-use super::problem::{Code, Problem};
+use super::queue::Queue;
+use super::shedding::{Counts, Shedder};
+use super::workers::Workers;
 
-/// Whose allowance a request is taken from.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Account {
-    Player(PlayerId),
-    Address(IpAddr),
-}
+const SECOND: Duration = Duration::from_secs(1);
+const MINUTE: Duration = Duration::from_mins(1);
 
 pub(crate) struct Limits {
-    rates: Option<Rates>,
-    trusted_proxies: Vec<IpNet>,
+    pub(super) trusted_proxies: Vec<IpNet>,
+    pub(super) shed: Counts,
+
+    pub(super) request_rate: Allowance<Payer>,
+    // These are the address's whoever asks, or else each new player would bring more.
+    pub(super) registrations: Allowance,
+    pub(super) bad_tokens: Allowance,
+    pub(super) forked_events: Allowance,
+    pub(super) exported_lines: Allowance,
+
+    pub(super) connections: Arc<Places>,
+    /// Requests under way, whether they are being worked on or wait.
     pub(super) requests: Arc<Places>,
-    pub(super) verifications: Arc<Places>,
     /// Streams, long polls and bulk exports.
     pub(super) streams: Arc<Places>,
-}
+    /// Bulk exports, each of which holds a page and a compressor in memory.
+    pub(super) exports: Arc<Places>,
+    pub(super) verifications: Arc<Places>,
 
-struct Rates {
-    requests: DefaultKeyedRateLimiter<Account>,
-    registrations: DefaultKeyedRateLimiter<Account>,
+    /// Requests that are being worked on.
+    pub(super) active: Queue,
+    /// Requests that need what the node has not cached.
+    pub(super) lookups: Queue,
+    /// Reads and writes of whole logs and lists.
+    pub(super) bulk: Workers,
+    /// Long calculations, apart from bulk work so that they cannot hold up a listing.
+    pub(super) calculations: Workers,
 }
 
 impl Limits {
-    /// Allows `rate` requests a second with a burst of twice that, and half as many new players a
-    /// minute, though at least 5. A rate of 0 lifts every limit that is on one caller.
-    pub(crate) fn new(rate: u32, trusted_proxies: Vec<IpNet>) -> Self {
-        let rates = NonZeroU32::new(rate).map(|rate| {
-            let burst = rate.saturating_add(rate.get());
-            let registrations = NonZeroU32::new((rate.get() / 2).max(5)).unwrap_or(rate);
-            Rates {
-                requests: RateLimiter::keyed(Quota::per_second(rate).allow_burst(burst)),
-                registrations: RateLimiter::keyed(Quota::per_minute(registrations)),
-            }
-        });
-        let each = |most| (rate > 0).then_some(most);
-        Self {
-            rates,
+    /// Allows each caller `rate` requests a second, and other work in proportion. A rate of 0
+    /// lifts every limit that is on one caller, though a full node is still shared out.
+    pub(crate) fn new(
+        rate: u32,
+        trusted_proxies: Vec<IpNet>,
+        connections: usize,
+    ) -> anyhow::Result<Self> {
+        let (shed, is_on) = (Counts::default(), rate > 0);
+        let shedder = |limit| Shedder::new(limit, is_on, &shed);
+        let allowance = |limit, units, period| {
+            Allowance::new(Rate::new(units, period, units).filter(|_| is_on), shedder(limit))
+        };
+        let places = |limit, most, most_each: Option<usize>| {
+            Places::new(most, most_each.filter(|_| is_on), shedder(limit))
+        };
+        let requests = Rate::new(rate, SECOND, 2 * rate);
+        let half_the_cores = available_parallelism().map_or(1, NonZero::get).div_ceil(2);
+        Ok(Self {
             trusted_proxies,
-            requests: Places::new("requests", 4096, each(256)),
-            verifications: Places::new("verifications", 8, each(2)),
-            streams: Places::new("streams and long polls", 10_000, each(256)),
-        }
+
+            request_rate: Allowance::new(requests, shedder("requests a second")),
+            registrations: allowance("new players", (rate / 2).max(5), MINUTE),
+            bad_tokens: Allowance::new(requests, shedder("bad tokens")),
+            forked_events: allowance("forked events", 20 * rate, SECOND),
+            exported_lines: allowance("exported lines", 10 * rate, SECOND),
+
+            connections: places("connections", connections, None),
+            requests: places("requests", 4096, Some(256)),
+            streams: places("streams and long polls", 10_000, Some(256)),
+            exports: places("bulk exports", 256, None),
+            verifications: places("verifications", 8, Some(2)),
+
+            // As many as one commit takes.
+            active: Queue::new(256, shedder("active requests")),
+            lookups: Queue::new(4, shedder("lookups")),
+            // Fewer than the database has connections for reading.
+            bulk: Workers::start("bulk", 3, shedder("bulk work"))?,
+            calculations: Workers::start("calculator", half_the_cores, shedder("calculations"))?,
+            shed,
+        })
     }
 
-    pub(super) fn account(&self, caller: Option<Caller>, request: &HttpRequest) -> Account {
-        let player = caller.and_then(Caller::player);
-        player.map_or_else(|| Account::Address(self.address(request)), Account::Player)
-    }
-
-    pub(super) fn charge(&self, account: Account) -> Result<(), Problem> {
-        self.rates.as_ref().map_or(Ok(()), |it| charge(&it.requests, account, "requests"))
-    }
-
-    /// Charged to the address whoever asks, or else each new player could make more.
-    pub(super) fn charge_registration(&self, request: &HttpRequest) -> Result<(), Problem> {
-        let account = self.account(None, request);
-        self.rates.as_ref().map_or(Ok(()), |it| charge(&it.registrations, account, "new players"))
-    }
-
-    /// Forgets callers whose allowance is full again, so that memory follows recent traffic.
     pub(super) async fn keep_forgetting(&self) {
-        while let Some(Rates { requests, registrations }) = &self.rates {
-            tokio::time::sleep(Duration::from_secs(10)).await;
-            for limiter in [requests, registrations] {
-                limiter.retain_recent();
-                limiter.shrink_to_fit();
-            }
+        loop {
+            tokio::time::sleep(10 * SECOND).await;
+            self.request_rate.forget_the_idle();
+            self.registrations.forget_the_idle();
+            self.bad_tokens.forget_the_idle();
+            self.forked_events.forget_the_idle();
+            self.exported_lines.forget_the_idle();
         }
     }
-
-    /// The nearest address that is not a trusted proxy's. Anyone can write the ones before it.
-    fn address(&self, request: &HttpRequest) -> IpAddr {
-        let peer = request.peer_addr().map_or(Ipv6Addr::UNSPECIFIED.into(), |peer| peer.ip());
-        let headers = request.headers().get_all("x-forwarded-for").rev();
-        let mut hops = headers.flat_map(|value| value.to_str().unwrap_or_default().rsplit(','));
-        let mut address = peer.to_canonical();
-        while self.trusted_proxies.iter().any(|proxy| proxy.contains(&address))
-            && let Some(hop) = hops.next().map(str::trim)
-            && let Ok(hop) = hop.parse().or_else(|_| hop.parse().map(|it: SocketAddr| it.ip()))
-        {
-            address = IpAddr::to_canonical(&hop);
-        }
-        match address {
-            // One subscriber has a whole /64.
-            IpAddr::V6(address) => Ipv6Addr::from(address.to_bits() >> 64 << 64).into(),
-            IpAddr::V4(_) => address,
-        }
-    }
-}
-
-fn charge(
-    limiter: &DefaultKeyedRateLimiter<Account>,
-    account: Account,
-    what: &str,
-) -> Result<(), Problem> {
-    limiter.check_key(&account).map_err(|refusal| {
-        let wait = refusal.wait_time_from(limiter.clock().now()).as_secs() + 1;
-        Problem::new(Code::RateLimited, format!("too many {what}; wait for Retry-After"))
-            .retry_after(wait.try_into().unwrap_or(u32::MAX))
-    })
 }

@@ -7,9 +7,10 @@ use kharman_infra::Meters;
 use prometheus_client::encoding::{EncodeLabelSet, text};
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
-use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::{Registry, Unit};
+
+use super::Limits;
 
 pub(super) struct Metrics {
     registry: Registry,
@@ -31,14 +32,18 @@ struct Outcome {
 }
 
 impl Metrics {
-    pub(super) fn new(meters: &Meters, open_streams: Gauge) -> Self {
+    pub(super) fn new(meters: &Meters, limits: &Limits) -> Self {
         let buckets: fn() -> _ = || Histogram::new(exponential_buckets(0.000_5, 2.5, 12));
         let (requests, latency) = (Family::default(), Family::new_with_constructor(buckets));
         let mut registry = Registry::with_prefix("kharman");
         registry.register("http_requests", "Requests answered", requests.clone());
         let help = "Time until an answer's head was ready";
         registry.register_with_unit("http_request_duration", help, Unit::Seconds, latency.clone());
-        registry.register("open_streams", "Streams, long polls and bulk exports", open_streams);
+        let help = "Streams, long polls and bulk exports";
+        registry.register("open_streams", help, limits.streams.gauge());
+        registry.register("open_requests", "Other requests under way", limits.requests.gauge());
+        registry.register("open_connections", "Clients' connections", limits.connections.gauge());
+        registry.register("shed", "Refusals and evictions, by limit", limits.shed.clone());
         meters.register(&mut registry);
         Self { registry, requests, latency }
     }
@@ -50,16 +55,32 @@ impl Metrics {
         status: StatusCode,
         elapsed: Duration,
     ) {
-        let mut known = ["GET", "POST", "PATCH", "DELETE", "HEAD", "OPTIONS"].into_iter();
+        let mut known = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS"].into_iter();
         let method = known.find(|name| method == name).unwrap_or("other");
         let route = Route { method, route: pattern.unwrap_or_else(|| "unknown".to_owned()) };
         self.latency.get_or_create(&route).observe(elapsed.as_secs_f64());
         self.requests.get_or_create(&Outcome { status: status.as_u16(), route }).inc();
     }
 
+    /// The page, in version 0.0.4 of Prometheus's text format.
     pub(super) fn render(&self) -> String {
         let mut page = String::new();
         text::encode(&mut page, &self.registry).ok();
-        page
+        from_open_metrics(&page)
     }
+}
+
+/// The library writes OpenMetrics, which describes a counter without the `_total` of its samples,
+/// and has two more kinds of comment.
+fn from_open_metrics(page: &str) -> String {
+    let types = page.lines().filter_map(|line| line.strip_prefix("# TYPE "));
+    let counters: Vec<_> = types.filter_map(|it| it.strip_suffix(" counter")).collect();
+    let convert = |line: &str| match line.splitn(4, ' ').collect::<Vec<_>>()[..] {
+        ["#", "UNIT" | "EOF", ..] => None,
+        ["#", kind, name, rest] if counters.contains(&name) => {
+            Some(format!("# {kind} {name}_total {rest}\n"))
+        }
+        _ => Some(format!("{line}\n")),
+    };
+    page.lines().filter_map(convert).collect()
 }

@@ -1,32 +1,42 @@
 //! The HTTP interface.
 
+mod account;
+mod allowance;
 mod body;
 mod chunked;
+mod connection;
 mod extract;
 mod gate;
 mod limits;
 mod metrics;
+mod parameters;
 mod places;
 mod problem;
+mod queue;
 mod reply;
 mod routes;
 mod server;
+mod shedding;
 mod spec;
+mod state;
+mod streams;
+mod tokens;
+mod workers;
 
 pub(crate) use limits::Limits;
-pub(crate) use server::{bind, serve};
+pub(crate) use server::{bind, room_for_connections, serve};
 pub(crate) use spec::Spec;
+use state::State;
 
 /// What all requests share.
 struct Shared {
     app: std::sync::Arc<kharman_domain::app::App>,
     limits: Limits,
+    tokens: tokens::KnownTokens,
     metrics: metrics::Metrics,
     /// Turns true when the server is asked to stop.
     stopping: tokio::sync::watch::Receiver<bool>,
 }
-
-type State = actix_web::web::Data<Shared>;
 
 impl Shared {
     /// Resolves when the server is asked to stop.

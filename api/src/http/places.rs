@@ -1,73 +1,291 @@
-//! Room for only so many of something at once, in all and for each caller.
+//! Room for only so many of something at once, shared out by origin and then by player.
+//!
+//! While there is room, anyone may take it. When there is none, a newcomer gets the oldest place of
+//! the heaviest holder, unless that would only make the newcomer the heavier of the two.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 use prometheus_client::metrics::gauge::Gauge;
+use tokio_util::sync::CancellationToken;
 
-use super::limits::Account;
-use super::problem::{Code, Problem};
+use super::account::{Account, Origin};
+use super::problem::Problem;
+use super::shedding::Shedder;
 
 pub(super) struct Places {
-    what: &'static str,
-    most: i64,
-    most_each: Option<u32>,
+    most: usize,
+    most_each: Option<usize>,
+    holders: Mutex<Holders>,
     taken: Gauge,
-    taken_by: Mutex<HashMap<Account, u32>>,
+    shedder: Shedder,
 }
 
 /// A place, which is free again when this is dropped.
-pub(super) struct Place(Arc<Places>, Option<Account>);
+pub(super) struct Place {
+    places: Arc<Places>,
+    ticket: Ticket,
+    evicted: CancellationToken,
+}
+
+/// Whose a place is, and a number that rises with each one taken.
+type Ticket = (Account, u64);
+
+#[derive(Default)]
+struct Holders {
+    tickets: BTreeMap<Ticket, CancellationToken>,
+    by_origin: BTreeMap<Origin, usize>,
+    by_account: BTreeMap<Account, usize>,
+    issued: u64,
+}
 
 impl Places {
-    pub(super) fn new(what: &'static str, most: i64, most_each: Option<u32>) -> Arc<Self> {
-        Arc::new(Self {
-            what,
-            most,
-            most_each,
-            taken: Gauge::default(),
-            taken_by: Mutex::default(),
-        })
+    pub(super) fn new(most: usize, most_each: Option<usize>, shedder: Shedder) -> Arc<Self> {
+        let (holders, taken) = Default::default();
+        Arc::new(Self { most, most_each, holders, taken, shedder })
     }
 
-    /// Takes a place for a caller who may not be known yet.
-    pub(super) fn take(self: &Arc<Self>) -> Result<Place, Problem> {
-        let (taken, place) = (self.taken.inc(), Place(Arc::clone(self), None));
-        if taken >= self.most {
-            let detail = format!("this node has all the {} it can take; retry soon", self.what);
-            return Err(Problem::new(Code::Unavailable, detail));
+    pub(super) fn take(self: &Arc<Self>, account: Account) -> Result<Place, Problem> {
+        self.take_with(account, CancellationToken::new())
+    }
+
+    /// Takes a place whose eviction cancels `evicted`.
+    pub(super) fn take_with(
+        self: &Arc<Self>,
+        account: Account,
+        evicted: CancellationToken,
+    ) -> Result<Place, Problem> {
+        let mut holders = self.holders.lock();
+        if let Some(most) = self.most_each.filter(|&most| holders.held_by(account) >= most) {
+            let detail =
+                format!("you have {most} {} open; let one end first", self.shedder.limit());
+            return Err(self.shedder.over_limit(account.origin, detail));
         }
-        Ok(place)
+        if holders.tickets.len() >= self.most {
+            match holders.heavier_than(account) {
+                Some(heavier) => self.evict(&mut holders, heavier),
+                None if account.origin == Origin::Operator => {}
+                None => {
+                    self.shedder.record(account.origin);
+                    return Err(self.shedder.no_room(holders.held_at(account.origin) > 1));
+                }
+            }
+        }
+        Ok(self.issue(&mut holders, account, evicted))
+    }
+
+    /// Takes a place in any case, if need be from `account` itself. That suits a newcomer who may
+    /// yet turn out to be someone else.
+    pub(super) fn seize(self: &Arc<Self>, account: Account, evicted: CancellationToken) -> Place {
+        let mut holders = self.holders.lock();
+        if holders.tickets.len() >= self.most
+            && let Some(heaviest) = holders.heaviest()
+        {
+            self.evict(&mut holders, heaviest);
+        }
+        self.issue(&mut holders, account, evicted)
     }
 
     pub(super) fn gauge(&self) -> Gauge {
         self.taken.clone()
     }
+
+    fn issue(
+        self: &Arc<Self>,
+        holders: &mut Holders,
+        account: Account,
+        evicted: CancellationToken,
+    ) -> Place {
+        self.taken.inc();
+        Place { places: Arc::clone(self), ticket: holders.add(account, evicted.clone()), evicted }
+    }
+
+    fn evict(&self, holders: &mut Holders, account: Account) {
+        if let Some(evicted) = holders.oldest(account).and_then(|it| holders.remove(it)) {
+            self.taken.dec();
+            self.shedder.record(account.origin);
+            evicted.cancel();
+        }
+    }
 }
 
 impl Place {
-    /// Counts the place as `account`'s.
-    pub(super) fn held_by(mut self, account: Account) -> Result<Self, Problem> {
-        let Some(most) = self.0.most_each else { return Ok(self) };
-        let own = *self.0.taken_by.lock().entry(account).and_modify(|it| *it += 1).or_insert(1);
-        self.1 = Some(account);
-        if own > most {
-            let detail = format!("you have {most} {} open; let one end first", self.0.what);
-            return Err(Problem::new(Code::RateLimited, detail));
+    /// Resolves when the place has gone to a lighter caller, with the answer for its holder.
+    pub(super) async fn evicted(&self) -> Problem {
+        self.evicted.cancelled().await;
+        self.places.shedder.no_room(true)
+    }
+
+    /// Waits for `future`, unless the place is lost first.
+    pub(super) async fn hold<T>(&self, future: impl Future<Output = T>) -> Result<T, Problem> {
+        tokio::select! {
+            biased;
+            output = future => Ok(output),
+            problem = self.evicted() => Err(problem),
         }
-        Ok(self)
+    }
+
+    /// Counts the place as `account`'s from now on.
+    pub(super) fn pass_to(&mut self, account: Account) {
+        if self.ticket.0 != account {
+            let mut holders = self.places.holders.lock();
+            if let Some(evicted) = holders.remove(self.ticket) {
+                self.ticket = holders.add(account, evicted);
+            }
+        }
     }
 }
 
 impl Drop for Place {
     fn drop(&mut self) {
-        self.0.taken.dec();
-        if let Some(account) = self.1 {
-            let mut taken_by = self.0.taken_by.lock();
-            if let Some(own @ 2..) = taken_by.remove(&account) {
-                taken_by.insert(account, own - 1);
+        if self.places.holders.lock().remove(self.ticket).is_some() {
+            self.places.taken.dec();
+        }
+    }
+}
+
+impl Holders {
+    fn add(&mut self, account: Account, evicted: CancellationToken) -> Ticket {
+        self.issued += 1;
+        self.tickets.insert((account, self.issued), evicted);
+        *self.by_origin.entry(account.origin).or_default() += 1;
+        *self.by_account.entry(account).or_default() += 1;
+        (account, self.issued)
+    }
+
+    fn remove(&mut self, ticket @ (account, _): Ticket) -> Option<CancellationToken> {
+        let evicted = self.tickets.remove(&ticket)?;
+        count_down(self.by_origin.entry(account.origin));
+        count_down(self.by_account.entry(account));
+        Some(evicted)
+    }
+
+    fn held_at(&self, origin: Origin) -> usize {
+        self.by_origin.get(&origin).copied().unwrap_or_default()
+    }
+
+    fn held_by(&self, account: Account) -> usize {
+        self.by_account.get(&account).copied().unwrap_or_default()
+    }
+
+    fn oldest(&self, account: Account) -> Option<Ticket> {
+        self.tickets.range((account, 0)..=(account, u64::MAX)).next().map(|(&ticket, _)| ticket)
+    }
+
+    /// The heaviest account of the heaviest origin.
+    fn heaviest(&self) -> Option<Account> {
+        self.heaviest_at(*self.by_origin.iter().max_by_key(|(_, count)| **count)?.0)
+    }
+
+    fn heaviest_at(&self, origin: Origin) -> Option<Account> {
+        let accounts = self.by_account.range(Account { origin, player: None }..);
+        let there = accounts.take_while(|(account, _)| account.origin == origin);
+        there.max_by_key(|(_, count)| **count).map(|(&account, _)| account)
+    }
+
+    /// Who can give `account` a place and still hold no less than it does.
+    fn heavier_than(&self, account: Account) -> Option<Account> {
+        let elsewhere = self.heaviest();
+        let elsewhere =
+            elsewhere.filter(|it| self.held_at(it.origin) > self.held_at(account.origin) + 1);
+        elsewhere.or_else(|| {
+            let neighbour = self.heaviest_at(account.origin);
+            neighbour.filter(|&it| self.held_by(it) > self.held_by(account) + 1)
+        })
+    }
+}
+
+fn count_down<Key: Ord>(entry: Entry<'_, Key, usize>) {
+    if let Entry::Occupied(mut count) = entry {
+        *count.get_mut() -= 1;
+        if *count.get() == 0 {
+            count.remove();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use kharman_domain::player::Caller;
+
+    use super::*;
+    use crate::http::problem::Code;
+    use crate::http::shedding::Counts;
+
+    fn places(most: usize) -> Arc<Places> {
+        Places::new(most, None, Shedder::new("places", true, &Counts::default()))
+    }
+
+    fn player(address: u8, player: u8) -> Account {
+        Account::stranger([192, 0, 2, address].into()).of(Caller::Player([player; 16].into()))
+    }
+
+    /// Takes places until refused, and says how.
+    fn fill(places: &Arc<Places>, account: Account) -> (Vec<Place>, Code) {
+        let mut held = Vec::new();
+        loop {
+            match places.take(account) {
+                Ok(place) => held.push(place),
+                Err(refusal) => return (held, refusal.code()),
             }
         }
+    }
+
+    fn kept(held: &[Place]) -> Vec<bool> {
+        held.iter().map(|place| !place.evicted.is_cancelled()).collect()
+    }
+
+    #[test]
+    fn a_lone_caller_gets_all_and_gives_up_the_oldest_until_shares_are_even() {
+        let places = places(5);
+        let (first, refusal) = fill(&places, player(1, 1));
+        assert_eq!((first.len(), refusal), (5, Code::RateLimited));
+        let (second, refusal) = fill(&places, player(2, 2));
+        assert_eq!((second.len(), refusal), (2, Code::RateLimited));
+        assert_eq!(kept(&first), [false, false, true, true, true]);
+        drop(first);
+        assert_eq!(places.gauge().get(), 2);
+    }
+
+    #[test]
+    fn an_address_gets_no_more_for_having_more_players() {
+        let places = places(12);
+        let crowd: Vec<_> = (0..12).map(|it| places.take(player(1, it)).unwrap()).collect();
+        let (alone, _) = fill(&places, player(2, 99));
+        assert_eq!(alone.len(), 6);
+        assert!((20..40).all(|it| places.take(player(1, it)).is_err()));
+        drop(crowd);
+    }
+
+    #[test]
+    fn the_players_of_an_address_share_what_it_has() {
+        let places = places(8);
+        let (greedy, _) = fill(&places, player(1, 1));
+        let (elsewhere, _) = fill(&places, player(2, 2));
+        let (neighbour, _) = fill(&places, player(1, 3));
+        let count = |held: &[Place]| kept(held).into_iter().filter(|&it| it).count();
+        assert_eq!([&greedy, &elsewhere, &neighbour].map(|it| count(it)), [2, 4, 2]);
+    }
+
+    #[test]
+    fn a_node_is_unavailable_only_when_all_hold_the_least_and_never_to_the_operator() {
+        let places = places(3);
+        let held = [1, 2, 3].map(|it| places.take(player(it, it)).unwrap());
+        assert_eq!(fill(&places, player(4, 4)).1, Code::Unavailable);
+        assert!(places.take(player(4, 4).of(Caller::Operator)).is_ok());
+        assert_eq!(kept(&held), [true; 3]);
+    }
+
+    #[test]
+    fn a_seized_place_comes_from_the_heaviest_account_even_if_that_is_the_newcomers() {
+        let places = places(3);
+        let stranger = Account::stranger([192, 0, 2, 1].into());
+        let seize = || places.seize(stranger, CancellationToken::new());
+        let mut held = vec![seize(), seize(), seize()];
+        held[0].pass_to(player(1, 1));
+        held.push(seize());
+        assert_eq!(kept(&held), [true, false, true, true]);
     }
 }

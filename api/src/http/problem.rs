@@ -60,6 +60,7 @@ codes! {
         "the key served another request";
     NotFound = "not_found", NOT_FOUND, "it does not exist, or is hidden from you";
     MethodNotAllowed = "method_not_allowed", METHOD_NOT_ALLOWED, "see the `Allow` header";
+    NotAcceptable = "not_acceptable", NOT_ACCEPTABLE, "allow `gzip` or `identity`";
     NotYourSeat = "not_your_seat", FORBIDDEN, "you do not hold that seat";
     Forbidden = "forbidden", FORBIDDEN, "your token does not allow this";
     MatchNotPlaying = "match_not_playing", CONFLICT, "it has not started, or is over";

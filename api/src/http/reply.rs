@@ -7,6 +7,7 @@ use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use super::problem::Problem;
+use super::{Shared, State};
 
 pub(super) type Reply = Result<HttpResponse, Problem>;
 
@@ -49,6 +50,17 @@ pub(super) fn done(mut response: HttpResponseBuilder, value: &impl Serialize) ->
 /// The answer to a read, as JSON.
 pub(super) fn found(request: &HttpRequest, value: &impl Serialize) -> HttpResponse {
     tagged(request, JSON, to_json(value))
+}
+
+/// The answer to a read of a whole log or list, which is made and written as [bulk](State::bulk)
+/// work.
+pub(super) async fn found_in_bulk<T: Serialize>(
+    state: &State,
+    request: &HttpRequest,
+    read: impl AsyncFnOnce(&Shared) -> Result<T, Problem> + Send + 'static,
+) -> Reply {
+    let body = state.bulk(async |node| Ok(to_json(&read(node).await?))).await?;
+    Ok(tagged(request, JSON, body))
 }
 
 /// The answer to a read, or 304 if the client has it. The tag is a hash of the body as sent, so it

@@ -16,10 +16,11 @@ use validator::Validate;
 
 use super::catalogue::{check_edition, first_edition};
 use super::csv;
-use super::stream::hold_open;
-use crate::http::extract::{Anyone, GamePath, Params};
+use crate::http::connection::Connection;
+use crate::http::extract::{GamePath, Params};
 use crate::http::problem::Problem;
 use crate::http::reply::{Reply, found, tagged, write_json};
+use crate::http::streams::StreamPlace;
 use crate::http::{State, places};
 
 /// Few enough matches that making them never keeps a move waiting for long.
@@ -46,17 +47,20 @@ pub(super) struct BulkParams {
 /// empty: you get each match exactly once, however many finish meanwhile.
 #[utoipa::path(tag = "analytics", params(BulkParams), responses(
     (status = 200, description = "NDJSON.", body = String, content_type = "application/x-ndjson"),
+    (status = 406, description = "`not_acceptable`: allow `gzip` or `identity`."),
 ))]
 #[get("/v1/exports", wrap = "Compress::default()")]
 pub(super) async fn export_matches(
     state: State,
     request: HttpRequest,
-    Anyone(session): Anyone,
     Params(BulkParams { game, cursor, limit }): Params<BulkParams>,
 ) -> Reply {
-    let place = hold_open(&state, &request, session)?;
+    // Only closing its connection frees the memory of an export that is not being read.
+    let closer = Connection::of(&request).map(|it| it.closer.clone()).unwrap_or_default();
+    let stream = StreamPlace::take(&state, &request)?;
+    let export = state.limits.exports.take_with(state.account(), closer)?;
     let (after, left) = (Place(cursor.unwrap_or_default()), limit.unwrap_or(1000));
-    let mut bulk = Bulk { state, game, after, left, _place: place };
+    let mut bulk = Bulk { state, game, after, left, stream, _export: export };
     // A failure here can still be a problem; a later one can only break the connection.
     let first = bulk.next_lines().await?;
     let rest = stream::try_unfold(bulk, async |mut bulk| {
@@ -73,21 +77,35 @@ struct Bulk {
     game: Option<GameId>,
     after: Place,
     left: u32,
-    _place: places::Place,
+    stream: StreamPlace,
+    _export: places::Place,
 }
 
 impl Bulk {
+    /// The next page. A caller who has had their lines for this second is slowed, not refused.
     async fn next_lines(&mut self) -> Result<Option<Bytes>, Problem> {
-        let mut lines = Vec::new();
-        for (place, mut export) in
-            self.state.app.exports(self.game, self.after, self.left.min(PAGE)).await?
-        {
-            export.cursor = Some(place.0.to_string());
-            write_json(&mut lines, &export);
-            lines.push(b'\n');
-            (self.after, self.left) = (place, self.left - 1);
+        let (game, after, limit) = (self.game, self.after, self.left.min(PAGE));
+        if limit == 0 {
+            return Ok(None);
         }
-        Ok((!lines.is_empty()).then(|| lines.into()))
+        let origin = self.state.account().origin;
+        if let Some(wait) = self.state.limits.exported_lines.wait(origin) {
+            self.stream.hold(tokio::time::sleep(wait)).await?;
+        }
+        let page = self.state.bulk_patiently(async move |node| {
+            let (mut lines, mut last, mut count) = (Vec::new(), after, 0);
+            for (place, mut export) in node.app.exports(game, after, limit).await? {
+                export.cursor = Some(place.0.to_string());
+                write_json(&mut lines, &export);
+                lines.push(b'\n');
+                (last, count) = (place, count + 1);
+            }
+            node.limits.exported_lines.charge(origin, count);
+            Ok((lines, last, count))
+        });
+        let (lines, last, count) = self.stream.hold(page).await??;
+        (self.after, self.left) = (last, self.left - count);
+        Ok((count > 0).then(|| lines.into()))
     }
 }
 
@@ -133,7 +151,7 @@ pub(super) async fn get_stats(
     let mut filter = StatsFilter::under(rules_version);
     filter.players = players;
     filter.bots = bots;
-    let figures = state.app.stats(game, filter).await?;
+    let figures = state.bulk(async move |node| Ok(node.app.stats(game, filter).await?)).await?;
     Ok(match format {
         Some(Format::Csv) => tagged(&request, csv::MEDIA_TYPE, csv::of_stats(&figures)),
         _ => found(&request, &figures),
@@ -172,7 +190,8 @@ pub(super) async fn get_leaderboard(
     Params(params): Params<LeaderboardParams>,
     GamePath { game }: GamePath,
 ) -> Reply {
-    let items = state.app.leaderboard(game, params.limit.unwrap_or(100)).await?;
+    let limit = params.limit.unwrap_or(100);
+    let items = state.bulk(async move |node| Ok(node.app.leaderboard(game, limit).await?)).await?;
     Ok(match params.format {
         Some(Format::Csv) => tagged(&request, csv::MEDIA_TYPE, csv::of_leaders(&items)),
         _ => found(&request, &Leaderboard { game, items }),

@@ -2,8 +2,6 @@
 
 use actix_web::http::header;
 use actix_web::{HttpRequest, HttpResponse, get, post, web};
-use kharman_domain::app::Error;
-use kharman_domain::app::store::Unavailable;
 use kharman_domain::json::Invalid;
 use kharman_domain::matches::Seq;
 use kharman_domain::proof::{self, Export, PublicKey, VerifyError};
@@ -12,7 +10,7 @@ use utoipa::ToSchema;
 
 use crate::http::extract::{Anyone, MatchPath};
 use crate::http::problem::Problem;
-use crate::http::reply::{Reply, done, found};
+use crate::http::reply::{Reply, done, found, found_in_bulk};
 use crate::http::{State, body};
 use crate::text::EXPORT_LIMIT;
 
@@ -31,7 +29,9 @@ pub(super) async fn export_match(
     Anyone(session): Anyone,
     MatchPath { id }: MatchPath,
 ) -> Reply {
-    let mut response = found(&request, &state.app.export(session, id).await?);
+    let export =
+        found_in_bulk(&state, &request, async move |node| Ok(node.app.export(session, id).await?));
+    let mut response = export.await?;
     if let Ok(name) = format!("inline; filename=\"kharman-{id}.json\"").parse() {
         response.headers_mut().insert(header::CONTENT_DISPOSITION, name);
     }
@@ -61,23 +61,14 @@ struct Verification {
     (status = 200, description = "The verdict.", body = Verification),
 ))]
 #[post("/v1/verifications")]
-pub(super) async fn verify_export(
-    state: State,
-    request: HttpRequest,
-    Anyone(session): Anyone,
-    body: web::Payload,
-) -> Reply {
-    let account = state.limits.account(Some(session.caller()), &request);
-    let place = state.limits.verifications.take()?.held_by(account)?;
-    let bytes = body::receive(&request, body.into_inner(), EXPORT_LIMIT).await?;
-    let keys = state.app.public_keys().await?;
-    let verification = web::block(move || {
-        let verification = judge(&bytes, &keys);
-        drop(place);
-        verification
+pub(super) async fn verify_export(state: State, request: HttpRequest, body: web::Payload) -> Reply {
+    let place = state.limits.verifications.take(state.account())?;
+    let verification = place.hold(async {
+        let bytes = body::receive(&request, body.into_inner(), EXPORT_LIMIT).await?;
+        let keys = state.app.public_keys().await?;
+        state.calculate(move || judge(&bytes, &keys)).await
     });
-    let verification = verification.await.map_err(|it| Error::from(Unavailable(it.to_string())));
-    Ok(done(HttpResponse::Ok(), &verification??))
+    Ok(done(HttpResponse::Ok(), &verification.await??))
 }
 
 fn judge(bytes: &[u8], keys: &[PublicKey]) -> Result<Verification, Problem> {

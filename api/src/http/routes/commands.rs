@@ -18,7 +18,7 @@ use validator::Validate;
 use super::catalogue::first_edition;
 use crate::http::State;
 use crate::http::body::Body;
-use crate::http::extract::{Bearer, MatchPath};
+use crate::http::extract::{Appender, MatchPath};
 use crate::http::reply::{Reply, done};
 
 /// Describes the header that [`Body::retry`] reads.
@@ -89,8 +89,7 @@ pub(super) struct CreateMatchRequest {
 )]
 #[post("/v1/matches")]
 pub(super) async fn create_match(
-    state: State,
-    Bearer(me): Bearer,
+    Appender(state, me): Appender,
     body: Body<CreateMatchRequest>,
 ) -> Reply {
     let (retry, wish) = (body.retry()?, body.value);
@@ -132,15 +131,21 @@ pub(super) struct ForkRequest {
 )]
 #[post("/v1/matches/{id}/forks")]
 pub(super) async fn fork_match(
-    state: State,
-    Bearer(me): Bearer,
+    Appender(state, me): Appender,
     MatchPath { id }: MatchPath,
     body: Body<ForkRequest>,
 ) -> Reply {
     let (retry, ForkRequest { at, seats, clock }) = (body.retry()?, body.value);
     let clock = clock.unwrap_or_default();
-    let answer = async move { state.app.fork(me, (id, at), seats, clock, retry.as_ref()).await };
-    Ok(created(&to_the_end(answer).await?))
+    let origin = state.account().origin;
+    let fork = state.bulk(async move |node| {
+        node.limits.forked_events.check(origin)?;
+        let fork = node.app.fork(me, (id, at), seats, clock, retry.as_ref()).await?;
+        // A fork that waits for its players pays now for the events that it will start with.
+        node.limits.forked_events.charge(origin, i64::from(at).try_into().unwrap_or(u32::MAX));
+        Ok(fork)
+    });
+    Ok(created(&fork.await?))
 }
 
 /// Which seat to take.
@@ -164,8 +169,7 @@ pub(super) struct JoinRequest {
 )]
 #[post("/v1/matches/{id}/join")]
 pub(super) async fn join_match(
-    state: State,
-    Bearer(me): Bearer,
+    Appender(state, me): Appender,
     MatchPath { id }: MatchPath,
     body: Body<JoinRequest>,
 ) -> Reply {
@@ -193,8 +197,7 @@ pub(super) struct GiveUpRequest {
 )]
 #[post("/v1/matches/{id}/leave")]
 pub(super) async fn leave_match(
-    state: State,
-    Bearer(me): Bearer,
+    Appender(state, me): Appender,
     MatchPath { id }: MatchPath,
     body: Body<GiveUpRequest>,
 ) -> Reply {
@@ -213,8 +216,7 @@ pub(super) async fn leave_match(
 )]
 #[post("/v1/matches/{id}/resign")]
 pub(super) async fn resign_match(
-    state: State,
-    Bearer(me): Bearer,
+    Appender(state, me): Appender,
     MatchPath { id }: MatchPath,
     body: Body<GiveUpRequest>,
 ) -> Reply {
@@ -238,8 +240,7 @@ pub(super) struct AbortRequest {}
 )]
 #[post("/v1/matches/{id}/abort")]
 pub(super) async fn abort_match(
-    state: State,
-    Bearer(me): Bearer,
+    Appender(state, me): Appender,
     MatchPath { id }: MatchPath,
     body: Body<AbortRequest>,
 ) -> Reply {
@@ -273,8 +274,7 @@ pub(super) struct MoveRequest {
 )]
 #[post("/v1/matches/{id}/moves")]
 pub(super) async fn play_move(
-    state: State,
-    Bearer(me): Bearer,
+    Appender(state, me): Appender,
     MatchPath { id }: MatchPath,
     body: Body<MoveRequest>,
 ) -> Reply {

@@ -4,20 +4,21 @@ use std::time::Duration;
 
 use actix_web::{HttpRequest, get};
 use kharman_domain::app::ScorePoint;
-use kharman_domain::app::store::{Freshness, ListFilter};
+use kharman_domain::app::store::ListFilter;
 use kharman_domain::game::Seat;
 use kharman_domain::json::Invalid;
 use kharman_domain::matches::{Event, MatchId, Seq, Sight, Snapshot, Status, Summary};
 use kharman_domain::player::PlayerId;
 use kharman_domain::registry::GameId;
 use serde::{Deserialize, Serialize};
+use tokio::time::timeout;
 use utoipa::{IntoParams, ToSchema};
 use validator::Validate;
 
-use super::stream::hold_open;
 use crate::http::State;
 use crate::http::extract::{Anyone, MatchPath, Params};
-use crate::http::reply::{Reply, found};
+use crate::http::reply::{Reply, found, found_in_bulk};
+use crate::http::streams::StreamPlace;
 
 #[derive(Deserialize, Validate, IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -71,22 +72,20 @@ pub(super) async fn get_match(
             return Err(Invalid::new("after", "say which `seq` to wait past").into());
         }
         (Some(after), Some(wait @ 1..)) => {
-            let _place = hold_open(&state, &request, session)?;
+            let place = StreamPlace::take(&state, &request)?;
             let mut feed = state.app.follow(session, id, sight, after).await?;
-            tokio::select! {
-                () = feed.ready() => {}
-                () = tokio::time::sleep(Duration::from_secs(wait.into())) => {}
-                () = state.stopped() => {}
-            }
-            state.app.confirm(session, Freshness::Current).await?;
+            place.wait(timeout(Duration::from_secs(wait.into()), feed.ready())).await?;
+            state.confirm().await?;
         }
         _ => {}
     }
-    let snapshot = match moment.at {
-        Some(at) => state.app.get_at(session, id, sight, at).await?,
-        None => state.app.get(session, id, sight).await?,
+    let Some(at) = moment.at else {
+        return Ok(found(&request, &state.app.get(session, id, sight).await?));
     };
-    Ok(found(&request, &snapshot))
+    found_in_bulk(&state, &request, async move |node| {
+        Ok(node.app.get_at(session, id, sight, at).await?)
+    })
+    .await
 }
 
 #[derive(Deserialize, Validate, IntoParams)]
@@ -123,8 +122,11 @@ pub(super) async fn list_events(
     Params(range): Params<EventRange>,
 ) -> Reply {
     let (after, limit) = (range.after.unwrap_or_default(), range.limit.unwrap_or(1000));
-    let items = state.app.events(session, id, sight.into(), after, limit.into()).await?;
-    Ok(found(&request, &EventList { items }))
+    found_in_bulk(&state, &request, async move |node| {
+        let items = node.app.events(session, id, sight.into(), after, limit.into()).await?;
+        Ok(EventList { items })
+    })
+    .await
 }
 
 /// The scores after each move.
@@ -146,7 +148,10 @@ pub(super) async fn get_timeline(
     Anyone(session): Anyone,
     MatchPath { id }: MatchPath,
 ) -> Reply {
-    Ok(found(&request, &Timeline { items: state.app.timeline(session, id).await? }))
+    found_in_bulk(&state, &request, async move |node| {
+        Ok(Timeline { items: node.app.timeline(session, id).await? })
+    })
+    .await
 }
 
 #[derive(Deserialize, Validate, IntoParams)]
@@ -200,9 +205,12 @@ pub(super) async fn list_matches(
     filter.player = params.player;
     filter.my_turn = params.my_turn.unwrap_or_default();
     filter.before = params.cursor;
-    let mut items = state.app.list(session, &filter).await?;
-    let has_more = items.len() > limit as usize;
-    items.truncate(limit as usize);
-    let next_cursor = items.last().filter(|_| has_more).map(|last| last.outline.id.to_string());
-    Ok(found(&request, &MatchPage { items, next_cursor }))
+    found_in_bulk(&state, &request, async move |node| {
+        let mut items = node.app.list(session, &filter).await?;
+        let has_more = items.len() > limit as usize;
+        items.truncate(limit as usize);
+        let next_cursor = items.last().filter(|_| has_more).map(|last| last.outline.id.to_string());
+        Ok(MatchPage { items, next_cursor })
+    })
+    .await
 }

@@ -17,6 +17,7 @@ pub(super) use site::swagger_ui;
 use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::Spec;
+use super::parameters::Declaration;
 use super::problem::{Code, Problem};
 
 macro_rules! routes {
@@ -29,6 +30,11 @@ macro_rules! routes {
         /// Describes every route.
         pub(super) fn describe(routes: &mut ServiceConfig<'_>) {
             routes$(.service($route))+;
+        }
+
+        /// What every route declares, in the order in which they are tried.
+        pub(super) fn declarations() -> Vec<Declaration> {
+            vec![$(Declaration::of(&$route)),+]
         }
     };
 }

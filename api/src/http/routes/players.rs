@@ -47,12 +47,8 @@ struct Credentials {
     (status = 201, description = "The new player.", body = Credentials),
 ))]
 #[post("/v1/players")]
-pub(super) async fn create_player(
-    state: State,
-    request: HttpRequest,
-    body: Result<Body<NameRequest>, Problem>,
-) -> Reply {
-    state.limits.charge_registration(&request)?;
+pub(super) async fn create_player(state: State, body: Result<Body<NameRequest>, Problem>) -> Reply {
+    state.limits.registrations.spend(state.account().origin)?;
     let name = Name::chosen(&body?.value.name)?;
     let (id, token) = state.app.register(&name).await?;
     let mut created = HttpResponse::Created();

@@ -30,10 +30,13 @@ pub(super) async fn get_health() -> HttpResponse {
 /// Send a node traffic only while this passes.
 #[utoipa::path(tag = "operations", responses(
     (status = 200, description = "Its database answers.", body = Health),
+    (status = 429, description = "`rate_limited`: too many probes from your address are waiting."),
     (status = 503, description = "`unavailable`: its database does not answer."),
 ))]
 #[get("/readyz")]
 pub(super) async fn get_readiness(state: State) -> Reply {
+    // No rate limit applies here, so this keeps a flood of probes from filling the database.
+    let _permit = state.limits.lookups.acquire(state.account()).await?;
     state.app.check_ready().await?;
     Ok(done(HttpResponse::Ok(), &OK))
 }

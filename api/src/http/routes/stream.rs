@@ -6,38 +6,23 @@ use std::time::Duration;
 
 use actix_web::http::header;
 use actix_web::web::Bytes;
-use actix_web::{HttpMessage, HttpRequest, HttpResponse, get};
+use actix_web::{HttpRequest, HttpResponse, get};
 use futures_util::{StreamExt, stream};
-use kharman_domain::app::{Feed, Session};
+use kharman_domain::app::Feed;
 use kharman_domain::game::Seat;
 use kharman_domain::json::Invalid;
 use kharman_domain::matches::{Event, Seq, Sight, Snapshot};
 use serde::Deserialize;
+use tokio::time::timeout;
 use utoipa::IntoParams;
 use validator::Validate;
 
 use crate::http::State;
 use crate::http::extract::{Anyone, MatchPath, Params};
-use crate::http::places::Place;
-use crate::http::problem::Problem;
 use crate::http::reply::{EVENT_STREAM, Reply, write_json};
+use crate::http::streams::StreamPlace;
 
 const HEARTBEAT: Duration = Duration::from_secs(10);
-
-/// Moves a request that will last from the limit on requests to the limit on streams.
-pub(super) fn hold_open(
-    state: &State,
-    request: &HttpRequest,
-    session: Session,
-) -> Result<Place, Problem> {
-    let place = state
-        .limits
-        .streams
-        .take()?
-        .held_by(state.limits.account(Some(session.caller()), request))?;
-    request.extensions_mut().remove::<Place>();
-    Ok(place)
-}
 
 #[derive(Deserialize, Validate, IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -79,20 +64,30 @@ pub(super) async fn stream_events(
         None => ("after", Ok(params.after.unwrap_or_default())),
     };
     let cursor = cursor.map_err(|error| Invalid::new(field, error.to_string()))?;
-    let place = hold_open(&state, &request, session)?;
+    let place = StreamPlace::take(&state, &request)?;
     let sight = Sight { seat: params.seat, reveal: false };
-    let feed = state.app.follow(session, id, sight, cursor).await?;
+    let mut feed = state.app.follow(session, id, sight, cursor).await?;
     if cursor > feed.latest() {
         return Err(Invalid::new(field, format!("the last event is {}", feed.latest())).into());
     }
     if feed.is_exhausted() {
         return Ok(HttpResponse::NoContent().finish());
     }
+    let (feed, missed) = if cursor < feed.latest() {
+        // These may be the whole log.
+        let catch_up = state.bulk(async move |_| {
+            let missed = feed.take().await?.render(frames);
+            Ok((feed, Some(Bytes::from_owner(missed))))
+        });
+        place.hold(catch_up).await??
+    } else {
+        (feed, None)
+    };
 
-    let frames = stream::unfold(Subscriber { state, feed, _place: place }, async |mut it| {
+    let frames = stream::unfold(Subscriber { feed, place }, async |mut it| {
         Some((it.next_frames().await?, it))
     });
-    let opening = stream::iter([Bytes::from_static(b"retry: 1000\n\n")]);
+    let opening = stream::iter([Bytes::from_static(b"retry: 1000\n\n")].into_iter().chain(missed));
     Ok(HttpResponse::Ok()
         .content_type(EVENT_STREAM)
         .insert_header((header::CACHE_CONTROL, "no-store, no-transform"))
@@ -101,9 +96,8 @@ pub(super) async fn stream_events(
 }
 
 struct Subscriber {
-    state: State,
     feed: Feed,
-    _place: Place,
+    place: StreamPlace,
 }
 
 impl Subscriber {
@@ -112,11 +106,8 @@ impl Subscriber {
         if self.feed.is_exhausted() {
             return None;
         }
-        tokio::select! {
-            biased;
-            () = self.state.stopped() => return None,
-            () = self.feed.ready() => {}
-            () = tokio::time::sleep(HEARTBEAT) => return Some(Bytes::from_static(b":\n\n")),
+        if self.place.wait(timeout(HEARTBEAT, self.feed.ready())).await.ok()??.is_err() {
+            return Some(Bytes::from_static(b":\n\n"));
         }
         Some(Bytes::from_owner(self.feed.take().await.ok()?.render(frames)))
     }

@@ -61,9 +61,8 @@ impl Spec {
         schemas::reshape(&mut document);
         examples::add(&mut document)?;
 
-        let methods = |item| entries(item).map(|(it, _)| it.to_uppercase()).collect::<Vec<_>>();
         let paths = entries(&document["paths"])
-            .map(|(path, item)| (ResourceDef::new(path.as_str()), methods(item).join(", ")))
+            .map(|(path, item)| (ResourceDef::new(path.as_str()), allowed(path, item)))
             .collect();
         Ok(Self { json: serde_json::to_string_pretty(&document)? + "\n", paths })
     }
@@ -76,6 +75,15 @@ impl Spec {
     pub(super) fn methods(&self, path: &str) -> Option<&str> {
         self.paths.iter().find(|(pattern, _)| pattern.is_match(path)).map(|(_, it)| it.as_str())
     }
+}
+
+/// The methods of a path. Whatever takes GET takes HEAD, except a stream.
+fn allowed(path: &str, item: &Value) -> String {
+    let mut methods: Vec<_> = entries(item).map(|(method, _)| method.to_uppercase()).collect();
+    if item["get"].is_object() && !path.ends_with("/stream") {
+        methods.push("HEAD".to_owned());
+    }
+    methods.join(", ")
 }
 
 fn entries(object: &Value) -> impl Iterator<Item = (&String, &Value)> {

@@ -13,6 +13,9 @@ pub(super) fn complete(document: &mut Value) {
             let is_api = path.starts_with("/v1/");
             if is_api {
                 add_problems(path, operation);
+            } else {
+                operation["responses"]["422"] =
+                    json!({"description": Code::InvalidRequest.explained()});
             }
             let is_json = operation["responses"]["200"]["content"]["application/json"].is_object();
             let is_file = operation["tags"][0] == "site" && path != "/docs";
@@ -50,16 +53,14 @@ fn list_codes(document: &mut Value) {
 fn add_problems(path: &str, operation: &mut Value) {
     let parameters = || operation["parameters"].as_array().into_iter().flatten();
     let has_body = operation["requestBody"].is_object();
-    let has_query = parameters().any(|it| it["in"] == "query");
     let has_key = parameters().any(|it| it["name"] == "Idempotency-Key");
     let needs_token = operation["security"].is_array();
     let applies = |code: &&Code| match code {
-        Code::RateLimited | Code::Unauthorized | Code::Unavailable => true,
+        Code::RateLimited | Code::Unauthorized | Code::InvalidRequest | Code::Unavailable => true,
         Code::PayloadTooLarge
         | Code::RequestTimeout
         | Code::UnsupportedMediaType
         | Code::MalformedJson => has_body,
-        Code::InvalidRequest => has_body || has_query,
         Code::IdempotencyKeyReused => has_key,
         Code::NotFound => path.contains('{'),
         Code::NotYourSeat => needs_token && path.contains("{id}"),

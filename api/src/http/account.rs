@@ -1,0 +1,89 @@
+//! Whom a request is counted against.
+
+use std::fmt;
+use std::net::{IpAddr, Ipv6Addr, SocketAddr};
+
+use actix_web::HttpRequest;
+use ipnet::IpNet;
+use kharman_domain::player::{Caller, PlayerId};
+
+/// What a node is first shared out by. Players cost nothing to make, but addresses do.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Origin {
+    /// The operator, who shares with nobody, whatever their address.
+    Operator,
+    Address(IpAddr),
+}
+
+/// One player at an origin, or all who come from there without a token.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Account {
+    pub(super) origin: Origin,
+    pub(super) player: Option<PlayerId>,
+}
+
+/// A player has one allowance of requests, from however many addresses.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Payer {
+    Player(PlayerId),
+    Origin(Origin),
+}
+
+impl Account {
+    pub(super) fn stranger(address: IpAddr) -> Self {
+        let address = match address.to_canonical() {
+            // One subscriber has a whole /64.
+            IpAddr::V6(address) => Ipv6Addr::from(address.to_bits() >> 64 << 64).into(),
+            address @ IpAddr::V4(_) => address,
+        };
+        Self { origin: Origin::Address(address), player: None }
+    }
+
+    /// The account of whoever made `request`, before their token is looked at.
+    pub(super) fn behind(request: &HttpRequest, trusted_proxies: &[IpNet]) -> Self {
+        let peer = request.peer_addr().map_or(Ipv6Addr::UNSPECIFIED.into(), |peer| peer.ip());
+        let headers = request.headers().get_all("x-forwarded-for").rev();
+        // Anyone can write the hops before the nearest untrusted one, so they need not be text.
+        let mut hops = headers.flat_map(|value| value.as_bytes().rsplit(|&byte| byte == b','));
+        let mut address = peer.to_canonical();
+        while trusted_proxies.iter().any(|proxy| proxy.contains(&address))
+            && let Some(hop) = hops.next().and_then(parse_hop)
+        {
+            address = hop.to_canonical();
+        }
+        Self::stranger(address)
+    }
+
+    /// The account of `caller` at the same address.
+    pub(super) fn of(self, caller: Caller) -> Self {
+        let origin = if caller == Caller::Operator { Origin::Operator } else { self.origin };
+        Self { origin, player: caller.player() }
+    }
+
+    pub(super) fn payer(self) -> Payer {
+        self.player.map_or(Payer::Origin(self.origin), Payer::Player)
+    }
+}
+
+fn parse_hop(hop: &[u8]) -> Option<IpAddr> {
+    let hop = str::from_utf8(hop).ok()?.trim();
+    hop.parse().or_else(|_| hop.parse().map(|it: SocketAddr| it.ip())).ok()
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Operator => f.write_str("operator"),
+            Self::Address(address) => address.fmt(f),
+        }
+    }
+}
+
+impl fmt::Display for Payer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Player(player) => player.fmt(f),
+            Self::Origin(origin) => origin.fmt(f),
+        }
+    }
+}

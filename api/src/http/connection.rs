@@ -1,0 +1,98 @@
+//! A client's connection, which holds one of the node's file descriptors.
+
+use std::cell::RefCell;
+use std::io::{self, IoSlice};
+use std::pin::Pin;
+use std::rc::Rc;
+use std::task::{Context, Poll, ready};
+
+use actix_web::HttpRequest;
+use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
+use tokio::net::TcpStream;
+use tokio_util::sync::CancellationToken;
+
+use super::account::Account;
+use super::limits::Limits;
+use super::places::Place;
+
+/// What a request can know of its connection, and do to it.
+#[derive(Clone)]
+pub(super) struct Connection {
+    place: Rc<RefCell<Place>>,
+    /// Cancelling this closes the connection.
+    pub(super) closer: CancellationToken,
+    /// Cancelled when the client has closed its end.
+    pub(super) hung_up: CancellationToken,
+}
+
+impl Connection {
+    /// Makes room for a connection, if need be by closing one of the heaviest holder's.
+    pub(super) fn open(limits: &Limits, account: Account) -> Self {
+        let (closer, hung_up) = (CancellationToken::new(), CancellationToken::new());
+        let place = Rc::new(limits.connections.seize(account, closer.clone()).into());
+        Self { place, closer, hung_up }
+    }
+
+    pub(super) fn of(request: &HttpRequest) -> Option<&Self> {
+        request.conn_data()
+    }
+
+    /// Counts the connection against its latest user, which behind a proxy is not its peer.
+    pub(super) fn used_by(&self, account: Account) {
+        self.place.borrow_mut().pass_to(account);
+    }
+}
+
+/// A socket that notes when its client hangs up.
+///
+/// actix finds out only when it next writes, which a quiet stream does seldom. Its other choice is
+/// to drop every half-closed connection, and with it the answers that such clients wait for.
+pub(super) struct Socket {
+    pub(super) stream: TcpStream,
+    pub(super) connection: Connection,
+}
+
+impl AsyncRead for Socket {
+    fn poll_read(
+        mut self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+        buffer: &mut ReadBuf<'_>,
+    ) -> Poll<io::Result<()>> {
+        let room = buffer.remaining();
+        let read = ready!(Pin::new(&mut self.stream).poll_read(context, buffer));
+        if room > 0 && buffer.remaining() == room {
+            self.connection.hung_up.cancel();
+        }
+        Poll::Ready(read)
+    }
+}
+
+impl AsyncWrite for Socket {
+    fn poll_write(
+        mut self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+        bytes: &[u8],
+    ) -> Poll<io::Result<usize>> {
+        Pin::new(&mut self.stream).poll_write(context, bytes)
+    }
+
+    fn poll_write_vectored(
+        mut self: Pin<&mut Self>,
+        context: &mut Context<'_>,
+        slices: &[IoSlice<'_>],
+    ) -> Poll<io::Result<usize>> {
+        Pin::new(&mut self.stream).poll_write_vectored(context, slices)
+    }
+
+    fn is_write_vectored(&self) -> bool {
+        self.stream.is_write_vectored()
+    }
+
+    fn poll_flush(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Pin::new(&mut self.stream).poll_flush(context)
+    }
+
+    fn poll_shutdown(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
+        Pin::new(&mut self.stream).poll_shutdown(context)
+    }
+}

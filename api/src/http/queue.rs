@@ -1,0 +1,40 @@
+//! Work that only a few requests may do at once, and for which the rest wait in fair order.
+
+use std::time::Duration;
+
+use kharman_domain::app::FairQueue;
+use kharman_domain::player::PlayerId;
+use tokio::time::timeout;
+
+use super::account::{Account, Origin};
+use super::problem::Problem;
+use super::shedding::Shedder;
+
+/// How long a request may wait for a permit.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+pub(super) type Permit = kharman_domain::app::Permit<Origin, Option<PlayerId>>;
+
+pub(super) struct Queue {
+    fair: FairQueue<Origin, Option<PlayerId>>,
+    shedder: Shedder,
+}
+
+impl Queue {
+    pub(super) fn new(permits: usize, shedder: Shedder) -> Self {
+        Self { fair: FairQueue::new(permits), shedder }
+    }
+
+    /// Waits for a permit, though not for ever.
+    pub(super) async fn acquire(&self, account: Account) -> Result<Permit, Problem> {
+        timeout(PATIENCE, self.acquire_patiently(account)).await.map_err(|_| {
+            self.shedder.record(account.origin);
+            self.shedder.no_room(self.fair.is_waiting(account.origin))
+        })
+    }
+
+    /// Waits for a permit on behalf of an answer that has begun, and so cannot be a refusal.
+    pub(super) async fn acquire_patiently(&self, account: Account) -> Permit {
+        self.fair.acquire(account.origin, account.player).await
+    }
+}

@@ -1,0 +1,175 @@
+//! What a route reaches the node through, and what its request holds of the node meanwhile.
+
+use std::cell::{Cell, RefCell};
+use std::ops::Deref;
+use std::rc::Rc;
+
+use actix_web::dev::Payload;
+use actix_web::web::Data;
+use actix_web::{FromRequest, HttpMessage, HttpRequest};
+use futures_util::future::LocalBoxFuture;
+use kharman_domain::app::Session;
+use kharman_domain::app::store::Freshness;
+
+use super::Shared;
+use super::account::Account;
+use super::places::Place;
+use super::problem::{Code, Problem};
+use super::queue::Permit;
+use super::workers::Workers;
+
+/// The node, as one request may use it.
+///
+/// A route is given this only once the store has confirmed the caller's token, so no route can act
+/// on a revoked one by mistake. [`Appender`](super::extract::Appender) is the one way around that.
+#[derive(Clone)]
+pub(super) struct State(Rc<Visit>);
+
+struct Visit {
+    shared: Data<Shared>,
+    session: Session,
+    account: Account,
+    token: Cell<TokenCheck>,
+    /// Among the requests under way.
+    place: RefCell<Option<Rc<Place>>>,
+    /// Among those that are being worked on.
+    permit: Cell<Option<Permit>>,
+}
+
+/// The gate finds a caller in a cache, which may not have heard that the token was revoked.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum TokenCheck {
+    Owed,
+    LeftToTheAppend,
+    Made,
+}
+
+impl State {
+    /// `held` is absent for a route that is not limited.
+    pub(super) fn new(
+        shared: Data<Shared>,
+        session: Session,
+        account: Account,
+        held: Option<(Place, Permit)>,
+    ) -> Self {
+        let (place, permit) = held.unzip();
+        let (place, permit) = (place.map(Rc::new).into(), permit.into());
+        let token = TokenCheck::Owed.into();
+        Self(Rc::new(Visit { shared, session, account, token, place, permit }))
+    }
+
+    /// What the gate left with `request`, with the token unconfirmed.
+    pub(super) fn unconfirmed(request: &HttpRequest) -> Result<Self, Problem> {
+        let state = request.extensions().get().cloned();
+        state.ok_or_else(|| Problem::new(Code::Unavailable, "the request did not pass the gate"))
+    }
+
+    pub(super) fn session(&self) -> Session {
+        self.0.session
+    }
+
+    pub(super) fn account(&self) -> Account {
+        self.0.account
+    }
+
+    pub(super) fn token_check(&self) -> TokenCheck {
+        self.0.token.get()
+    }
+
+    pub(super) fn leave_the_token_to_the_append(&self) {
+        self.0.token.set(TokenCheck::LeftToTheAppend);
+    }
+
+    /// Fails if the caller's token has been revoked.
+    pub(super) async fn confirm(&self) -> Result<(), Problem> {
+        let confirmed = self.app.confirm(self.session(), Freshness::Current).await;
+        self.0.token.set(TokenCheck::Made);
+        Ok(confirmed?)
+    }
+
+    /// Stops counting this among the requests under way.
+    pub(super) fn leave(&self) {
+        drop((self.0.place.take(), self.0.permit.take()));
+    }
+
+    /// Waits for the client. Others are worked on meanwhile, and may evict the request.
+    pub(super) async fn await_client<T>(
+        &self,
+        wait: impl Future<Output = T>,
+    ) -> Result<T, Problem> {
+        let was_active = self.0.permit.take().is_some();
+        let output = self.idle(wait).await?;
+        if was_active {
+            self.0.permit.set(Some(self.limits.active.acquire(self.account()).await?));
+        }
+        Ok(output)
+    }
+
+    /// Does work that reads or writes a whole log or list. It waits for the caller's turn, and
+    /// runs on a thread of low priority, to its end even if the client hangs up.
+    pub(super) async fn bulk<T: Send + 'static>(
+        &self,
+        work: impl AsyncFnOnce(&Shared) -> Result<T, Problem> + Send + 'static,
+    ) -> Result<T, Problem> {
+        self.hand_to(&self.limits.bulk, work).await
+    }
+
+    /// Like [`State::bulk`], for an answer that has begun and so waits as long as it takes.
+    pub(super) async fn bulk_patiently<T: Send + 'static>(
+        &self,
+        work: impl AsyncFnOnce(&Shared) -> Result<T, Problem> + Send + 'static,
+    ) -> Result<T, Problem> {
+        let permit = self.limits.bulk.queue.acquire_patiently(self.account()).await;
+        let shared = self.0.shared.clone();
+        self.limits.bulk.run(permit, async move || work(&shared).await).await
+    }
+
+    /// Like [`State::bulk`], for work that may keep a core busy for long.
+    pub(super) async fn calculate<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> Result<T, Problem> + Send + 'static,
+    ) -> Result<T, Problem> {
+        self.hand_to(&self.limits.calculations, async |_| work()).await
+    }
+
+    async fn hand_to<T: Send + 'static>(
+        &self,
+        workers: &Workers,
+        work: impl AsyncFnOnce(&Shared) -> Result<T, Problem> + Send + 'static,
+    ) -> Result<T, Problem> {
+        drop(self.0.permit.take());
+        let permit = self.idle(workers.queue.acquire(self.account())).await??;
+        let shared = self.0.shared.clone();
+        workers.run(permit, async move || work(&shared).await).await
+    }
+
+    /// A request is evicted only here, while it waits and has changed nothing.
+    async fn idle<T>(&self, wait: impl Future<Output = T>) -> Result<T, Problem> {
+        let place = self.0.place.borrow().clone();
+        match place {
+            Some(place) => place.hold(wait).await,
+            None => Ok(wait.await),
+        }
+    }
+}
+
+impl Deref for State {
+    type Target = Shared;
+
+    fn deref(&self) -> &Shared {
+        &self.0.shared
+    }
+}
+
+impl FromRequest for State {
+    type Error = Problem;
+    type Future = LocalBoxFuture<'static, Result<Self, Problem>>;
+
+    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+        let state = Self::unconfirmed(request);
+        Box::pin(async {
+            let state = state?;
+            state.confirm().await.map(|()| state)
+        })
+    }
+}
