@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Context;
-use kharman_domain::app::{App, Ports};
-use kharman_infra::{Meters, Opening, SqlStore, SystemClock, SystemRandomness, ThinkerPool};
+use kharman_domain::app::{App, MorePorts, Ports};
+use kharman_infra::{Meters, Opening, SqlStore, SteadyClock, SystemRandomness, ThinkerPool};
 use tokio::sync::mpsc;
 use tokio::task::JoinSet;
 
@@ -23,18 +23,24 @@ impl Node {
         let store = SqlStore::open(url, Opening::OrCreate, meters.clone()).await;
         let store = Arc::new(store.context("cannot open the database")?);
         let (chores, chores_to_do) = mpsc::channel(4096);
+        let clock = Arc::new(SteadyClock::default());
         let ports = Ports {
             store: store.clone(),
-            clock: Arc::new(SystemClock),
+            clock: clock.clone(),
             randomness: Arc::new(SystemRandomness),
             signer: Arc::new(store.signer().await.context("cannot load the signing key")?),
             thinkers: Arc::new(ThinkerPool::start()?),
             chores: chores.clone(),
         };
-        let app = App::new(ports, operator_token);
+        let mut more = MorePorts::default();
+        more.agenda = Some(store.clone());
+        more.finishing_order = Some(store.clone());
+        more.ratings = Some(store.clone());
+        let app = App::with(ports, more, operator_token);
 
         let mut background = JoinSet::new();
         background.spawn(kharman_infra::take_care(Arc::clone(&app), chores_to_do, meters.clone()));
+        background.spawn(kharman_infra::perform(clock, meters.clone()));
         let listener = Arc::clone(&store);
         background.spawn(async move { listener.listen(chores).await });
         Ok(Self { app, meters, store, background })

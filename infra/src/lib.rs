@@ -5,12 +5,14 @@ mod caretaker;
 mod meters;
 mod signer;
 mod sql;
+mod steady_clock;
 mod system;
 mod thinkers;
 
-pub use caretaker::take_care;
+pub use caretaker::{perform, take_care};
 pub use meters::Meters;
 pub use signer::Ed25519Signer;
 pub use sql::{Opening, SqlStore, StoreError};
+pub use steady_clock::SteadyClock;
 pub use system::{SystemClock, SystemRandomness};
 pub use thinkers::ThinkerPool;

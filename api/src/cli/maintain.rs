@@ -1,12 +1,15 @@
-//! `kharman audit`, `rebuild`, `backup` and `copy`.
+//! `kharman audit`, `rebuild`, `set-aside`, `backup` and `copy`.
 
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::Context;
 use clap::Args;
-use kharman_domain::app::maintenance;
 use kharman_domain::app::store::{Dossier, EventStore};
+use kharman_domain::app::{self, maintenance};
+use kharman_domain::matches::MatchId;
 use kharman_infra::{Meters, Opening, SqlStore};
 use rayon::prelude::*;
 
@@ -75,24 +78,47 @@ pub(super) struct Rebuild {
 
 impl Rebuild {
     pub(super) async fn run(self, out: &mut impl Write) -> anyhow::Result<Verdict> {
-        let store = self.database.open().await?;
-        let total = store.count().await?;
-        let mut verdict = Verdict::Sound;
+        let store = Arc::new(self.database.open().await?);
+        let (rebuild, total) = (app::Rebuild::new(&store), store.count().await?);
+        let mut skipped = BTreeMap::new();
 
         let bar = progress(Some(total), "the listings");
-        let skip = |id, why| {
-            bar.suspend(|| writeln!(out, "skipped match {id}: {why}")).ok();
-            verdict = Verdict::Flawed;
-        };
-        maintenance::rebuild_listings(&store, |page| bar.inc(page as u64), skip).await?;
+        rebuild
+            .listings(|page| bar.inc(page as u64), |id, why| _ = skipped.insert(id, why))
+            .await?;
         drop(bar);
-
         let bar = progress(None, "matches counted");
-        maintenance::rebuild_figures(&store, |page| bar.inc(page as u64)).await?;
+        rebuild.statistics(|page| bar.inc(page as u64)).await?;
+        drop(bar);
+        let bar = progress(None, "matches rated");
+        rebuild.ratings(|page| bar.inc(page as u64)).await?;
         drop(bar);
         store.close().await;
+
+        skipped.extend(rebuild.uncounted());
+        for (id, why) in &skipped {
+            writeln!(out, "skipped match {id}: {why}")?;
+        }
         writeln!(out, "rebuilt the projections of {}", matches(total))?;
-        Ok(verdict)
+        Ok(if skipped.is_empty() { Verdict::Sound } else { Verdict::Flawed })
+    }
+}
+
+#[derive(Args)]
+pub(super) struct SetAside {
+    /// The id of a match that cannot be read
+    #[arg(value_name = "MATCH")]
+    id: MatchId,
+    #[command(flatten)]
+    database: DatabaseUrl,
+}
+
+impl SetAside {
+    pub(super) async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
+        let store = Arc::new(self.database.open().await?);
+        let why = app::Rebuild::new(&store).set_aside(self.id).await;
+        store.close().await;
+        Ok(writeln!(out, "set match {} aside: {}", self.id, why?)?)
     }
 }
 

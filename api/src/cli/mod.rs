@@ -39,6 +39,8 @@ enum Command {
     Audit(maintain::Audit),
     /// Recreate listings, deadlines, statistics and ratings from the events
     Rebuild(maintain::Rebuild),
+    /// Take a damaged match out of the listings and the deadlines; its events stay
+    SetAside(maintain::SetAside),
     /// Write a consistent SQLite copy of a database, also while it is being served
     Backup(maintain::Backup),
     /// Copy all data into an empty SQLite or PostgreSQL database
@@ -65,6 +67,7 @@ pub(crate) fn run() -> ExitCode {
         Command::Replay(command) => command.run(out),
         Command::Audit(command) => block_on(command.run(out)),
         Command::Rebuild(command) => block_on(command.run(out)),
+        Command::SetAside(command) => block_on(command.run(out)).map(sound),
         Command::Backup(command) => block_on(command.run(out)).map(sound),
         Command::Copy(command) => block_on(command.run(out)).map(sound),
         Command::Simulate(command) => command.run(out).map(sound),

@@ -78,6 +78,9 @@ pub(super) async fn guard(
     let (status, elapsed) = (response.status(), start.elapsed());
     shared.metrics.observe(&method, response.request().match_pattern(), status, elapsed);
     let problem = response.response().error().and_then(actix_web::Error::as_error::<Problem>);
+    if let Some(cause) = problem.and_then(Problem::cause) {
+        shared.metrics.meters.count_failure("request", cause);
+    }
     tracing::info!(
         request_id = id,
         method = method.as_str(),
@@ -124,7 +127,7 @@ async fn admit(shared: &Data<Shared>, request: &ServiceRequest) -> Result<State,
     let place = limits.requests.take(account)?;
     let permit = place.hold(limits.active.acquire(account)).await??;
     let session = match token? {
-        Some(token) => shared.app.authenticate(token, Freshness::Recent).await?,
+        Some(token) => shared.app.accounts.authenticate(token, Freshness::Recent).await?,
         None => Session::STRANGER,
     };
     Ok(State::new(shared.clone(), session, account, Some((place, permit))))

@@ -13,6 +13,7 @@ use prometheus_client::registry::{Registry, Unit};
 use super::Limits;
 
 pub(super) struct Metrics {
+    pub(super) meters: Meters,
     registry: Registry,
     requests: Family<Outcome, Counter>,
     latency: Family<Route, Histogram, fn() -> Histogram>,
@@ -45,7 +46,7 @@ impl Metrics {
         registry.register("open_connections", "Clients' connections", limits.connections.gauge());
         registry.register("shed", "Refusals and evictions, by limit", limits.shed.clone());
         meters.register(&mut registry);
-        Self { registry, requests, latency }
+        Self { meters: meters.clone(), registry, requests, latency }
     }
 
     pub(super) fn observe(

@@ -4,7 +4,7 @@ use std::fmt;
 
 use actix_web::http::{StatusCode, header};
 use actix_web::{HttpResponse, ResponseError};
-use kharman_domain::app::Error;
+use kharman_domain::app::{Error, ErrorKind};
 use kharman_domain::json::Invalid;
 use kharman_domain::matches::{Rejection, Seq};
 use serde::Serialize;
@@ -82,6 +82,7 @@ pub(super) struct Problem {
     field: Option<String>,
     rule: Option<&'static str>,
     seq: Option<Seq>,
+    cause: Option<ErrorKind>,
     retry_after: u32,
 }
 
@@ -108,12 +109,16 @@ pub(super) struct Document<'a> {
     /// The match's last event, for `stale_seq`.
     #[serde(skip_serializing_if = "Option::is_none")]
     seq: Option<Seq>,
+    /// What failed, for some `unavailable`: `database`, `queue_full`, `contention`, `internal`, or
+    /// `damaged_match`, for which a retry is of no use. Later versions may add to these.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cause: Option<&'a str>,
 }
 
 impl Problem {
     pub(super) fn new(code: Code, detail: impl fmt::Display) -> Self {
         let detail = detail.to_string().chars().take(MOST_CHARS).collect();
-        Self { code, detail, field: None, rule: None, seq: None, retry_after: 1 }
+        Self { code, detail, field: None, rule: None, seq: None, cause: None, retry_after: 1 }
     }
 
     /// Says how many seconds to wait, for a 429 or 503.
@@ -123,6 +128,11 @@ impl Problem {
 
     pub(super) const fn code(&self) -> Code {
         self.code
+    }
+
+    /// What failed, if the server did.
+    pub(super) const fn cause(&self) -> Option<ErrorKind> {
+        self.cause
     }
 }
 
@@ -156,6 +166,7 @@ impl ResponseError for Problem {
             field: self.field.as_deref(),
             rule: self.rule,
             seq: self.seq,
+            cause: self.cause.map(ErrorKind::as_str),
         })
     }
 }
@@ -169,44 +180,85 @@ impl From<Invalid> for Problem {
 
 impl From<Rejection> for Problem {
     fn from(rejection: Rejection) -> Self {
-        let code = match rejection {
-            Rejection::Invalid(invalid) => return invalid.into(),
-            Rejection::Illegal(refusal) => {
-                let rule = Some(refusal.rule);
-                return Self { rule, ..Self::new(Code::IllegalMove, refusal.reason) };
-            }
-            Rejection::Stale(seq) => {
-                return Self { seq: Some(seq), ..Self::new(Code::StaleSeq, rejection) };
-            }
-            Rejection::NotFound => Code::NotFound,
-            Rejection::NotYourSeat(_) => Code::NotYourSeat,
-            Rejection::NotPlaying(_) => Code::MatchNotPlaying,
-            Rejection::NotOpen => Code::MatchNotOpen,
-            Rejection::Full(_) => Code::MatchFull,
-            Rejection::NotOver => Code::MatchNotOver,
-            Rejection::NotFinished => Code::MatchNotFinished,
-            Rejection::NotYourTurn(_) => Code::NotYourTurn,
-            Rejection::Unreadable(_) => Code::Unavailable,
-            _ => Code::Forbidden,
-        };
-        Self::new(code, rejection)
+        Error::from(rejection).into()
     }
 }
 
 impl From<Error> for Problem {
     fn from(error: Error) -> Self {
+        let kind = error.kind();
+        let code = Code::of(kind).unwrap_or(Code::Unavailable);
         match error {
-            Error::Rejected(rejection) => rejection.into(),
-            Error::Unauthorized => Self::new(Code::Unauthorized, error),
-            Error::KeyReused => Self::new(Code::IdempotencyKeyReused, error),
-            Error::TooManyBotMatches(_) => Self::new(Code::RateLimited, error).retry_after(10),
-            Error::NoSuchPlayer => Self::new(Code::NotFound, error),
-            Error::Unavailable(cause) => {
-                tracing::error!(%cause, "the store is unavailable");
+            Error::Rejected(Rejection::Invalid(invalid)) => invalid.into(),
+            Error::Rejected(Rejection::Illegal(refusal)) => {
+                Self { rule: Some(refusal.rule), ..Self::new(code, refusal.reason) }
+            }
+            Error::Rejected(Rejection::Stale(seq)) => {
+                Self { seq: Some(seq), ..Self::new(code, error) }
+            }
+            _ if code == Code::RateLimited => Self::new(code, error).retry_after(10),
+            _ if code == Code::Unavailable => Self::failure(&error),
+            _ => Self::new(code, error),
+        }
+    }
+}
+
+impl Problem {
+    /// A failure of the server's. What the database or the system said is for the log alone.
+    fn failure(error: &Error) -> Self {
+        let cause = error.kind();
+        let problem = match cause {
+            ErrorKind::Database => {
                 let advice = "the database is unavailable; retry, with the same Idempotency-Key";
                 Self::new(Code::Unavailable, advice)
             }
+            ErrorKind::Internal => Self::new(Code::Unavailable, "this node has failed; retry"),
             _ => Self::new(Code::Unavailable, error),
+        };
+        tracing::error!(cause = cause.as_str(), %error, "a request failed");
+        Self { cause: Some(cause), ..problem }
+    }
+}
+
+impl Code {
+    /// A test sees to it that every kind has a code.
+    const fn of(kind: ErrorKind) -> Option<Self> {
+        Some(match kind {
+            ErrorKind::Unauthorized => Self::Unauthorized,
+            ErrorKind::Invalid => Self::InvalidRequest,
+            ErrorKind::KeyReused => Self::IdempotencyKeyReused,
+            ErrorKind::OverLimit => Self::RateLimited,
+            ErrorKind::NotFound => Self::NotFound,
+            ErrorKind::NotYourSeat => Self::NotYourSeat,
+            ErrorKind::Forbidden => Self::Forbidden,
+            ErrorKind::NotPlaying => Self::MatchNotPlaying,
+            ErrorKind::NotOpen => Self::MatchNotOpen,
+            ErrorKind::Full => Self::MatchFull,
+            ErrorKind::NotOver => Self::MatchNotOver,
+            ErrorKind::NotFinished => Self::MatchNotFinished,
+            ErrorKind::Stale => Self::StaleSeq,
+            ErrorKind::NotYourTurn => Self::NotYourTurn,
+            ErrorKind::Illegal => Self::IllegalMove,
+            ErrorKind::Contention
+            | ErrorKind::QueueFull
+            | ErrorKind::DamagedMatch
+            | ErrorKind::Database
+            | ErrorKind::Stall
+            | ErrorKind::ClockJump
+            | ErrorKind::Internal => Self::Unavailable,
+            _ => return None,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_kind_of_error_has_been_given_a_code() {
+        for &kind in ErrorKind::all() {
+            assert!(Code::of(kind).is_some(), "{kind:?}");
         }
     }
 }

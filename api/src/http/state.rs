@@ -82,7 +82,7 @@ impl State {
 
     /// Fails if the caller's token has been revoked.
     pub(super) async fn confirm(&self) -> Result<(), Problem> {
-        let confirmed = self.app.confirm(self.session(), Freshness::Current).await;
+        let confirmed = self.app.accounts.confirm(self.session(), Freshness::Current).await;
         self.0.token.set(TokenCheck::Made);
         Ok(confirmed?)
     }

@@ -44,7 +44,7 @@ impl Shared {
         let place = limits.requests.seize(sender, CancellationToken::new());
         let _permit = place.hold(limits.lookups.acquire(sender)).await??;
         limits.bad_tokens.check(sender.origin)?;
-        let session = self.app.authenticate(token, Freshness::Recent).await;
+        let session = self.app.accounts.authenticate(token, Freshness::Recent).await;
         if matches!(session, Err(Error::Unauthorized)) {
             limits.bad_tokens.charge(sender.origin, 1);
         }

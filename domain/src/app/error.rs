@@ -1,5 +1,9 @@
 //! Why a use case fails.
 
+use std::time::Duration;
+
+use strum::{IntoStaticStr, VariantArray};
+
 use super::store::{Place, Unavailable};
 use crate::json::Invalid;
 use crate::matches::{MatchId, Rejection, Unreadable};
@@ -29,6 +33,121 @@ pub enum Error {
     /// The store did not answer.
     #[error(transparent)]
     Unavailable(#[from] Unavailable),
+    /// Other commands kept getting there first.
+    #[error("other requests kept changing it first; retry")]
+    Contended,
+    /// The store has as many writes waiting as it takes.
+    #[error("too many writes are waiting; retry soon")]
+    QueueFull,
+    /// The match's log cannot be read. No other match is affected.
+    #[error("match {0}: {1}")]
+    Damaged(MatchId, Unreadable),
+    /// The node, or its writes, stood still for this long. Only a [`Duty`](super::Duty) tells of it.
+    #[error("the node or its database stalled for {0:.1?}, so clocks get a grace")]
+    Stalled(Duration),
+    /// The wall clock jumped by so many milliseconds. Only a [`Duty`](super::Duty) tells of it.
+    #[error("the wall clock jumped by {0} ms; the node keeps its own time unless that lasts")]
+    ClockJumped(i64),
+    /// The node itself failed, as when the system gives no randomness.
+    #[error("{0}")]
+    Internal(String),
+}
+
+/// What sort of [`Error`] one is, for whoever answers, logs or counts it.
+///
+/// A caller that maps these should test its map against [`ErrorKind::all`], since more may come.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
+#[non_exhaustive]
+pub enum ErrorKind {
+    Unauthorized,
+    Invalid,
+    KeyReused,
+    /// The caller has as many of something as one may.
+    OverLimit,
+    NotFound,
+    NotYourSeat,
+    Forbidden,
+    NotPlaying,
+    NotOpen,
+    Full,
+    NotOver,
+    NotFinished,
+    Stale,
+    NotYourTurn,
+    Illegal,
+    Contention,
+    QueueFull,
+    DamagedMatch,
+    Database,
+    Stall,
+    ClockJump,
+    Internal,
+}
+
+impl ErrorKind {
+    /// Every kind.
+    pub const fn all() -> &'static [Self] {
+        Self::VARIANTS
+    }
+
+    /// The kind's name, in snake case.
+    pub fn as_str(self) -> &'static str {
+        self.into()
+    }
+}
+
+impl Error {
+    /// What sort of error this is.
+    pub const fn kind(&self) -> ErrorKind {
+        match self {
+            Self::Unauthorized => ErrorKind::Unauthorized,
+            Self::KeyReused => ErrorKind::KeyReused,
+            Self::TooManyBotMatches(_) => ErrorKind::OverLimit,
+            Self::NoSuchPlayer => ErrorKind::NotFound,
+            Self::Unreadable(..) | Self::Damaged(..) => ErrorKind::DamagedMatch,
+            Self::Unavailable(_) => ErrorKind::Database,
+            Self::Contended => ErrorKind::Contention,
+            Self::QueueFull => ErrorKind::QueueFull,
+            Self::Stalled(_) => ErrorKind::Stall,
+            Self::ClockJumped(_) => ErrorKind::ClockJump,
+            Self::Internal(_) => ErrorKind::Internal,
+            Self::Rejected(rejection) => match rejection {
+                Rejection::Invalid(_) => ErrorKind::Invalid,
+                Rejection::NotFound => ErrorKind::NotFound,
+                Rejection::NotYourSeat(_) => ErrorKind::NotYourSeat,
+                Rejection::Forbidden(_) => ErrorKind::Forbidden,
+                Rejection::NotPlaying(_) => ErrorKind::NotPlaying,
+                Rejection::NotOpen => ErrorKind::NotOpen,
+                Rejection::Full(_) => ErrorKind::Full,
+                Rejection::NotOver => ErrorKind::NotOver,
+                Rejection::NotFinished => ErrorKind::NotFinished,
+                Rejection::Stale(_) => ErrorKind::Stale,
+                Rejection::NotYourTurn(_) => ErrorKind::NotYourTurn,
+                Rejection::Illegal(_) => ErrorKind::Illegal,
+                Rejection::Unreadable(_) => ErrorKind::DamagedMatch,
+            },
+        }
+    }
+
+    /// Whether the server was at fault, and may well not be in a moment.
+    pub(super) const fn is_passing(&self) -> bool {
+        matches!(self, Self::Unavailable(_) | Self::Contended | Self::QueueFull | Self::Internal(_))
+    }
+
+    /// The error as [`App`](super::App)'s own methods give it, whose callers retry on `Unavailable`.
+    pub(super) fn plain(self) -> Self {
+        match self {
+            Self::Damaged(_, why) => why.into(),
+            passing if passing.is_passing() => Unavailable(passing.to_string()).into(),
+            other => other,
+        }
+    }
+
+    /// Names the match whose log could not be read.
+    pub(super) fn in_match(id: MatchId) -> impl Fn(Unreadable) -> Self {
+        move |why| Self::Damaged(id, why)
+    }
 }
 
 impl From<Invalid> for Error {

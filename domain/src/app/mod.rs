@@ -1,86 +1,86 @@
-//! The use cases, and the ports through which they reach the world.
+//! The use cases, as services that each see only the ports that they need.
+//!
+//! They stand on three mechanisms: the aggregate runner, followers and due work. [`App`] puts one
+//! node's services together.
 
-mod analytics;
-mod cache;
-mod chores;
-mod commands;
+// Mechanisms.
+mod duty;
 mod error;
 mod fair;
-mod feed;
-pub mod maintenance;
-mod players;
+mod follower;
+mod retry;
+mod runner;
+mod scheduler;
+mod session;
+
+// Ports.
+mod fallback;
 mod ports;
-mod queries;
 pub mod store;
 
-use std::sync::Arc;
+// Services, and their parts.
+mod accounts;
+mod archive;
+mod bots;
+mod clocks;
+mod commands;
+mod exports;
+mod feed;
+mod hub;
+mod journal;
+pub mod maintenance;
+mod queries;
+mod rating_follower;
+mod ratings;
+mod rebuild;
+mod statistics;
+mod uptime;
 
-use tokio::sync::Mutex;
+// The node.
+mod front;
+mod node;
 
-pub use analytics::{GameRating, Profile, Ranked, StatsFilter};
-pub use chores::{Chore, Tended};
-pub use commands::Retry;
-pub use error::Error;
+pub use accounts::Accounts;
+pub use commands::Commands;
+pub use duty::{Chore, Duty, Job, Round};
+pub use error::{Error, ErrorKind};
+pub use exports::Exports;
 pub use fair::{FairQueue, Permit};
-pub use feed::{Batch, Feed};
-pub use players::Session;
-pub use ports::{Ports, Randomness, Signer, Thinkers, WallClock};
-pub use queries::ScorePoint;
+pub use feed::{Batch, Feed, Feeds};
+pub use follower::{Finish, FinishingOrder};
+pub use node::App;
+pub use ports::{Agenda, MorePorts, Ports, Randomness, Signer, Thinkers, WallClock};
+pub use queries::{Queries, ScorePoint};
+pub use rating_follower::{RatingPage, RatingStore, Shelf};
+pub use ratings::{GameRating, Profile, Ranked, Ratings};
+pub use rebuild::{Rebuild, RepairStore};
+pub use retry::Retry;
+pub use scheduler::Tended;
+pub use session::Session;
+pub use statistics::{Statistics, StatsFilter};
 
-use crate::player::TokenHash;
-use crate::time::Timestamp;
-
-/// One node's use cases. Any number of nodes may share a store.
-pub struct App {
-    ports: Ports,
-    operator: Option<TokenHash>,
-    cache: cache::Cache,
-    hub: feed::Hub,
-    bot_lanes: chores::BotLanes,
-    /// Keeps one player's simultaneous creations from all passing the same count of bot matches.
-    creators: [Mutex<()>; 64],
-    /// Spares this node from counting the same finished matches twice at once.
-    counting: Mutex<()>,
-    last_failed_write: parking_lot::Mutex<Timestamp>,
+/// Implements `Debug` as the type's name, for what holds ports or secrets.
+macro_rules! debug_by_name {
+    ($($name:ident),+ $(,)?) => {$(
+        impl std::fmt::Debug for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.debug_struct(stringify!($name)).finish_non_exhaustive()
+            }
+        }
+    )+};
 }
 
-impl App {
-    /// A node that treats the bearer of `operator_token` as the operator.
-    pub fn new(ports: Ports, operator_token: Option<&str>) -> Arc<Self> {
-        Arc::new(Self {
-            ports,
-            operator: operator_token.map(TokenHash::of),
-            cache: cache::Cache::default(),
-            hub: feed::Hub::default(),
-            bot_lanes: chores::BotLanes::default(),
-            creators: std::array::from_fn(|_| Mutex::new(())),
-            counting: Mutex::new(()),
-            last_failed_write: parking_lot::Mutex::default(),
-        })
-    }
-
-    /// The time on this node.
-    pub fn now(&self) -> Timestamp {
-        self.ports.clock.now().into()
-    }
-
-    /// Fails unless the store answers.
-    pub async fn check_ready(&self) -> Result<(), Error> {
-        Ok(self.store().ping().await?)
-    }
-
-    fn store(&self) -> &dyn store::Store {
-        &*self.ports.store
-    }
-
-    fn random<const N: usize>(&self) -> Result<[u8; N], store::Unavailable> {
-        let mut bytes = [0; N];
-        self.ports.randomness.fill(&mut bytes).map(|()| bytes)
-    }
-}
-
-impl std::fmt::Debug for App {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("App").finish_non_exhaustive()
-    }
+debug_by_name! {
+    Accounts,
+    App,
+    Commands,
+    Exports,
+    Feed,
+    Feeds,
+    MorePorts,
+    Queries,
+    Ratings,
+    Rebuild,
+    Round,
+    Statistics,
 }

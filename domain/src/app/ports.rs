@@ -3,12 +3,14 @@
 use std::fmt::Debug;
 use std::sync::Arc;
 
+use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 use tokio::sync::mpsc;
 
-use super::Chore;
-use super::store::{Store, Unavailable};
+use super::store::{Store, Stored, Unavailable};
+use super::{Chore, Error, FinishingOrder, RatingStore};
 use crate::proof::Signature;
+use crate::time::Timestamp;
 
 /// One adapter for each port.
 #[derive(Debug)]
@@ -22,6 +24,32 @@ pub struct Ports {
     pub chores: mpsc::Sender<Chore>,
 }
 
+/// Ports beside [`Ports`]. A node does without each that is missing, as its note says.
+#[derive(Default)]
+#[non_exhaustive]
+pub struct MorePorts {
+    /// Without it the node shares out no work and no grace.
+    pub agenda: Option<Arc<dyn Agenda>>,
+    /// Without it followers read each log twice, and cannot tell their lag.
+    pub finishing_order: Option<Arc<dyn FinishingOrder>>,
+    /// Without it ratings are kept with the statistics.
+    pub ratings: Option<Arc<dyn RatingStore>>,
+}
+
+/// What the nodes of one store agree on about due work.
+#[async_trait]
+pub trait Agenda: Send + Sync {
+    /// Claims costly work for this node `until` then, unless another holds it beyond `now`.
+    async fn lease(&self, work: &str, now: Timestamp, until: Timestamp) -> Stored<bool>;
+
+    /// The latest time at which a node is known to have been unable to take moves.
+    async fn last_outage(&self) -> Stored<Timestamp>;
+
+    /// Stores an outage `at` that time, unless a later one is stored that is not past `horizon`,
+    /// and returns the one that stands. It always writes, as durably as an append does.
+    async fn record_outage(&self, at: Timestamp, horizon: Timestamp) -> Stored<Timestamp>;
+}
+
 /// Tells the time.
 pub trait WallClock: Debug + Send + Sync {
     fn now(&self) -> DateTime<Utc>;
@@ -30,6 +58,11 @@ pub trait WallClock: Debug + Send + Sync {
 /// Gives bytes that nobody can predict.
 pub trait Randomness: Debug + Send + Sync {
     fn fill(&self, bytes: &mut [u8]) -> Result<(), Unavailable>;
+}
+
+pub(super) fn random<const N: usize>(source: &dyn Randomness) -> Result<[u8; N], Error> {
+    let mut bytes = [0; N];
+    source.fill(&mut bytes).map(|()| bytes).map_err(|failure| Error::Internal(failure.0))
 }
 
 /// Signs exports with the key that all nodes share.

@@ -1,17 +1,16 @@
-//! Use cases that read matches.
+//! Reading matches.
+
+use std::sync::Arc;
 
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::store::{Freshness, ListFilter, Place};
-use super::{App, Error, Session};
+use super::journal::Matches;
+use super::store::{Freshness, ListFilter, ListingStore};
+use super::{Error, Session};
 use crate::game::{Seat, Seats};
 use crate::json::Invalid;
-use crate::matches::{
-    Event, EventData, Log, Match, MatchId, Rejection, Seq, Sight, Snapshot, Summary,
-};
-use crate::proof::{Export, PublicKey};
-use crate::registry::GameId;
+use crate::matches::{Event, EventData, Match, MatchId, Seq, Sight, Snapshot, Summary};
 
 /// The scores just after one move.
 #[derive(Debug, Serialize, ToSchema)]
@@ -25,7 +24,13 @@ pub struct ScorePoint {
     pub scores: Vec<i32>,
 }
 
-impl App {
+/// Matches as each caller may see them.
+pub struct Queries {
+    pub(super) matches: Arc<Matches>,
+    pub(super) listings: Arc<dyn ListingStore>,
+}
+
+impl Queries {
     /// A match as it is now.
     pub async fn get(
         &self,
@@ -33,8 +38,9 @@ impl App {
         id: MatchId,
         sight: Sight,
     ) -> Result<Snapshot, Error> {
-        let state = self.current(id).await?;
-        self.show(session, &state, &state, sight).await
+        let state = self.matches.current(id).await?;
+        let snapshot = self.show(session, &state, &state, sight).await?;
+        Ok(snapshot.with_grace(self.matches.journal.uptime.last_shared_outage()))
     }
 
     /// A match as it was just after event `at`.
@@ -46,11 +52,12 @@ impl App {
         at: Seq,
     ) -> Result<Snapshot, Error> {
         let mut then = None;
-        let now = self.log(id).await?.replay(None, |state, event| {
+        let observe = |state: &Match, event: Event| {
             if event.seq == at {
                 then = Some(state.clone());
             }
-        })?;
+        };
+        let now = self.matches.journal.replay(id, observe).await?;
         now.admit(session.caller())?;
         let beyond = || Invalid::new("at", format!("this match has events 1 to {}", now.seq()));
         self.show(session, &now, &then.ok_or_else(beyond)?, sight).await
@@ -65,8 +72,7 @@ impl App {
         sight: Sight,
     ) -> Result<Snapshot, Error> {
         let viewpoint = now.viewpoint_on(then, session.caller(), sight)?;
-        let players = self.store().players(&then.players(), Freshness::Current).await?;
-        Ok(then.snapshot(viewpoint, &players))
+        Ok(then.snapshot(viewpoint, &self.matches.journal.names(then).await?))
     }
 
     /// Up to `limit` events after `after`, redacted for the viewpoint.
@@ -79,11 +85,12 @@ impl App {
         limit: usize,
     ) -> Result<Vec<Event>, Error> {
         let mut events = Vec::new();
-        let state = self.log(id).await?.replay(None, |_, event| {
+        let observe = |_: &Match, event: Event| {
             if event.seq > after && events.len() < limit {
                 events.push(event);
             }
-        })?;
+        };
+        let state = self.matches.journal.replay(id, observe).await?;
         let viewer = state.viewpoint(session.caller(), sight, Seats::NONE)?.viewer();
         Ok(events.iter().map(|event| event.seen_by(viewer)).collect())
     }
@@ -91,11 +98,12 @@ impl App {
     /// Each seat's score after each move. Scores are public, so this works during play.
     pub async fn timeline(&self, session: Session, id: MatchId) -> Result<Vec<ScorePoint>, Error> {
         let mut points = Vec::new();
-        let state = self.log(id).await?.replay(None, |state, event| {
+        let observe = |state: &Match, event: Event| {
             if let (EventData::MovePlayed { seat, .. }, Some(table)) = (event.data, state.table()) {
                 points.push(ScorePoint { seq: event.seq, seat, scores: table.scores() });
             }
-        })?;
+        };
+        let state = self.matches.journal.replay(id, observe).await?;
         state.admit(session.caller())?;
         Ok(points)
     }
@@ -105,54 +113,12 @@ impl App {
         if filter.my_turn {
             session.player()?;
         }
-        let mut summaries = self.store().list(session.caller(), filter).await?;
+        let mut summaries = self.listings.list(session.caller(), filter).await?;
         let ids: Vec<_> = summaries.iter().flat_map(|it| it.outline.players()).collect();
-        let players = self.store().players(&ids, Freshness::Current).await?;
+        let players = self.matches.journal.players.players(&ids, Freshness::Current).await?;
         for summary in &mut summaries {
             summary.name_seats(&players);
         }
         Ok(summaries)
-    }
-
-    /// The signed audit file of a match that is over.
-    pub async fn export(&self, session: Session, id: MatchId) -> Result<Export, Error> {
-        let log = self.log(id).await?;
-        let state = log.fold(None)?;
-        state.admit(session.caller())?;
-        if !state.status().is_over() {
-            return Err(Rejection::NotOver.into());
-        }
-        state.disclose_to(session.caller())?;
-        self.sign(log, &state)
-    }
-
-    /// The next public finished matches after a place in the finishing order.
-    pub async fn exports(
-        &self,
-        game: Option<GameId>,
-        after: Place,
-        limit: u32,
-    ) -> Result<Vec<(Place, Export)>, Error> {
-        let mut exports = Vec::new();
-        for (place, log) in self.store().published(game, after, limit).await? {
-            let id = log.id;
-            // The finishing order is only a table; it must not be able to publish a live deal.
-            let state = log.fold(None).ok().filter(Match::is_published);
-            match state.and_then(|state| self.sign(log, &state).ok()) {
-                Some(export) => exports.push((place, export)),
-                None if exports.is_empty() => return Err(Error::Unreadable(id, place)),
-                None => break,
-            }
-        }
-        Ok(exports)
-    }
-
-    /// Every key that has signed this store's exports.
-    pub async fn public_keys(&self) -> Result<Vec<PublicKey>, Error> {
-        Ok(self.store().public_keys().await?)
-    }
-
-    fn sign(&self, log: Log, state: &Match) -> Result<Export, Error> {
-        Ok(Export::new(log, state, |message| self.ports.signer.sign(message))?)
     }
 }

@@ -20,6 +20,13 @@ use crate::time::Timestamp;
 #[error("{0}")]
 pub struct Unavailable(pub String);
 
+impl Unavailable {
+    /// What [`EventStore::append`] gives when as many appends are waiting as may.
+    pub fn queue_full() -> Self {
+        Self("too many writes are waiting".to_owned())
+    }
+}
+
 /// What every call to a store gives.
 pub type Stored<T> = Result<T, Unavailable>;
 

@@ -1,7 +1,5 @@
 //! What can be asked of a match, and how it decides.
 
-use std::time::Duration;
-
 use super::chain::Entropy;
 use super::{
     AbortReason, EventData, ForfeitReason, Match, Occupant, Rejection, Seq, Status, Visibility,
@@ -10,13 +8,9 @@ use crate::game::{Seat, Seats};
 use crate::json::Invalid;
 use crate::player::{Caller, PlayerId};
 use crate::registry::Move;
-use crate::time::Timestamp;
 
 /// Joining and leaving could grow a log without end, so joining stops at this many events.
 const MOST_EVENTS_WHILE_OPEN: i64 = 500;
-
-/// The longest that a node waits after its start before it forfeits anyone.
-const GRACE: Duration = Duration::from_mins(1);
 
 /// What a caller asks of a match. A `seat` may be left out when only one can be meant.
 #[derive(Debug, Clone, Copy)]
@@ -83,25 +77,6 @@ impl Match {
         }
         self.table().and_then(|table| table.check(seat, play)).transpose()?;
         Ok(EventData::MovePlayed { seat, play: Some(play) })
-    }
-
-    /// What the passing of time has brought about by `now`: an expiry, or forfeits.
-    pub(crate) fn overdue(&self, now: Timestamp) -> Vec<EventData> {
-        let passed = |deadline: Option<Timestamp>| deadline.is_some_and(|at| at <= now);
-        if self.status() == Status::Open && passed(self.next_deadline()) {
-            return vec![EventData::MatchAborted { reason: AbortReason::Expired }];
-        }
-        let late = self.seats().filter(|&seat| passed(self.deadline(seat)));
-        late.map(|seat| EventData::SeatForfeited { seat, reason: ForfeitReason::Timeout }).collect()
-    }
-
-    /// When a node that has been serving since `started` may begin to enforce this match's clock.
-    /// Players could not move while it was down.
-    pub(crate) fn grace_ends(&self, started: Timestamp) -> Timestamp {
-        match self.status() {
-            Status::Playing => started + self.creation().clock.period().min(GRACE),
-            _ => started,
-        }
     }
 
     fn join(

@@ -1,12 +1,10 @@
 //! The terms of a match, fixed by its first event.
 
-use std::time::Duration;
-
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::chain::{Commitment, EventHash, Secret};
-use super::{EventData, Log, MatchId, Occupant, Rejection, SeatRequest, Seq, Status};
+use super::{Clock, EventData, Log, MatchId, Occupant, Rejection, SeatRequest, Seq, Status};
 use crate::game::{DealSeed, RulesVersion};
 use crate::json::Invalid;
 use crate::player::{Caller, PlayerId};
@@ -24,31 +22,6 @@ pub enum Visibility {
     Unlisted,
     /// Its creator, its seats and the operator.
     Private,
-}
-
-/// How long a seat has for each decision before it forfeits.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Clock {
-    /// From 1 second to a year.
-    #[schema(minimum = 1, maximum = 31_536_000, examples(60))]
-    pub seconds_per_move: u32,
-}
-
-impl Clock {
-    const DAY: u32 = 24 * 60 * 60;
-    const LONGEST: u32 = 365 * Self::DAY;
-
-    pub(super) fn period(self) -> Duration {
-        Duration::from_secs(self.seconds_per_move.into())
-    }
-}
-
-impl Default for Clock {
-    /// Seven days: long enough for play by post, yet every match ends and can be audited.
-    fn default() -> Self {
-        Self { seconds_per_move: 7 * Self::DAY }
-    }
 }
 
 /// The position of a finished match that this one continues.

@@ -134,13 +134,17 @@ impl Match {
 
     /// How far the match has come, and when it next needs the server.
     pub fn progress(&self) -> Progress {
-        let bot_due = self.waiting_bot().map(|_| self.updated_at() + BOT_HEAD_START);
         Progress {
             seq: self.seq(),
             to_move: self.to_move(),
             updated_at: self.updated_at(),
-            due_at: bot_due.into_iter().chain(self.next_deadline()).min(),
+            due_at: self.bot_due().into_iter().chain(self.next_deadline()).min(),
         }
+    }
+
+    /// From when any node may play for the waiting bot.
+    pub(crate) fn bot_due(&self) -> Option<Timestamp> {
+        self.waiting_bot().map(|_| self.updated_at() + BOT_HEAD_START)
     }
 
     /// Whether the match takes a place in the finishing order, which exports and figures follow.

@@ -66,6 +66,18 @@ impl Log {
         Ok(state)
     }
 
+    /// Checks that every event is as it was hashed, whether or not this build can read it.
+    pub(crate) fn check_chain(&self) -> Result<(), Unreadable> {
+        let (mut seq, mut previous) = (Seq::FIRST, EventHash::ORIGIN);
+        for record in &self.records {
+            if record.hash != self.secret.link(previous, seq, record.at, &record.data) {
+                return Err(Unreadable(seq));
+            }
+            (seq, previous) = (seq.next(), record.hash);
+        }
+        if self.records.is_empty() { Err(Unreadable(seq)) } else { Ok(()) }
+    }
+
     fn open(&self) -> Result<(Match, Event), Unreadable> {
         let unreadable = Unreadable(Seq::FIRST);
         let first = self.records.first().filter(|first| first.seq == Seq::FIRST);

@@ -6,6 +6,7 @@
 mod access;
 pub(crate) mod chain;
 mod change;
+mod clock;
 mod command;
 mod creation;
 mod event;
@@ -21,8 +22,9 @@ pub(crate) mod tests;
 
 pub use access::{Sight, Viewpoint};
 pub use change::Change;
+pub use clock::Clock;
 pub use command::Command;
-pub use creation::{Blueprint, Clock, Creation, Fork, Visibility};
+pub use creation::{Blueprint, Creation, Fork, Visibility};
 pub use event::{AbortReason, Event, EventData, FinishReason, ForfeitReason};
 pub use id::{MatchId, NotASeq, Seq};
 pub use listing::{Member, Outline, Progress, Summary};

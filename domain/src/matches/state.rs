@@ -1,7 +1,6 @@
 //! A match as the fold of its events.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -15,9 +14,6 @@ use crate::json::Invalid;
 use crate::player::PlayerId;
 use crate::registry::{Effect, Move, Ruleset, Table};
 use crate::time::Timestamp;
-
-/// How long a match may wait for its players.
-const OPEN_FOR: Duration = Duration::from_hours(7 * 24);
 
 /// Where a match stands. It is *over* when it is finished or aborted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -241,21 +237,6 @@ impl Match {
     pub(crate) fn deal_seed(&self) -> DealSeed {
         let entropy = self.seats().map(|seat| self.chairs[seat].entropy);
         self.creation().seed.unwrap_or_else(|| self.secret().deal_seed(entropy))
-    }
-
-    /// When `seat` forfeits unless it has moved.
-    pub(super) fn deadline(&self, seat: Seat) -> Option<Timestamp> {
-        let chair = &self.chairs[seat];
-        let on_the_clock = self.to_move().contains(seat) && chair.bot().is_none();
-        on_the_clock.then(|| chair.decision.1 + self.creation().clock.period())
-    }
-
-    /// When the match expires if it is open, or else when its next seat forfeits.
-    pub(crate) fn next_deadline(&self) -> Option<Timestamp> {
-        match self.stage {
-            Stage::Open => Some(self.created_at() + OPEN_FOR),
-            _ => self.seats().filter_map(|seat| self.deadline(seat)).min(),
-        }
     }
 
     /// The first seat in which a bot is to move.

@@ -6,4 +6,5 @@ mod report;
 
 pub use figures::{Cohort, Figures};
 pub use rating::Rating;
+pub(crate) use rating::RatingTable;
 pub use report::{Bucket, CardStats, SeatStats, SourceStats, Stats};

@@ -1,9 +1,15 @@
 //! Skill ratings by the method of Weng and Lin (2011), which handles ties and many players.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 use skillratings::MultiTeamOutcome;
 use skillratings::weng_lin::{WengLinConfig, WengLinRating, weng_lin_multi_team};
 use utoipa::ToSchema;
+
+use crate::matches::Match;
+use crate::player::PlayerId;
+use crate::registry::GameId;
 
 /// A player's skill at one game, judged from rated matches.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, ToSchema)]
@@ -43,6 +49,21 @@ impl Rating {
 impl Default for Rating {
     fn default() -> Self {
         Self::new(WengLinRating::new(), 0, 0)
+    }
+}
+
+/// The ratings of some players, to which finished matches are added in order.
+#[derive(Debug, Default)]
+pub(crate) struct RatingTable(pub(crate) BTreeMap<(GameId, PlayerId), Rating>);
+
+impl RatingTable {
+    /// Rates the players of a finished match, if it is a rated one.
+    pub(crate) fn add(&mut self, state: &Match) {
+        let Some(result) = state.result().filter(|_| state.creation().rated) else { return };
+        let keys: Vec<_> = state.players().iter().map(|&id| (state.creation().game, id)).collect();
+        let rating = |key| self.0.get(key).copied().unwrap_or_default();
+        let before: Vec<_> = keys.iter().map(rating).collect();
+        self.0.extend(keys.into_iter().zip(Rating::after(&before, &result.ranks)));
     }
 }
 

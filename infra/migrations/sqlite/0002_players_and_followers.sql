@@ -4,3 +4,42 @@
 -- Tells this database from its copies and backups, each of which draws a new number.
 INSERT INTO counters (name, value)
 VALUES ('epoch', random() & 0x7fffffffffffffff);
+
+-- Due work.
+
+INSERT INTO counters (name, value)
+VALUES ('outage', 0); -- the last time at which a node could not take moves
+
+-- Costly work that a node has claimed. Only nodes that share a database need it.
+CREATE TABLE leases (
+    work TEXT NOT NULL PRIMARY KEY,
+    holder TEXT NOT NULL,
+    expires_at INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
+-- Followers of the finishing order. That of the statistics keeps its place in `counters`.
+
+CREATE TABLE bookmarks (
+    name TEXT NOT NULL PRIMARY KEY,
+    generation INTEGER NOT NULL, -- which of its rows count, since a recount writes beside the old ones
+    place INTEGER NOT NULL,
+    revision INTEGER NOT NULL -- rises with every change
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE player_ratings (
+    generation INTEGER NOT NULL,
+    player TEXT NOT NULL,
+    game TEXT NOT NULL,
+    rating REAL NOT NULL,
+    mu REAL NOT NULL,
+    sigma REAL NOT NULL,
+    matches INTEGER NOT NULL,
+    wins INTEGER NOT NULL,
+    PRIMARY KEY (generation, player, game)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX player_ratings_by_rank ON player_ratings (generation, game, rating DESC, player);
+
+-- Generation 0 is taken over from `ratings`, and is served until the first recount is done.
+INSERT INTO player_ratings SELECT 0, player, game, rating, mu, sigma, matches, wins FROM ratings;
+INSERT INTO bookmarks SELECT 'ratings', 0, value, 0 FROM counters WHERE name = 'counted';
+INSERT INTO bookmarks VALUES ('ratings draft', 1, 0, 0);

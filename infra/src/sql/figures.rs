@@ -8,6 +8,7 @@ use kharman_domain::registry::GameId;
 use kharman_domain::stats::{Cohort, Figures, Rating};
 
 use super::SqlStore;
+use super::connection::Connection;
 use super::error::{Result, StoreError};
 use super::row::Row;
 use super::statement::{Param, Statement, params, sql};
@@ -55,19 +56,6 @@ impl FigureStore for SqlStore {
     }
 
     async fn save_count(&self, count: Count) -> Stored<()> {
-        let mut statements = vec![sql(MOVE_BOOKMARK, params![count.to])];
-        statements.extend(Statement::for_rows(
-            "INSERT INTO figures (game, rules_version, players, has_bots, totals) VALUES",
-            count.figures.iter().map(figures_row).collect::<Result<Vec<_>>>()?,
-            "ON CONFLICT (game, rules_version, players, has_bots)
-                DO UPDATE SET totals = excluded.totals",
-        ));
-        statements.extend(Statement::for_rows(
-            "INSERT INTO ratings (player, game, rating, mu, sigma, matches, wins) VALUES",
-            count.ratings.iter().map(rating_row),
-            "ON CONFLICT (player, game) DO UPDATE SET rating = excluded.rating, mu = excluded.mu,
-                sigma = excluded.sigma, matches = excluded.matches, wins = excluded.wins",
-        ));
         let claim = sql(
             "UPDATE counters SET value = value + 1 WHERE name = 'counts' AND value = $1
             RETURNING value",
@@ -75,19 +63,41 @@ impl FigureStore for SqlStore {
         );
         let mut transaction = self.database.begin().await?;
         if !transaction.fetch(claim).await?.is_empty() {
-            transaction.fetch_each(statements).await?;
+            transaction.fetch_each(saves(&count)?).await?;
         }
         Ok(transaction.commit().await?)
     }
 
     async fn clear_figures(&self) -> Stored<()> {
         let mut transaction = self.database.begin().await?;
-        for statement in [RAISE_REVISION, "DELETE FROM figures", "DELETE FROM ratings"] {
-            transaction.fetch_patiently(sql(statement, [])).await?;
-        }
+        clear(&mut transaction).await?;
         transaction.fetch(sql(MOVE_BOOKMARK, params![Place::default()])).await?;
         Ok(transaction.commit().await?)
     }
+}
+
+pub(super) fn saves(count: &Count) -> Result<Vec<Statement>> {
+    let mut statements = vec![sql(MOVE_BOOKMARK, params![count.to])];
+    statements.extend(Statement::for_rows(
+        "INSERT INTO figures (game, rules_version, players, has_bots, totals) VALUES",
+        count.figures.iter().map(figures_row).collect::<Result<Vec<_>>>()?,
+        "ON CONFLICT (game, rules_version, players, has_bots)
+                DO UPDATE SET totals = excluded.totals",
+    ));
+    statements.extend(Statement::for_rows(
+        "INSERT INTO ratings (player, game, rating, mu, sigma, matches, wins) VALUES",
+        count.ratings.iter().map(rating_row),
+        "ON CONFLICT (player, game) DO UPDATE SET rating = excluded.rating, mu = excluded.mu,
+                sigma = excluded.sigma, matches = excluded.matches, wins = excluded.wins",
+    ));
+    Ok(statements)
+}
+
+pub(super) async fn clear(transaction: &mut Connection) -> Result<()> {
+    for statement in [RAISE_REVISION, "DELETE FROM figures", "DELETE FROM ratings"] {
+        transaction.fetch_patiently(sql(statement, [])).await?;
+    }
+    Ok(())
 }
 
 fn figures_row((cohort, figures): &(Cohort, Figures)) -> Result<[Param; 5]> {
@@ -95,11 +105,11 @@ fn figures_row((cohort, figures): &(Cohort, Figures)) -> Result<[Param; 5]> {
     Ok(params![cohort.game, cohort.rules_version, cohort.players, cohort.bots, totals])
 }
 
-fn rating_row(&Rated { game, player, rating: it }: &Rated) -> [Param; 7] {
+pub(super) fn rating_row(&Rated { game, player, rating: it }: &Rated) -> [Param; 7] {
     params![player, game, it.rating, it.mu, it.sigma, it.matches, it.wins]
 }
 
-fn rated(row: &Row) -> Result<Rated> {
+pub(super) fn rated(row: &Row) -> Result<Rated> {
     let (rating, mu, sigma) = (row.get("rating")?, row.get("mu")?, row.get("sigma")?);
     let rating =
         Rating { rating, mu, sigma, matches: row.number("matches")?, wins: row.number("wins")? };

@@ -44,7 +44,16 @@ pub(super) fn updates(appends: &[&Append]) -> Result<Vec<Statement>> {
     Ok(statements)
 }
 
-fn progress_row(id: MatchId, progress: Progress) -> [Param; 5] {
+/// The statements that list matches which have no listing.
+pub(super) fn inserts(outlines: &[&Outline]) -> Result<Vec<Statement>> {
+    let rows = outlines.iter().copied().map(listing_row).collect::<Result<Vec<_>>>()?;
+    let mut statements = Statement::for_rows(INSERT_LISTINGS, rows, "");
+    let members = outlines.iter().copied().flat_map(member_rows);
+    statements.extend(Statement::for_rows(INSERT_MEMBERS, members, ""));
+    Ok(statements)
+}
+
+pub(super) fn progress_row(id: MatchId, progress: Progress) -> [Param; 5] {
     let due_at = Param::Int(progress.due_at.map(Timestamp::millis));
     params![id, progress.seq, progress.to_move, progress.updated_at, due_at]
 }

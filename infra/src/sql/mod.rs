@@ -1,15 +1,19 @@
 //! The store, written once for SQLite and PostgreSQL.
 
+mod agenda;
 mod batch;
 mod connection;
 mod database;
 mod error;
 mod events;
 mod figures;
+mod finishes;
 mod keys;
 mod listings;
 mod losers;
 mod players;
+mod ratings;
+mod repairs;
 mod row;
 mod statement;
 mod transfer;

@@ -71,9 +71,7 @@ impl Writer {
     pub(super) async fn append(&self, append: Append) -> Stored<Appended> {
         let (answer, outcome) = oneshot::channel();
         let refusal = |why: &str| Unavailable(why.to_owned());
-        self.queue
-            .try_send((append, answer))
-            .map_err(|_| refusal("too many writes are waiting"))?;
+        self.queue.try_send((append, answer)).map_err(|_| Unavailable::queue_full())?;
         outcome.await.map_err(|_| refusal("the writer has stopped"))?
     }
 }

@@ -94,7 +94,7 @@ impl Bulk {
         }
         let page = self.state.bulk_patiently(async move |node| {
             let (mut lines, mut last, mut count) = (Vec::new(), after, 0);
-            for (place, mut export) in node.app.exports(game, after, limit).await? {
+            for (place, mut export) in node.app.exports.after(game, after, limit).await? {
                 export.cursor = Some(place.0.to_string());
                 write_json(&mut lines, &export);
                 lines.push(b'\n');
@@ -151,7 +151,8 @@ pub(super) async fn get_stats(
     let mut filter = StatsFilter::under(rules_version);
     filter.players = players;
     filter.bots = bots;
-    let figures = state.bulk(async move |node| Ok(node.app.stats(game, filter).await?)).await?;
+    let figures =
+        state.bulk(async move |node| Ok(node.app.statistics.of(game, filter).await?)).await?;
     Ok(match format {
         Some(Format::Csv) => tagged(&request, csv::MEDIA_TYPE, csv::of_stats(&figures)),
         _ => found(&request, &figures),
@@ -191,7 +192,8 @@ pub(super) async fn get_leaderboard(
     GamePath { game }: GamePath,
 ) -> Reply {
     let limit = params.limit.unwrap_or(100);
-    let items = state.bulk(async move |node| Ok(node.app.leaderboard(game, limit).await?)).await?;
+    let items =
+        state.bulk(async move |node| Ok(node.app.ratings.leaderboard(game, limit).await?)).await?;
     Ok(match params.format {
         Some(Format::Csv) => tagged(&request, csv::MEDIA_TYPE, csv::of_leaders(&items)),
         _ => found(&request, &Leaderboard { game, items }),

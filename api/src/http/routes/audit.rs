@@ -29,8 +29,9 @@ pub(super) async fn export_match(
     Anyone(session): Anyone,
     MatchPath { id }: MatchPath,
 ) -> Reply {
-    let export =
-        found_in_bulk(&state, &request, async move |node| Ok(node.app.export(session, id).await?));
+    let export = found_in_bulk(&state, &request, async move |node| {
+        Ok(node.app.exports.of(session, id).await?)
+    });
     let mut response = export.await?;
     if let Ok(name) = format!("inline; filename=\"kharman-{id}.json\"").parse() {
         response.headers_mut().insert(header::CONTENT_DISPOSITION, name);
@@ -65,7 +66,7 @@ pub(super) async fn verify_export(state: State, request: HttpRequest, body: web:
     let place = state.limits.verifications.take(state.account())?;
     let verification = place.hold(async {
         let bytes = body::receive(&request, body.into_inner(), EXPORT_LIMIT).await?;
-        let keys = state.app.public_keys().await?;
+        let keys = state.app.exports.public_keys().await?;
         state.calculate(move || judge(&bytes, &keys)).await
     });
     Ok(done(HttpResponse::Ok(), &verification.await??))
@@ -100,6 +101,7 @@ struct SigningKey {
 #[utoipa::path(tag = "audit", responses((status = 200, description = "Oldest first.", body = KeyList)))]
 #[get("/v1/keys")]
 pub(super) async fn list_keys(state: State, request: HttpRequest) -> Reply {
-    let items = state.app.public_keys().await?.into_iter().map(|key| SigningKey { key }).collect();
+    let items =
+        state.app.exports.public_keys().await?.into_iter().map(|key| SigningKey { key }).collect();
     Ok(found(&request, &KeyList { items }))
 }

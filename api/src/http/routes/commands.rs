@@ -2,7 +2,6 @@
 
 use actix_web::http::header;
 use actix_web::{HttpResponse, post};
-use kharman_domain::app::store::Unavailable;
 use kharman_domain::app::{Error, Session};
 use kharman_domain::game::{DealSeed, RulesVersion, Seat};
 use kharman_domain::matches::{
@@ -37,7 +36,7 @@ struct RetryHeader {
 pub(super) async fn to_the_end<T: 'static>(
     use_case: impl Future<Output = Result<T, Error>> + 'static,
 ) -> Result<T, Error> {
-    actix_web::rt::spawn(use_case).await.map_err(|error| Unavailable(error.to_string()))?
+    actix_web::rt::spawn(use_case).await.map_err(|error| Error::Internal(error.to_string()))?
 }
 
 async fn carry_out<T>(
@@ -47,7 +46,8 @@ async fn carry_out<T>(
     command: Command,
 ) -> Reply {
     let retry = body.retry()?;
-    let answer = async move { state.app.command(session, id, command, retry.as_ref()).await };
+    let answer =
+        async move { state.app.commands.command(session, id, command, retry.as_ref()).await };
     Ok(done(HttpResponse::Ok(), &to_the_end(answer).await?))
 }
 
@@ -100,7 +100,7 @@ pub(super) async fn create_match(
     blueprint.rated = wish.rated.unwrap_or_default();
     blueprint.clock = wish.clock.unwrap_or_default();
     blueprint.seed = wish.seed;
-    let answer = async move { state.app.create(me, blueprint, retry.as_ref()).await };
+    let answer = async move { state.app.commands.create(me, blueprint, retry.as_ref()).await };
     Ok(created(&to_the_end(answer).await?))
 }
 
@@ -140,7 +140,7 @@ pub(super) async fn fork_match(
     let origin = state.account().origin;
     let fork = state.bulk(async move |node| {
         node.limits.forked_events.check(origin)?;
-        let fork = node.app.fork(me, (id, at), seats, clock, retry.as_ref()).await?;
+        let fork = node.app.commands.fork(me, (id, at), seats, clock, retry.as_ref()).await?;
         // A fork that waits for its players pays now for the events that it will start with.
         node.limits.forked_events.charge(origin, i64::from(at).try_into().unwrap_or(u32::MAX));
         Ok(fork)

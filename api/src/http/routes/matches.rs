@@ -73,17 +73,17 @@ pub(super) async fn get_match(
         }
         (Some(after), Some(wait @ 1..)) => {
             let place = StreamPlace::take(&state, &request)?;
-            let mut feed = state.app.follow(session, id, sight, after).await?;
+            let mut feed = state.app.feeds.follow(session, id, sight, after).await?;
             place.wait(timeout(Duration::from_secs(wait.into()), feed.ready())).await?;
             state.confirm().await?;
         }
         _ => {}
     }
     let Some(at) = moment.at else {
-        return Ok(found(&request, &state.app.get(session, id, sight).await?));
+        return Ok(found(&request, &state.app.queries.get(session, id, sight).await?));
     };
     found_in_bulk(&state, &request, async move |node| {
-        Ok(node.app.get_at(session, id, sight, at).await?)
+        Ok(node.app.queries.get_at(session, id, sight, at).await?)
     })
     .await
 }
@@ -123,7 +123,7 @@ pub(super) async fn list_events(
 ) -> Reply {
     let (after, limit) = (range.after.unwrap_or_default(), range.limit.unwrap_or(1000));
     found_in_bulk(&state, &request, async move |node| {
-        let items = node.app.events(session, id, sight.into(), after, limit.into()).await?;
+        let items = node.app.queries.events(session, id, sight.into(), after, limit.into()).await?;
         Ok(EventList { items })
     })
     .await
@@ -149,7 +149,7 @@ pub(super) async fn get_timeline(
     MatchPath { id }: MatchPath,
 ) -> Reply {
     found_in_bulk(&state, &request, async move |node| {
-        Ok(Timeline { items: node.app.timeline(session, id).await? })
+        Ok(Timeline { items: node.app.queries.timeline(session, id).await? })
     })
     .await
 }
@@ -206,7 +206,7 @@ pub(super) async fn list_matches(
     filter.my_turn = params.my_turn.unwrap_or_default();
     filter.before = params.cursor;
     found_in_bulk(&state, &request, async move |node| {
-        let mut items = node.app.list(session, &filter).await?;
+        let mut items = node.app.queries.list(session, &filter).await?;
         let has_more = items.len() > limit as usize;
         items.truncate(limit as usize);
         let next_cursor = items.last().filter(|_| has_more).map(|last| last.outline.id.to_string());

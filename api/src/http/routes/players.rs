@@ -50,7 +50,7 @@ struct Credentials {
 pub(super) async fn create_player(state: State, body: Result<Body<NameRequest>, Problem>) -> Reply {
     state.limits.registrations.spend(state.account().origin)?;
     let name = Name::chosen(&body?.value.name)?;
-    let (id, token) = state.app.register(&name).await?;
+    let (id, token) = state.app.accounts.register(&name).await?;
     let mut created = HttpResponse::Created();
     created.insert_header((header::LOCATION, format!("/v1/players/{id}")));
     Ok(done(created, &Credentials { id, name, token }))
@@ -64,7 +64,7 @@ pub(super) async fn create_player(state: State, body: Result<Body<NameRequest>, 
 ))]
 #[get("/v1/players/me")]
 pub(super) async fn get_me(state: State, request: HttpRequest, Bearer(me): Bearer) -> Reply {
-    Ok(found(&request, &state.app.profile(me.player()?).await?))
+    Ok(found(&request, &state.app.ratings.profile(me.player()?).await?))
 }
 
 /// Change your name
@@ -75,8 +75,8 @@ pub(super) async fn get_me(state: State, request: HttpRequest, Bearer(me): Beare
 ))]
 #[patch("/v1/players/me")]
 pub(super) async fn rename_me(state: State, Bearer(me): Bearer, body: Body<NameRequest>) -> Reply {
-    state.app.rename(me, Name::chosen(&body.value.name)?).await?;
-    Ok(done(HttpResponse::Ok(), &state.app.profile(me.player()?).await?))
+    state.app.accounts.rename(me, Name::chosen(&body.value.name)?).await?;
+    Ok(done(HttpResponse::Ok(), &state.app.ratings.profile(me.player()?).await?))
 }
 
 /// Erase yourself
@@ -88,7 +88,7 @@ pub(super) async fn rename_me(state: State, Bearer(me): Bearer, body: Body<NameR
 ))]
 #[delete("/v1/players/me")]
 pub(super) async fn erase_me(state: State, Bearer(me): Bearer) -> Reply {
-    super::commands::to_the_end(async move { state.app.erase(me).await }).await?;
+    super::commands::to_the_end(async move { state.app.accounts.erase(me).await }).await?;
     Ok(HttpResponse::NoContent().finish())
 }
 
@@ -101,9 +101,9 @@ pub(super) async fn erase_me(state: State, Bearer(me): Bearer) -> Reply {
 #[post("/v1/players/me/token")]
 pub(super) async fn rotate_token(state: State, Bearer(me): Bearer) -> Reply {
     // Nothing may fail after the rotation, or the new token would be lost.
-    let Profile { id, name, .. } = state.app.profile(me.player()?).await?;
+    let Profile { id, name, .. } = state.app.ratings.profile(me.player()?).await?;
     let name = name.ok_or(Error::Unauthorized)?;
-    let token = state.app.rotate_token(me).await?;
+    let token = state.app.accounts.rotate_token(me).await?;
     Ok(done(HttpResponse::Ok(), &Credentials { id, name, token }))
 }
 
@@ -118,5 +118,5 @@ pub(super) async fn rotate_token(state: State, Bearer(me): Bearer) -> Reply {
 #[get("/v1/players/{id}")]
 pub(super) async fn get_player(state: State, request: HttpRequest) -> Reply {
     let id = request.match_info().query("id").parse().map_err(|_| Error::NoSuchPlayer)?;
-    Ok(found(&request, &state.app.profile(id).await?))
+    Ok(found(&request, &state.app.ratings.profile(id).await?))
 }

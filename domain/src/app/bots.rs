@@ -1,0 +1,118 @@
+//! Playing for bots.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use tokio::sync::{Semaphore, SemaphorePermit, oneshot};
+
+use super::journal::Matches;
+use super::retry::Author;
+use super::scheduler::Worker;
+use super::store::{Due, ListingStore, Stored};
+use super::{Agenda, Error, Tended, Thinkers, WallClock};
+use crate::bot::Level;
+use crate::matches::{Match, MatchId};
+use crate::time::Timestamp;
+
+/// How long a node has a match to itself once it has claimed it.
+const LEASE: Duration = Duration::from_secs(5);
+/// How long a match is passed over when there is nothing to do for it here.
+const REST: Duration = Duration::from_secs(1);
+
+pub(super) struct Bots {
+    pub(super) matches: Arc<Matches>,
+    pub(super) listings: Arc<dyn ListingStore>,
+    pub(super) agenda: Arc<dyn Agenda>,
+    pub(super) thinkers: Arc<dyn Thinkers>,
+    pub(super) clock: Arc<dyn WallClock>,
+    pub(super) lanes: Lanes,
+}
+
+/// Lets only a few matches without people play at once, so that they cannot crowd people's
+/// matches out of the thinkers or the store. The rest wait in the store, where they are due.
+pub(super) struct Lanes {
+    waiting: Semaphore,
+    playing: Semaphore,
+}
+
+impl Default for Lanes {
+    fn default() -> Self {
+        Self { waiting: Semaphore::new(256), playing: Semaphore::new(8) }
+    }
+}
+
+impl Lanes {
+    async fn enter(&self) -> Option<SemaphorePermit<'_>> {
+        let _in_line = self.waiting.try_acquire().ok()?;
+        self.playing.acquire().await.ok()
+    }
+}
+
+impl Bots {
+    /// Plays for as long as a bot is to move.
+    pub(super) async fn play(&self, id: MatchId) -> Result<Tended, Error> {
+        let mut state = self.matches.current(id).await?;
+        let mut lane = None;
+        while let Some((_, level)) = state.waiting_bot() {
+            if !state.is_attended() && lane.is_none() {
+                lane = self.lanes.enter().await;
+                if lane.is_none() {
+                    return Ok(self.rest());
+                }
+                state = self.matches.current(id).await?;
+            } else if level == Level::Hard && !self.claim(&state).await? {
+                return Ok(self.rest());
+            } else {
+                state = self.play_one(state).await?;
+            }
+        }
+        Ok(Tended::Done)
+    }
+
+    /// Whether this node is the one to think. Once a turn is due, every node finds it.
+    async fn claim(&self, state: &Match) -> Stored<bool> {
+        let now = self.now();
+        if state.bot_due().is_some_and(|due| now < due) {
+            return Ok(true);
+        }
+        self.agenda.lease(&state.id().to_string(), now, now + LEASE).await
+    }
+
+    async fn play_one(&self, state: Arc<Match>) -> Result<Arc<Match>, Error> {
+        let (id, seen) = (state.id(), state.seq());
+        let (sender, thought) = oneshot::channel();
+        self.thinkers.spawn(Box::new(move || _ = sender.send(state.bot_move())));
+        let no_move = || Error::Internal(format!("a bot found no move in match {id}"));
+        let (seat, play) = thought.await.ok().flatten().ok_or_else(no_move)?;
+        // If the position has moved on meanwhile, the move is dropped and the bot thinks again.
+        let decide = |state: &Match, _| {
+            Ok::<_, Error>(Vec::from_iter(state.play(seat, play, Some(seen)).ok()))
+        };
+        let (state, _) = self.matches.change(Author::SERVER, id, decide).await?;
+        if state.seq() == seen { Err(no_move()) } else { Ok(state) }
+    }
+
+    fn rest(&self) -> Tended {
+        Tended::NotBefore(self.now() + REST)
+    }
+
+    fn now(&self) -> Timestamp {
+        self.clock.now().into()
+    }
+}
+
+#[async_trait]
+impl Worker for Bots {
+    const NAME: &'static str = "bots";
+    type Id = MatchId;
+
+    async fn due(&self, now: Timestamp, after: Option<Due>) -> Stored<Vec<Due>> {
+        self.listings.due(now, after).await
+    }
+
+    /// The match may stay due for its clock, so it rests even when no bot is to move.
+    async fn work(&self, id: MatchId) -> Result<Tended, Error> {
+        self.play(id).await.map(|_| self.rest())
+    }
+}

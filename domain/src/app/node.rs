@@ -1,0 +1,150 @@
+//! One node's services, put together.
+
+use std::sync::Arc;
+
+use super::archive::{Archive, OnNewer};
+use super::bots::{Bots, Lanes};
+use super::clocks::Clocks;
+use super::fallback::Alone;
+use super::follower::Follower;
+use super::hub::Hub;
+use super::journal::{MatchJournal, Matches};
+use super::rating_follower::{Rater, Recount};
+use super::ratings::Source;
+use super::scheduler::Scheduler;
+use super::statistics::Counter;
+use super::uptime::Uptime;
+use super::{
+    Accounts, Chore, Commands, Duty, Error, Exports, Feeds, Job, MorePorts, Ports, Queries,
+    Ratings, Shelf, Statistics, WallClock,
+};
+use crate::player::TokenHash;
+use crate::time::Timestamp;
+
+/// One node's use cases. Any number of nodes may share a store.
+#[non_exhaustive]
+pub struct App {
+    pub accounts: Accounts,
+    pub commands: Arc<Commands>,
+    pub queries: Queries,
+    pub feeds: Arc<Feeds>,
+    pub exports: Exports,
+    pub statistics: Statistics,
+    pub ratings: Ratings,
+    pub(super) matches: Arc<Matches>,
+    pub(super) clocks: Arc<Scheduler<Clocks>>,
+    pub(super) bots: Arc<Scheduler<Bots>>,
+    clock: Arc<dyn WallClock>,
+    duties: Vec<Arc<dyn Duty>>,
+}
+
+impl App {
+    /// A node that treats the bearer of `operator_token` as the operator.
+    pub fn new(ports: Ports, operator_token: Option<&str>) -> Arc<Self> {
+        Self::with(ports, MorePorts::default(), operator_token)
+    }
+
+    /// Like [`App::new`], with what `more` ports allow.
+    pub fn with(ports: Ports, more: MorePorts, operator_token: Option<&str>) -> Arc<Self> {
+        let Ports { store, clock, randomness, signer, thinkers, chores } = ports;
+        let alone = Arc::new(Alone { events: store.clone(), last_outage: Default::default() });
+        let agenda = more.agenda.unwrap_or_else(|| alone.clone());
+        let order = more.finishing_order.unwrap_or(alone);
+
+        let uptime = Arc::new(Uptime::new(agenda.clone(), clock.clone()));
+        let journal = MatchJournal {
+            events: store.clone(),
+            players: store.clone(),
+            uptime: uptime.clone(),
+            hub: Hub::default(),
+            chores,
+        };
+        let matches = Arc::new(Matches::new(journal, clock.clone()));
+        let commands = Arc::new(Commands {
+            matches: matches.clone(),
+            listings: store.clone(),
+            clock: clock.clone(),
+            randomness: randomness.clone(),
+            creators: std::array::from_fn(|_| tokio::sync::Mutex::new(())),
+        });
+        let feeds = Arc::new(Feeds::new(matches.clone(), store.clone()));
+
+        let clocks =
+            Clocks { matches: matches.clone(), listings: store.clone(), clock: clock.clone() };
+        let clocks = Scheduler::new(clocks, clock.clone());
+        let bots = Bots {
+            matches: matches.clone(),
+            listings: store.clone(),
+            agenda,
+            thinkers,
+            clock: clock.clone(),
+            lanes: Lanes::default(),
+        };
+        let bots = Scheduler::new(bots, clock.clone());
+
+        let archive = Archive::new(store.clone(), OnNewer::Stall);
+        let counter = Counter { store: store.clone(), archive: archive.clone() };
+        let counter = Follower::new(counter, order.clone());
+        let mut duties: Vec<Arc<dyn Duty>> =
+            vec![uptime, clocks.clone(), bots.clone(), feeds.clone(), counter.clone()];
+        let source = more.ratings.map_or(Source::Statistics(counter.clone()), |store| {
+            let [live, draft] = [Shelf::Live, Shelf::Draft].map(|shelf| {
+                let rater = Rater { store: store.clone(), shelf, archive: archive.clone() };
+                Follower::new(rater, order.clone())
+            });
+            duties.extend([live.clone(), Arc::new(Recount(draft)) as Arc<dyn Duty>]);
+            Source::Own(live)
+        });
+        duties.push(archive);
+
+        Arc::new(Self {
+            accounts: Accounts {
+                players: store.clone(),
+                randomness,
+                commands: commands.clone(),
+                operator: operator_token.map(TokenHash::of),
+            },
+            commands,
+            queries: Queries { matches: matches.clone(), listings: store.clone() },
+            feeds,
+            exports: Exports { events: store.clone(), signer },
+            statistics: Statistics { follower: counter },
+            ratings: Ratings { source, players: store },
+            matches,
+            clocks,
+            bots,
+            clock,
+            duties,
+        })
+    }
+
+    /// The time on this node.
+    pub fn now(&self) -> Timestamp {
+        self.clock.now().into()
+    }
+
+    /// Fails unless the store answers.
+    pub async fn check_ready(&self) -> Result<(), Error> {
+        Ok(self.matches.journal.events.ping().await?)
+    }
+
+    /// Records that the node has turned a player away through no fault of theirs, so that clocks
+    /// get the grace of an outage.
+    pub fn note_outage(&self) {
+        self.matches.journal.uptime.note_outage();
+    }
+
+    /// All that the node must keep doing from now on. Until now it could take no moves.
+    pub fn take_up_duties(&self) -> Vec<Arc<dyn Duty>> {
+        self.note_outage();
+        self.duties.clone()
+    }
+
+    /// The job that a chore calls for, if any.
+    pub fn job_for(&self, chore: Chore) -> Option<Job> {
+        match chore {
+            Chore::Tend(id) => self.bots.wake(id),
+            Chore::Notice(id, seq) => self.feeds.wake(id, seq),
+        }
+    }
+}

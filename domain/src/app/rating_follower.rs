@@ -1,0 +1,127 @@
+//! Ratings, which follow the finishing order.
+//!
+//! They are counted anew on a second shelf, out of sight, which then takes the place of the first.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+
+use super::archive::{Archive, Replayed};
+use super::duty::{Duty, Round};
+use super::follower::{Follower, Projection, Step};
+use super::store::{Bookmark, Place, Rated, Stored};
+use super::{Error, Finish};
+use crate::player::PlayerId;
+use crate::registry::GameId;
+use crate::stats::RatingTable;
+
+/// One of the two sets of ratings in a [`RatingStore`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Shelf {
+    /// What everyone reads.
+    Live,
+    /// What a recount has come to so far.
+    Draft,
+}
+
+/// Ratings, with their own place in the finishing order.
+#[async_trait]
+pub trait RatingStore: Send + Sync {
+    async fn bookmark(&self, shelf: Shelf) -> Stored<Bookmark>;
+
+    /// The ratings that these players have, in every game.
+    async fn ratings(&self, shelf: Shelf, players: &[PlayerId]) -> Stored<Vec<Rated>>;
+
+    /// The best-rated players of a game, the best first.
+    async fn leaders(&self, game: GameId, limit: u32) -> Stored<Vec<Rated>>;
+
+    /// Saves a page, unless the bookmark has moved from `page.from`.
+    async fn save(&self, shelf: Shelf, page: RatingPage) -> Stored<()>;
+
+    /// Whether the live ratings were taken over in an upgrade, and have not been counted here.
+    async fn is_inherited(&self) -> Stored<bool>;
+
+    /// Empties the draft.
+    async fn clear_draft(&self) -> Stored<()>;
+
+    /// Makes the draft live and leaves an empty one, unless it has moved from `at`. Says if it did.
+    async fn publish_draft(&self, at: Bookmark) -> Stored<bool>;
+}
+
+/// What changed by counting on from a bookmark.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct RatingPage {
+    pub from: Bookmark,
+    pub to: Place,
+    pub ratings: Vec<Rated>,
+}
+
+/// Adds finished matches to the ratings on one shelf.
+pub(super) struct Rater {
+    pub(super) store: Arc<dyn RatingStore>,
+    pub(super) shelf: Shelf,
+    pub(super) archive: Arc<Archive>,
+}
+
+#[async_trait]
+impl Projection for Rater {
+    const NAME: &'static str = "ratings";
+
+    async fn bookmark(&self) -> Stored<Bookmark> {
+        self.store.bookmark(self.shelf).await
+    }
+
+    async fn project(&self, page: &[Finish], from: Bookmark, to: Place) -> Result<(), Error> {
+        let page = self.archive.replay(page).await?;
+        let mut ratings = table(self.store.ratings(self.shelf, &rated_players(&page)).await?);
+        for (_, replayed) in &page {
+            ratings.add(&replayed.state);
+        }
+        Ok(self.store.save(self.shelf, RatingPage { from, to, ratings: rows(&ratings) }).await?)
+    }
+}
+
+/// Counts inherited ratings anew, once. All nodes work on the one draft.
+pub(super) struct Recount(pub(super) Arc<Follower<Rater>>);
+
+impl Recount {
+    /// Returns whether there is more to do.
+    async fn step(&self) -> Result<bool, Error> {
+        let store = &self.0.projection.store;
+        let is_needed = store.is_inherited().await?;
+        if is_needed && let Step::CaughtUp(end) = self.0.step().await? {
+            store.publish_draft(end).await?;
+        }
+        Ok(is_needed)
+    }
+}
+
+#[async_trait]
+impl Duty for Recount {
+    fn name(&self) -> &'static str {
+        "recount"
+    }
+
+    async fn round(self: Arc<Self>) -> Round {
+        match self.step().await {
+            Ok(true) => Round::resting(Duration::ZERO),
+            Ok(false) => Round::resting(Duration::from_hours(1)),
+            Err(error) => Round::failed(error, Duration::from_secs(10)),
+        }
+    }
+}
+
+pub(super) fn rated_players(page: &[(Finish, Arc<Replayed>)]) -> Vec<PlayerId> {
+    let rated = page.iter().map(|(_, it)| &it.state).filter(|state| state.creation().rated);
+    rated.flat_map(crate::matches::Match::players).collect()
+}
+
+pub(super) fn table(rows: Vec<Rated>) -> RatingTable {
+    RatingTable(rows.into_iter().map(|it| ((it.game, it.player), it.rating)).collect())
+}
+
+pub(super) fn rows(table: &RatingTable) -> Vec<Rated> {
+    table.0.iter().map(|(&(game, player), &rating)| Rated { game, player, rating }).collect()
+}

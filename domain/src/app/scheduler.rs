@@ -1,0 +1,139 @@
+//! Due work: "come back to this at that time", written with the change that needs it.
+//!
+//! Every node sweeps the store for what is due, so a dead node strands nothing. Doing something
+//! twice must therefore be harmless.
+
+use std::collections::HashMap;
+use std::fmt::Display;
+use std::hash::Hash;
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use parking_lot::Mutex;
+
+use super::duty::{Duty, Job, Round};
+use super::store::Stored;
+use super::{Error, WallClock};
+use crate::time::Timestamp;
+
+const SWEEP_EVERY: Duration = Duration::from_millis(250);
+/// How long something is left alone after a failure that may pass, and after any other.
+const RETRY_SOON: Duration = Duration::from_secs(1);
+const RETRY_LATER: Duration = Duration::from_mins(1);
+/// The most jobs of one worker at once. The rest wait in the store.
+const MOST_JOBS: usize = 1024;
+
+/// How something stands after it has been tended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Tended {
+    /// It needs nothing now.
+    Done,
+    /// It is still due, but there is no point in trying before this time.
+    NotBefore(Timestamp),
+}
+
+/// One kind of due work.
+#[async_trait]
+pub(super) trait Worker: Send + Sync + 'static {
+    const NAME: &'static str;
+    type Id: Copy + Eq + Hash + Display + Send + Sync;
+
+    /// A page of what is due by `now`, the longest waiting first.
+    async fn due(
+        &self,
+        now: Timestamp,
+        after: Option<(Timestamp, Self::Id)>,
+    ) -> Stored<Vec<(Timestamp, Self::Id)>>;
+
+    /// Does what is due, which may be nothing.
+    async fn work(&self, id: Self::Id) -> Result<Tended, Error>;
+}
+
+/// Starts a worker's jobs, one at a time for each id.
+pub(super) struct Scheduler<W: Worker> {
+    pub(super) worker: W,
+    clock: Arc<dyn WallClock>,
+    /// The jobs under way, and whether each was asked for again meanwhile.
+    running: Mutex<HashMap<W::Id, bool>>,
+    /// What sweeps pass over for now.
+    resting: Mutex<HashMap<W::Id, Timestamp>>,
+    failures: Mutex<Vec<Error>>,
+}
+
+impl<W: Worker> Scheduler<W> {
+    pub(super) fn new(worker: W, clock: Arc<dyn WallClock>) -> Arc<Self> {
+        let (running, resting, failures) = Default::default();
+        Arc::new(Self { worker, clock, running, resting, failures })
+    }
+
+    /// The job for something that has just changed, unless one under way will do it.
+    pub(super) fn wake(self: &Arc<Self>, id: W::Id) -> Option<Job> {
+        let mut running = self.running.lock();
+        if let Some(again) = running.get_mut(&id) {
+            *again = true;
+        } else if running.len() < MOST_JOBS {
+            running.insert(id, false);
+            return Some(Box::pin(Arc::clone(self).run(id)));
+        }
+        None
+    }
+
+    async fn run(self: Arc<Self>, id: W::Id) {
+        loop {
+            let tended = self.worker.work(id).await.unwrap_or_else(|error| {
+                let pause = if error.is_passing() { RETRY_SOON } else { RETRY_LATER };
+                tracing::debug!(duty = W::NAME, %id, %error, "due work failed");
+                self.failures.lock().push(error);
+                Tended::NotBefore(self.now() + pause)
+            });
+            match tended {
+                Tended::NotBefore(time) => self.resting.lock().insert(id, time),
+                Tended::Done => self.resting.lock().remove(&id),
+            };
+            let mut running = self.running.lock();
+            if running.insert(id, false) != Some(true) {
+                running.remove(&id);
+                return;
+            }
+        }
+    }
+
+    /// Adds a job for all that is due, and returns how much that is.
+    async fn sweep(self: &Arc<Self>, jobs: &mut Vec<Job>) -> Stored<u64> {
+        let now = self.now();
+        self.resting.lock().retain(|_, until| *until > now);
+        let (mut due, mut after) = (0, None);
+        while let page @ [.., last] = &*self.worker.due(now, after).await? {
+            for (_, id) in page {
+                due += 1;
+                if !self.resting.lock().contains_key(id) && !self.running.lock().contains_key(id) {
+                    jobs.extend(self.wake(*id));
+                }
+            }
+            after = Some(*last);
+        }
+        Ok(due)
+    }
+
+    fn now(&self) -> Timestamp {
+        self.clock.now().into()
+    }
+}
+
+#[async_trait]
+impl<W: Worker> Duty for Scheduler<W> {
+    fn name(&self) -> &'static str {
+        W::NAME
+    }
+
+    async fn round(self: Arc<Self>) -> Round {
+        let mut round = Round::resting(SWEEP_EVERY);
+        match self.sweep(&mut round.jobs).await {
+            Ok(due) => round.backlog = Some(due),
+            Err(failure) => round.failures.push(failure.into()),
+        }
+        round.failures.append(&mut self.failures.lock());
+        round
+    }
+}
