@@ -28,6 +28,10 @@ impl DatabaseUrl {
         let store = SqlStore::open(&self.url, Opening::Existing, Meters::default()).await;
         store.context("cannot open the database")
     }
+
+    async fn open_read_only(&self) -> anyhow::Result<SqlStore> {
+        SqlStore::open_read_only(&self.url).await.context("cannot open the database")
+    }
 }
 
 #[derive(Args)]
@@ -38,7 +42,7 @@ pub(super) struct Audit {
 
 impl Audit {
     pub(super) async fn run(self, out: &mut impl Write) -> anyhow::Result<Verdict> {
-        let store = self.database.open().await?;
+        let store = self.database.open_read_only().await?;
         let bar = progress(Some(store.count().await?), "the matches");
         let (mut after, mut flawed) = (None, 0);
         while let page @ [.., last] = &*store.dossiers(after).await? {
@@ -132,7 +136,7 @@ pub(super) struct Backup {
 
 impl Backup {
     pub(super) async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
-        let store = self.database.open().await?;
+        let store = self.database.open_read_only().await?;
         let bar = progress(None, "rows");
         let written = store.back_up(&self.file, move |page| bar.inc(page as u64)).await;
         store.close().await;
@@ -152,7 +156,7 @@ pub(super) struct Copy {
 
 impl Copy {
     pub(super) async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
-        let store = self.database.open().await?;
+        let store = self.database.open_read_only().await?;
         let bar = progress(None, "rows");
         let copied = store.copy_to(&self.to, |page| bar.inc(page as u64)).await;
         store.close().await;

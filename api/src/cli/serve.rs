@@ -6,7 +6,7 @@ use std::net::IpAddr;
 use anyhow::Context;
 use clap::Args;
 use ipnet::IpNet;
-use tracing_subscriber::filter::{LevelFilter, Targets};
+use tracing_subscriber::filter::Targets;
 
 use super::maintain::DatabaseUrl;
 use crate::http::{self, Limits};
@@ -51,23 +51,28 @@ fn network(text: &str) -> Result<IpNet, &'static str> {
 /// Libraries log only what is wrong.
 fn log_filter(text: &str) -> Result<Targets, &'static str> {
     let level: tracing::Level = text.parse().map_err(|_| "expected error, warn, info or debug")?;
-    let targets = Targets::new().with_default(level.min(tracing::Level::WARN));
-    // sqlx warns of a URL's parameter that it does not know by quoting it, even a password.
-    Ok(targets
-        .with_target("sqlx_postgres::options", LevelFilter::OFF)
-        .with_target("kharman", level))
+    Ok(Targets::new().with_default(level.min(tracing::Level::WARN)).with_target("kharman", level))
 }
 
 impl Serve {
     pub(super) async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
         logging::start(self.log)?;
-        let stop = prepare_process()?;
+        let mut stop = Box::pin(prepare_process()?);
         let socket = http::bind(&self.listen);
         let socket = socket.with_context(|| format!("cannot listen on {}", self.listen))?;
         let address = socket.local_addr()?;
         let operator_token = self.operator_token.as_deref().map(str::trim);
         let operator_token = operator_token.filter(|it| !it.is_empty());
-        let node = Node::start(&self.database.url, operator_token).await?;
+        let start = Node::start(&self.database.url, operator_token);
+        // A start can wait for as long as another node migrates the database.
+        let node = tokio::select! {
+            node = start => node?,
+            () = &mut stop => {
+                tracing::info!("stopped");
+                logging::flush();
+                return Ok(());
+            }
+        };
 
         let limits =
             Limits::new(self.rate_limit, self.trusted_proxy, http::room_for_connections())?;

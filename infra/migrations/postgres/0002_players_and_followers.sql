@@ -1,9 +1,24 @@
 -- Times are milliseconds since 1970, and flags are 0 or 1. The tables of the first migration keep
 -- their columns, unique keys and meaning, so that a node which knows only those can go on serving.
 
--- Tells this database from its copies and backups, each of which draws a new number.
-INSERT INTO counters (name, value)
-VALUES ('epoch', (random() * 2 ^ 52)::BIGINT);
+-- Running nodes hold this table before they need any other, so waiting for it first avoids a deadlock.
+LOCK TABLE events IN EXCLUSIVE MODE;
+
+INSERT INTO counters (name, value) VALUES
+    ('epoch', 0), -- random, and drawn anew by the first node on each copy or backup
+    ('stamp', 0), -- the last stamp given, on SQLite
+    ('trials', 0); -- raised to see whether the database takes writes
+
+-- Which write last changed the match: the id of its transaction.
+ALTER TABLE progress ADD COLUMN stamp BIGINT NOT NULL DEFAULT 0;
+
+-- With the flags in it, no listing passes over matches that its caller may not see.
+DROP INDEX members_by_player;
+CREATE INDEX members_by_player ON members (player, status, game, is_public, is_seated, match_id);
+
+-- The match's creator, while the player has not answered the invitation.
+ALTER TABLE members ADD COLUMN invited_by TEXT COLLATE "C";
+CREATE INDEX invitations ON members (player, invited_by) WHERE invited_by IS NOT NULL;
 
 -- Due work.
 

@@ -1,9 +1,21 @@
 -- Times are milliseconds since 1970, and flags are 0 or 1. The tables of the first migration keep
 -- their columns, unique keys and meaning, so that a node which knows only those can go on serving.
 
--- Tells this database from its copies and backups, each of which draws a new number.
-INSERT INTO counters (name, value)
-VALUES ('epoch', random() & 0x7fffffffffffffff);
+INSERT INTO counters (name, value) VALUES
+    ('epoch', 0), -- random, and drawn anew by the first node on each copy or backup
+    ('stamp', 0), -- the last stamp given, on SQLite
+    ('trials', 0); -- raised to see whether the database takes writes
+
+-- Which write last changed the match: a number that rises with each transaction.
+ALTER TABLE progress ADD COLUMN stamp INTEGER NOT NULL DEFAULT 0;
+
+-- With the flags in it, no listing passes over matches that its caller may not see.
+DROP INDEX members_by_player;
+CREATE INDEX members_by_player ON members (player, status, game, is_public, is_seated, match_id);
+
+-- The match's creator, while the player has not answered the invitation.
+ALTER TABLE members ADD COLUMN invited_by TEXT;
+CREATE INDEX invitations ON members (player, invited_by) WHERE invited_by IS NOT NULL;
 
 -- Due work.
 

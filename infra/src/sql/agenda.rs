@@ -6,7 +6,6 @@ use kharman_domain::app::store::Stored;
 use kharman_domain::time::Timestamp;
 
 use super::SqlStore;
-use super::database::Database;
 use super::statement::{params, sql};
 
 /// Also clears away leases that have run out, without waiting for one that is being taken.
@@ -27,11 +26,11 @@ const RECORD_OUTAGE: &str = "
 #[async_trait]
 impl Agenda for SqlStore {
     async fn lease(&self, work: &str, now: Timestamp, until: Timestamp) -> Stored<bool> {
-        if matches!(self.database, Database::Sqlite { .. }) {
+        if !self.database.is_postgres() {
             return Ok(true);
         }
         let lease = sql(LEASE, params![work, self.node.to_string(), now, until]);
-        Ok(!self.database.fetch(lease).await?.is_empty())
+        Ok(!self.database.write().await?.fetch(lease).await?.is_empty())
     }
 
     async fn last_outage(&self) -> Stored<Timestamp> {

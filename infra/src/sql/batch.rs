@@ -1,28 +1,20 @@
-//! One transaction for many appends, in which a loser fails alone.
+//! One transaction for many appends, in which one that conflicts fails alone.
 //!
-//! Losers are rare, so a batch is written without first asking anything. If the database refuses
-//! it, the losers are looked up and the rest are written again.
-//!
-//! Locks are taken in one order: retry keys, then first events, then what only the winner of a
-//! first event touches, and last the finishing counter.
+//! Conflicts are rare, so a batch is written without first asking anything. If the database refuses
+//! it, the conflicts are looked up and the other appends are written again.
 
-use kharman_domain::app::store::{Append, Appended, Base, Claim, RetryKey};
-use kharman_domain::matches::{MatchId, Record};
+use kharman_domain::app::store::{Append, Appended, Base};
 
+use super::conflicts;
 use super::database::Database;
 use super::error::{Result, StoreError};
-use super::players::{self, Roster};
-use super::statement::{Param, Statement, params, sql};
-use super::{listings, losers};
+use super::players::Roster;
+use super::rows::{
+    EventRow, FinishRow, ListingRow, MemberRow, ProgressRow, RetryKeyRow, SecretRow,
+};
+use super::statement::{Dialects, Param, Statement, dialects};
 
-/// The primary key refuses an event whose place is taken. `NOT NULL` on the hash refuses one that
-/// does not follow the event that its node has seen, or whose token is no longer anyone's.
-const INSERT_FIRST_EVENTS: &str = "INSERT INTO events (match_id, seq, at, data, hash)
-    SELECT column1, column2, column3, column4, CASE WHEN
-        (column6 IS NULL
-            OR column6 = (SELECT hash FROM events WHERE match_id = column1 AND seq = column2 - 1))
-        AND (column7 IS NULL OR column7 = (SELECT token_hash FROM players WHERE token_hash = column7))
-    THEN column5 END FROM (VALUES";
+const APPEND: Dialects = dialects!("append");
 
 /// Writes `appends`, which are sorted by match, and tells how each came out.
 pub(super) async fn commit(
@@ -31,19 +23,22 @@ pub(super) async fn commit(
     appends: &[Append],
 ) -> Result<Vec<Appended>> {
     let mut outcomes = vec![Appended::Stored; appends.len()];
-    let standing = |outcomes: &[Appended]| -> Vec<_> {
+    let remaining = |outcomes: &[Appended]| -> Vec<_> {
         let all = appends.iter().zip(outcomes);
         all.filter(|(_, outcome)| **outcome == Appended::Stored).map(|(it, _)| it).collect()
     };
-    while let batch @ [_, ..] = &*standing(&outcomes) {
-        match database.writer().await?.transact(statements(batch)?).await {
+    let mut connection = database.writer().await?;
+    while let batch @ [_, ..] = &*remaining(&outcomes) {
+        match connection.transact(statement(batch)?).await {
             Ok(rows) => {
-                rows.iter().try_for_each(|row| row.get("value").map(|it| roster.observe(it)))?;
+                for row in rows {
+                    roster.observe(row.get("players_revision")?);
+                }
                 break;
             }
             Err(refusal @ StoreError::Constraint(_)) => {
-                losers::strike(&mut database.writer().await?, appends, &mut outcomes).await?;
-                if standing(&outcomes).len() == batch.len() {
+                conflicts::mark(&mut connection, appends, &mut outcomes).await?;
+                if remaining(&outcomes).len() == batch.len() {
                     return Err(refusal);
                 }
             }
@@ -53,63 +48,35 @@ pub(super) async fn commit(
     Ok(outcomes)
 }
 
-/// All that a batch writes. The only row that it reads is the players' revision.
-fn statements(batch: &[&Append]) -> Result<Vec<Statement>> {
-    let mut claims: Vec<_> = batch.iter().filter_map(|append| append.claim.as_ref()).collect();
+/// Writes a batch of nothing, which fails if a table that appends need is locked or gone.
+pub(super) async fn rehearse(database: &Database) -> Result<()> {
+    database.writer().await?.transact(statement(&[])?).await.map(drop)
+}
+
+fn statement(batch: &[&Append]) -> Result<Statement> {
+    let appends = || batch.iter().copied();
+    let outlines = || appends().filter_map(|append| append.outline.as_ref());
+    // Every node locks retry keys in this order, so no two can deadlock.
+    let mut claims: Vec<_> = appends().filter_map(|append| append.claim.as_ref()).collect();
     claims.sort_by_key(|(key, _)| key);
-    let mut all = Statement::for_rows(
-        "INSERT INTO retry_keys (owner, name, fingerprint, match_id, seq, seat) VALUES",
-        claims.into_iter().map(|(key, claim)| claim_row(key, claim)),
-        "",
-    );
-    let firsts = batch.iter().copied().filter_map(first_event_row);
-    all.extend(Statement::for_rows(INSERT_FIRST_EVENTS, firsts, ") AS firsts"));
-    all.extend(Statement::for_rows(
-        "INSERT INTO events (match_id, seq, at, data, hash) VALUES",
-        batch.iter().flat_map(|it| it.records.iter().skip(1).map(|later| event_row(it.id, later))),
-        "",
-    ));
-    let secrets = batch.iter().filter_map(|append| match append.base {
-        Base::New(secret) => Some(params![append.id, secret.as_bytes()]),
+    let secrets = appends().filter_map(|append| match append.base {
+        Base::New(secret) => Some(SecretRow { match_id: append.id, secret }),
         Base::After(_) => None,
     });
-    all.extend(Statement::for_rows("INSERT INTO secrets (match_id, secret) VALUES", secrets, ""));
-    all.extend(listings::updates(batch)?);
-    all.push(sql(players::REVISION, []));
-    all.extend(publications(batch));
-    Ok(all)
-}
-
-/// The counter's row stays locked until the commit, so places become visible in order.
-fn publications(batch: &[&Append]) -> Vec<Statement> {
-    let finished: Vec<_> = batch.iter().filter_map(|it| Some((it.id, it.publish?))).collect();
-    let Ok(count @ 1..) = i64::try_from(finished.len()) else { return Vec::new() };
-    let take = sql("UPDATE counters SET value = value + ? WHERE name = 'finishes'", params![count]);
-    let inserts = Statement::for_rows(
-        "INSERT INTO finishes (place, match_id, game)
-            SELECT value - column1, column2, column3 FROM counters, (VALUES",
-        (0..count).rev().zip(finished).map(|(from_last, (id, game))| params![from_last, id, game]),
-        ") AS finished WHERE name = 'finishes'",
-    );
-    [take].into_iter().chain(inserts).collect()
-}
-
-fn event_row(id: MatchId, record: &Record) -> [Param; 5] {
-    params![id, record.seq, record.at, &*record.data, record.hash.as_bytes()]
-}
-
-fn first_event_row(append: &Append) -> Option<impl Iterator<Item = Param>> {
-    let previous = append.base.head().map(|hash| hash.as_bytes().into());
-    let token = append.token.map(|token| token.as_bytes().into());
-    let conditions = [previous, token].map(Param::Bytes);
-    Some(event_row(append.id, append.records.first()?).into_iter().chain(conditions))
-}
-
-fn claim_row(key: &RetryKey, claim: &Claim) -> [Param; 6] {
-    let seat = Param::Int(claim.seat.map(|seat| u8::from(seat).into()));
-    params![owner(key), &*key.key, claim.fingerprint.as_bytes(), claim.id, claim.seq, seat]
-}
-
-pub(super) fn owner(key: &RetryKey) -> String {
-    key.owner.map_or_else(|| "operator".to_owned(), |player| player.to_string())
+    let finished = appends().filter_map(|append| Some((append.id, append.publish?)));
+    let finishes = finished.rev().enumerate().map(|(followed_by, (match_id, game))| FinishRow {
+        match_id,
+        game,
+        followed_by,
+    });
+    Ok(APPEND.with([
+        Param::json(claims.into_iter().map(RetryKeyRow::new))?,
+        Param::json(appends().filter_map(EventRow::first))?,
+        Param::json(appends().flat_map(EventRow::later))?,
+        Param::json(secrets)?,
+        Param::json(appends().map(|append| ProgressRow::new(append.id, append.progress)))?,
+        Param::json(outlines().map(ListingRow::new).collect::<Result<Vec<_>>>()?)?,
+        Param::json(outlines().flat_map(MemberRow::all))?,
+        Param::json(finishes)?,
+    ]))
 }

@@ -4,8 +4,9 @@ use std::io;
 use std::path::PathBuf;
 
 use kharman_domain::app::store::Unavailable;
-use sqlx::error::ErrorKind;
+use sqlx::error::{DatabaseError, ErrorKind};
 use sqlx::migrate::MigrateError;
+use sqlx::sqlite::SqliteError;
 
 /// A failure of the store. No message holds the URL, which may hold a password.
 #[derive(Debug, thiserror::Error)]
@@ -41,15 +42,61 @@ pub enum StoreError {
     /// The database or the system refused.
     #[error("{0}")]
     Refused(String),
+    /// The URL is malformed, or asks for something that cannot be given.
+    #[error("the database URL is refused: {0}")]
+    Url(String),
+    /// A PostgreSQL database cannot hold all of Unicode.
+    #[error(
+        "the database's encoding is {0}; create one in UTF8, and `kharman copy` any data to it"
+    )]
+    Encoding(String),
+    /// There is no connection to the database, and none can be made.
+    #[error("the database is unreachable: {0}")]
+    Unreachable(String),
+    /// Every connection that this work may use stayed in use.
+    #[error("no connection to the database came free in time")]
+    Busy,
+    /// Another session held a lock for too long.
+    #[error("the database is locked: {0}")]
+    Locked(String),
+    /// The database has no room for a write, or takes none.
+    #[error("the database takes no writes: {0}")]
+    Unwritable(String),
+    /// The store was closed.
+    #[error("the store is closed")]
+    Closed,
+}
+
+impl StoreError {
+    fn from_database(error: &dyn DatabaseError) -> Self {
+        let (code, message) = (error.code().unwrap_or_default(), error.message().to_owned());
+        if error.kind() != ErrorKind::Other {
+            Self::Constraint(message)
+        } else if error.try_downcast_ref::<SqliteError>().is_some() {
+            // The primary result codes at https://sqlite.org/rescode.html.
+            match code.parse::<u32>().map(|extended| extended & 0xff) {
+                Ok(5 | 6) => Self::Locked(message),
+                Ok(8 | 13) => Self::Unwritable(message),
+                _ => Self::Refused(message),
+            }
+        } else {
+            // The codes at https://www.postgresql.org/docs/current/errcodes-appendix.html.
+            match &*code {
+                "55P03" | "40P01" => Self::Locked(message),
+                "25006" | "53100" => Self::Unwritable(message),
+                "57P01" | "57P02" | "57P03" => Self::Unreachable(message),
+                _ => Self::Refused(message),
+            }
+        }
+    }
 }
 
 impl From<sqlx::Error> for StoreError {
     fn from(error: sqlx::Error) -> Self {
         match error {
             sqlx::Error::PoolTimedOut => Self::TimedOut,
-            sqlx::Error::Database(error) if error.kind() != ErrorKind::Other => {
-                Self::Constraint(error.to_string())
-            }
+            sqlx::Error::Database(error) => Self::from_database(&*error),
+            sqlx::Error::Io(cause) => Self::Unreachable(cause.to_string()),
             other => Self::Refused(other.to_string()),
         }
     }
@@ -66,6 +113,7 @@ impl From<MigrateError> for StoreError {
         match error {
             MigrateError::VersionMissing(_) => Self::Newer,
             MigrateError::VersionMismatch(_) => Self::Foreign,
+            MigrateError::Execute(error) | MigrateError::ExecuteMigration(error, _) => error.into(),
             other => Self::Refused(other.to_string()),
         }
     }

@@ -1,7 +1,6 @@
 //! Reading logs.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::Ordering;
 
 use async_trait::async_trait;
 use kharman_domain::app::store::{
@@ -13,14 +12,17 @@ use kharman_domain::proof::PublicKey;
 use kharman_domain::registry::GameId;
 use kharman_domain::time::Timestamp;
 
+use super::SqlStore;
 use super::connection::Connection;
 use super::error::Result;
-use super::row::{Row, damaged};
-use super::statement::{Param, Statement, params, sql};
-use super::{SqlStore, batch};
+use super::row::Row;
+use super::rows::owner;
+use super::statement::{Param, params, sql};
 
 /// How many matches' dossiers are read at once.
 const PAGE: u32 = 64;
+
+const SECRET: &str = "SELECT secret FROM secrets WHERE match_id = $1";
 
 #[async_trait]
 impl EventStore for SqlStore {
@@ -39,7 +41,7 @@ impl EventStore for SqlStore {
     async fn claim(&self, key: &RetryKey) -> Stored<Option<Claim>> {
         let query = sql(
             "SELECT fingerprint, match_id, seq, seat FROM retry_keys WHERE owner = $1 AND name = $2",
-            params![batch::owner(key), &*key.key],
+            params![owner(key), &*key.key],
         );
         let Some(row) = self.database.fetch(query).await?.pop() else { return Ok(None) };
         let seat = row.get::<Option<i64>>("seat")?.and_then(|seat| u8::try_from(seat).ok());
@@ -58,21 +60,37 @@ impl EventStore for SqlStore {
         after: Place,
         limit: u32,
     ) -> Stored<Vec<(Place, Log)>> {
-        let mut query = sql("SELECT place, match_id FROM finishes WHERE place > ?", params![after]);
-        if let Some(game) = game {
-            query = query.then(" AND game = ?", params![game]);
+        let places = match game {
+            None => sql(
+                "SELECT place, match_id FROM finishes WHERE place > $1 ORDER BY place LIMIT $2",
+                params![after, limit],
+            ),
+            Some(game) => sql(
+                "SELECT place, match_id FROM finishes WHERE place > $1 AND game = $3
+                ORDER BY place LIMIT $2",
+                params![after, limit, game],
+            ),
+        };
+        let places = self.database.fetch(places).await?;
+        if places.is_empty() {
+            // A reader who is up to date need not queue behind those who are not.
+            return Ok(Vec::new());
         }
-        let mut connection = self.database.read().await?;
+        let mut connection = self.database.bulk().await?;
         let mut page = Vec::new();
-        for row in connection.fetch(query.then(" ORDER BY place LIMIT ?", params![limit])).await? {
-            let log = log(&mut connection, row.parse("match_id")?).await?;
-            page.push((Place(row.get("place")?), log.ok_or_else(|| damaged("secret"))?));
+        for row in places {
+            let id = row.parse("match_id")?;
+            // As in a dossier, a missing or malformed secret reads as zeros, and fails one match.
+            let secret = connection.fetch(sql(SECRET, params![id])).await?.pop();
+            let secret = secret.and_then(|row| row.bytes("secret").ok()).unwrap_or([0; 32].into());
+            let records = records_after(&mut connection, id, Seq::ZERO).await?;
+            page.push((Place(row.get("place")?), Log { id, secret, records }));
         }
         Ok(page)
     }
 
     async fn dossiers(&self, after: Option<MatchId>) -> Stored<Vec<Dossier>> {
-        let mut snapshot = self.database.read().await?.snapshot().await?;
+        let mut snapshot = self.database.bulk().await?.snapshot().await?;
         let dossiers = dossiers(&mut snapshot, after).await?;
         snapshot.commit().await?;
         Ok(dossiers)
@@ -80,14 +98,14 @@ impl EventStore for SqlStore {
 
     async fn count(&self) -> Stored<u64> {
         let query = sql("SELECT COUNT(*) AS matches FROM secrets", []);
-        let rows = self.database.read().await?.fetch_patiently(query).await?;
+        let rows = self.database.bulk().await?.fetch_patiently(query).await?;
         Ok(rows.first().map_or(Ok(0), |row| row.number("matches"))?)
     }
 
     async fn lost_places(&self) -> Stored<i64> {
         let query = "SELECT value - (SELECT COUNT(*) FROM finishes WHERE place BETWEEN 1 AND value)
             AS lost FROM counters WHERE name = 'finishes'";
-        let rows = self.database.read().await?.fetch_patiently(sql(query, [])).await?;
+        let rows = self.database.bulk().await?.fetch_patiently(sql(query, [])).await?;
         Ok(rows.first().map_or(Ok(0), |row| row.get("lost"))?)
     }
 
@@ -97,18 +115,14 @@ impl EventStore for SqlStore {
 
     async fn ping(&self) -> Stored<()> {
         self.database.fetch(sql("SELECT 1 FROM counters LIMIT 1", [])).await?;
-        // A node that is not ready gets no moves, so nothing else would show that writes work again.
-        if self.writer.has_failed.load(Ordering::Relaxed) {
-            self.database.try_writing().await?;
-            self.writer.has_failed.store(false, Ordering::Relaxed);
-        }
-        Ok(())
+        Ok(self.writer.check(&self.database).await?)
     }
 }
 
 async fn log(connection: &mut Connection, id: MatchId) -> Result<Option<Log>> {
-    let query = sql("SELECT secret FROM secrets WHERE match_id = $1", params![id]);
-    let Some(row) = connection.fetch(query).await?.pop() else { return Ok(None) };
+    let Some(row) = connection.fetch(sql(SECRET, params![id])).await?.pop() else {
+        return Ok(None);
+    };
     let records = records_after(connection, id, Seq::ZERO).await?;
     Ok(Some(Log { id, secret: row.bytes("secret")?, records }))
 }
@@ -134,26 +148,32 @@ fn record(row: &Row) -> Record {
 /// Reads every table over one range of ids, so that a row missing from any of them shows.
 async fn dossiers(snapshot: &mut Connection, after: Option<MatchId>) -> Result<Vec<Dossier>> {
     let from = after.map_or_else(|| Param::from(""), Param::from);
-    let ids = "SELECT DISTINCT match_id FROM events WHERE match_id > ? ORDER BY match_id LIMIT ?";
+    let ids = "SELECT DISTINCT match_id FROM events WHERE match_id > $1 ORDER BY match_id LIMIT $2";
     let ids = snapshot.fetch(sql(ids, params![from.clone(), PAGE])).await?;
     let to = ids.get(PAGE as usize - 1).map_or(Ok("~"), |last| last.get("match_id"))?;
-    let in_range = |select| -> Statement {
-        sql(select, []).then(" WHERE match_id > ? AND match_id <= ?", params![from.clone(), to])
-    };
+    let in_range = |query| sql(query, params![from.clone(), to]);
 
     let mut found = Dossiers::default();
-    let events = in_range("SELECT seq, at, data, hash, match_id FROM events");
-    for row in snapshot.fetch(events.then(" ORDER BY match_id, seq", [])).await? {
+    let events = in_range(
+        "SELECT seq, at, data, hash, match_id FROM events
+        WHERE match_id > $1 AND match_id <= $2 ORDER BY match_id, seq",
+    );
+    for row in snapshot.fetch(events).await? {
         found.of(row.parse("match_id")?).log.records.push(record(&row));
     }
-    for row in snapshot.fetch(in_range("SELECT match_id, secret FROM secrets")).await? {
+    let secrets = "SELECT match_id, secret FROM secrets WHERE match_id > $1 AND match_id <= $2";
+    for row in snapshot.fetch(in_range(secrets)).await? {
         found.of(row.parse("match_id")?).log.secret = row.bytes("secret").unwrap_or([0; 32].into());
     }
-    let listed = in_range("SELECT match_id, seq FROM progress JOIN listings USING (match_id)");
+    let listed = in_range(
+        "SELECT match_id, seq FROM progress JOIN listings USING (match_id)
+        WHERE match_id > $1 AND match_id <= $2",
+    );
     for row in snapshot.fetch(listed).await? {
         found.of(row.parse("match_id")?).listed_seq = row.number("seq").ok();
     }
-    for row in snapshot.fetch(in_range("SELECT match_id, game FROM finishes")).await? {
+    let finishes = "SELECT match_id, game FROM finishes WHERE match_id > $1 AND match_id <= $2";
+    for row in snapshot.fetch(in_range(finishes)).await? {
         found.of(row.parse("match_id")?).published_as = Some(row.get("game")?);
     }
     Ok(found.0.into_values().collect())

@@ -1,7 +1,8 @@
-//! The store, written once for SQLite and PostgreSQL.
+//! The store, on SQLite or PostgreSQL.
 
 mod agenda;
 mod batch;
+mod conflicts;
 mod connection;
 mod database;
 mod error;
@@ -9,13 +10,21 @@ mod events;
 mod figures;
 mod finishes;
 mod keys;
+mod link;
 mod listings;
-mod losers;
 mod players;
+mod pool;
+mod postgres;
 mod ratings;
 mod repairs;
 mod row;
+mod rows;
+mod schema;
+mod search;
+mod sqlite;
 mod statement;
+mod tables;
+mod timeouts;
 mod transfer;
 mod wakeups;
 mod writer;
@@ -45,7 +54,29 @@ pub struct SqlStore {
 impl SqlStore {
     /// Opens `sqlite://FILE` or `postgres://…`, and brings its schema up to date.
     pub async fn open(url: &str, opening: Opening, meters: Meters) -> Result<Self, StoreError> {
-        let database = Database::open(url, opening).await?;
+        let database = Database::connect(url, opening).await?;
+        match opening {
+            Opening::OrCreate => schema::check_encoding(&database).await?,
+            Opening::Existing => schema::recognise(&database).await?,
+        }
+        schema::migrate(&database, schema::LATEST).await?;
+        if opening == Opening::OrCreate {
+            // A locked or read-only database should fail now, and not at the first move.
+            database.try_writing().await?;
+            schema::begin_epoch(&database).await?;
+        }
+        Self::on(database, meters)
+    }
+
+    /// Opens a database without writing to it, as a standby or a reader's role needs. Its schema
+    /// stays at the version that it has, which is enough to audit it, back it up or copy it.
+    pub async fn open_read_only(url: &str) -> Result<Self, StoreError> {
+        let database = Database::connect(url, Opening::Existing).await?;
+        schema::recognise(&database).await?;
+        Self::on(database, Meters::default())
+    }
+
+    fn on(database: Database, meters: Meters) -> Result<Self, StoreError> {
         let roster = Arc::new(Roster::default());
         let node = getrandom::u64().map_err(std::io::Error::other)?;
         let announcer = wakeups::Announcer::start(&database, node);

@@ -15,13 +15,12 @@ use quick_cache::sync::Cache;
 use super::SqlStore;
 use super::error::Result;
 use super::row::{Row, damaged};
-use super::statement::{Param, Statement, params, sql};
+use super::statement::{Statement, params, sql};
 use crate::SystemClock;
 
 /// The most players that a node remembers.
 const CAPACITY: usize = 32_768;
 
-pub(super) const REVISION: &str = "SELECT value FROM counters WHERE name = 'players'";
 /// Rising to the time keeps a value from being used again after a failover that lost writes.
 const RAISE_REVISION: &str =
     "UPDATE counters SET value = CASE WHEN value < $1 THEN $1 ELSE value + 1
@@ -79,18 +78,24 @@ impl PlayerStore for SqlStore {
     }
 
     async fn amend_player(&self, token: TokenHash, amendment: Amendment) -> Stored<bool> {
+        let token = token.as_bytes();
         let update = match &amendment {
-            Amendment::Rename(name) => sql("UPDATE players SET name = ?", params![name.as_str()]),
-            Amendment::Rotate(new) => {
-                sql("UPDATE players SET token_hash = ?", [new.as_bytes().into()])
-            }
-            Amendment::Erase => sql("UPDATE players SET name = NULL, token_hash = NULL", []),
+            Amendment::Rename(name) => sql(
+                "UPDATE players SET name = $2 WHERE token_hash = $1 RETURNING id",
+                params![token, name.as_str()],
+            ),
+            Amendment::Rotate(new) => sql(
+                "UPDATE players SET token_hash = $2 WHERE token_hash = $1 RETURNING id",
+                params![token, new.as_bytes()],
+            ),
+            Amendment::Erase => sql(
+                "UPDATE players SET name = NULL, token_hash = NULL WHERE token_hash = $1 RETURNING id",
+                params![token],
+            ),
         };
-        let bearer = [Param::from(token.as_bytes())];
         let now = Timestamp::from(SystemClock.now());
         let mut transaction = self.database.begin().await?;
-        let amended = transaction.fetch(update.then(" WHERE token_hash = ? RETURNING id", bearer));
-        let amended = !amended.await?.is_empty();
+        let amended = !transaction.fetch(update).await?.is_empty();
         let revision = transaction.integer(sql(RAISE_REVISION, params![now])).await?;
         transaction.commit().await?;
         self.roster.observe(revision);

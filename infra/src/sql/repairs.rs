@@ -4,10 +4,10 @@ use async_trait::async_trait;
 use kharman_domain::app::RepairStore;
 use kharman_domain::app::store::{Count, Stored};
 use kharman_domain::matches::{MatchId, Outline, Progress};
+use kharman_domain::time::Timestamp;
 
-use super::connection::Connection;
-use super::error::Result;
-use super::statement::{Statement, params, sql};
+use super::listings::{Existing, relist};
+use super::statement::{Param, params, sql};
 use super::{SqlStore, figures};
 
 /// Holds the row that every append rewrites, so that none of this match can commit meanwhile.
@@ -17,34 +17,36 @@ const REPLACE_PROGRESS: &str =
     "UPDATE progress SET seq = $2, to_move = $3, updated_at = $4, due_at = $5
     WHERE match_id = $1 AND NOT EXISTS (SELECT 1 FROM events WHERE match_id = $1 AND seq > $2)
     RETURNING match_id";
-const UNLIST: [&str; 2] =
-    ["DELETE FROM listings WHERE match_id IN", "DELETE FROM members WHERE match_id IN"];
 
 #[async_trait]
 impl RepairStore for SqlStore {
     async fn replace_listings(&self, listings: Vec<(Outline, Progress)>) -> Stored<Vec<MatchId>> {
         let mut transaction = self.database.begin().await?;
-        let (mut outlines, mut grown) = (Vec::new(), Vec::new());
-        for (outline, progress) in &listings {
+        let (mut current, mut grown) = (Vec::new(), Vec::new());
+        for listing @ (outline, it) in &listings {
             transaction.fetch(sql(LOCK, params![outline.id])).await?;
-            let replace =
-                sql(REPLACE_PROGRESS, super::listings::progress_row(outline.id, *progress));
-            if transaction.fetch(replace).await?.is_empty() {
+            let due_at = Param::Int(it.due_at.map(Timestamp::millis));
+            let row = params![outline.id, it.seq, it.to_move, it.updated_at, due_at];
+            if transaction.fetch(sql(REPLACE_PROGRESS, row)).await?.is_empty() {
                 grown.push(outline.id);
             } else {
-                outlines.push(outline);
+                current.push(listing);
             }
         }
-        unlist(&mut transaction, &outlines.iter().map(|it| it.id).collect::<Vec<_>>()).await?;
-        transaction.fetch_each(super::listings::inserts(&outlines)?).await?;
+        transaction.fetch(relist(&current, Existing::Replace)?).await?;
         transaction.commit().await?;
         Ok(grown)
     }
 
     async fn unlist(&self, id: MatchId) -> Stored<()> {
         let mut transaction = self.database.begin().await?;
-        transaction.fetch(sql("DELETE FROM progress WHERE match_id = $1", params![id])).await?;
-        unlist(&mut transaction, &[id]).await?;
+        for delete in [
+            "DELETE FROM progress WHERE match_id = $1",
+            "DELETE FROM listings WHERE match_id = $1",
+            "DELETE FROM members WHERE match_id = $1",
+        ] {
+            transaction.fetch(sql(delete, params![id])).await?;
+        }
         Ok(transaction.commit().await?)
     }
 
@@ -54,11 +56,4 @@ impl RepairStore for SqlStore {
         transaction.fetch_each(figures::saves(&count)?).await?;
         Ok(transaction.commit().await?)
     }
-}
-
-async fn unlist(transaction: &mut Connection, ids: &[MatchId]) -> Result<()> {
-    for delete in UNLIST {
-        transaction.fetch_each(Statement::for_keys(delete, ids, "")).await?;
-    }
-    Ok(())
 }

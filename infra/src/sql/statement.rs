@@ -1,7 +1,8 @@
-//! SQL that both databases understand, with its parameters.
+//! SQL with its parameters.
 //!
-//! The text is put together from `&'static str` alone, so no user's text can become SQL.
+//! Its text comes from `&'static str` or from the migrations, so no user's text can become SQL.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 
 use kharman_domain::app::store::Place;
@@ -10,8 +11,11 @@ use kharman_domain::matches::{MatchId, Seq, Status};
 use kharman_domain::player::PlayerId;
 use kharman_domain::registry::GameId;
 use kharman_domain::time::Timestamp;
+use serde::{Serialize, Serializer};
 use sqlx::query::Query;
 use sqlx::{AssertSqlSafe, Encode, Postgres, Sqlite, Type};
+
+use super::error::Result;
 
 /// The most rows in one statement. Each length is prepared and cached by itself.
 const ROWS: usize = 64;
@@ -20,9 +24,18 @@ const ROWS: usize = 64;
 #[derive(Debug, Clone)]
 pub(super) enum Param {
     Int(Option<i64>),
-    Real(f64),
+    Real(Option<f64>),
     Text(Option<String>),
     Bytes(Option<Vec<u8>>),
+}
+
+impl Param {
+    /// Any number of rows as one parameter: a JSON list.
+    pub(super) fn json(rows: impl IntoIterator<Item: Serialize>) -> Result<Self> {
+        let mut json = Vec::new();
+        serde_json::Serializer::new(&mut json).collect_seq(rows).map_err(std::io::Error::from)?;
+        Ok(String::from_utf8(json).map_err(std::io::Error::other)?.into())
+    }
 }
 
 macro_rules! params_from {
@@ -41,7 +54,7 @@ params_from! {
     Place => |place| place.0.into();
     Seats => |seats| seats.bits().into();
     Timestamp => |time| time.millis().into();
-    f64 => |number| Self::Real(number);
+    f64 => |number| Self::Real(Some(number));
     String => |text| Self::Text(Some(text));
     &str, MatchId, PlayerId, GameId => |text| text.to_string().into();
     Status => |status| status.as_str().into();
@@ -58,19 +71,17 @@ macro_rules! params {
 pub(super) use params;
 
 /// SQL with its parameters, which it calls `$1`, `$2` and so on.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct Statement {
-    text: String,
+    text: Cow<'static, str>,
     /// The text for PostgreSQL, where that differs.
     on_postgres: Option<&'static str>,
     params: Vec<Param>,
-    /// Whether the same text is unlikely to come again, and so is not worth keeping prepared.
-    is_one_off: bool,
 }
 
 /// A statement that reads the same on both databases.
 pub(super) fn sql<const N: usize>(text: &'static str, params: [Param; N]) -> Statement {
-    Statement::default().then(text, params)
+    Statement { text: text.into(), on_postgres: None, params: params.into() }
 }
 
 /// The texts of a statement that each database needs in its own words. Both use every parameter.
@@ -86,20 +97,22 @@ impl Dialects {
     }
 }
 
-impl Statement {
-    /// Adds to the statement.
-    pub(super) fn then<const N: usize>(mut self, text: &'static str, params: [Param; N]) -> Self {
-        self.text.push_str(text);
-        self.params.extend(params);
-        self
-    }
-
-    /// Adds `(?, ?, …)`.
-    fn tuple(mut self, values: impl IntoIterator<Item = Param>) -> Self {
-        for (index, value) in values.into_iter().enumerate() {
-            self = self.then(if index == 0 { "(?" } else { ",?" }, [value]);
+/// The [`Dialects`] in a pair of files in `queries`.
+macro_rules! dialects {
+    ($name:literal) => {
+        $crate::sql::statement::Dialects {
+            sqlite: include_str!(concat!("queries/", $name, ".sqlite.sql")),
+            postgres: include_str!(concat!("queries/", $name, ".postgres.sql")),
         }
-        self.then(")", [])
+    };
+}
+
+pub(super) use dialects;
+
+impl Statement {
+    /// A text with the names of tables or columns in it, which must come from the migrations.
+    pub(super) fn from_schema(text: String) -> Self {
+        Self { text: text.into(), on_postgres: None, params: Vec::new() }
     }
 
     /// As many statements `head (…), (…) tail` as it takes to hold all of `rows`.
@@ -108,13 +121,23 @@ impl Statement {
         rows: impl IntoIterator<Item = R>,
         tail: &'static str,
     ) -> Vec<Self> {
-        let mut rows = rows.into_iter();
+        Self::for_schema_rows(head, rows, tail)
+    }
+
+    /// As [`Self::for_rows`], with a text that is [from the schema](Self::from_schema).
+    pub(super) fn for_schema_rows<R: IntoIterator<Item = Param>>(
+        head: &str,
+        rows: impl IntoIterator<Item = R>,
+        tail: &str,
+    ) -> Vec<Self> {
+        let mut rows = rows.into_iter().peekable();
         let mut statements = Vec::new();
-        while let Some(first) = rows.next() {
-            let start = sql(head, []).then(" ", []).tuple(first);
-            let all =
-                rows.by_ref().take(ROWS - 1).fold(start, |it, row| it.then(",", []).tuple(row));
-            statements.push(all.then(" ", []).then(tail, []));
+        while rows.peek().is_some() {
+            let mut params = Vec::new();
+            let tuples: Vec<_> =
+                rows.by_ref().take(ROWS).map(|it| tuple(it, &mut params)).collect();
+            let text = format!("{head} {} {tail}", tuples.join(", "));
+            statements.push(Self { params, ..Self::from_schema(text) });
         }
         statements
     }
@@ -128,51 +151,46 @@ impl Statement {
         let statement = |keys: &[K]| {
             // Repeating keys changes no answer, and leaves only a few lengths to prepare.
             let padded = keys.iter().cycle().take(keys.len().next_power_of_two());
-            let list = sql(head, []).then(" ", []).tuple(padded.map(|&key| key.into()));
-            list.then(" ", []).then(tail, [])
+            Self::for_rows(head, [padded.map(|&key| key.into())], tail)
         };
-        keys.chunks(ROWS).map(statement).collect()
-    }
-
-    /// Several statements as one, which only SQLite can run. It stops at the first that fails.
-    pub(super) fn script(statements: impl IntoIterator<Item = Self>) -> Self {
-        let mut script = Self { is_one_off: true, ..Self::default() };
-        for mut statement in statements {
-            // The caller rolls back after a failure, so SQLite need not journal each statement.
-            match statement.text.strip_prefix("INSERT") {
-                Some(rest) => script.text.extend(["INSERT OR FAIL", rest, ";"]),
-                None => script.text.extend([&statement.text, ";"]),
-            }
-            script.params.append(&mut statement.params);
-        }
-        script
+        keys.chunks(ROWS).flat_map(statement).collect()
     }
 
     pub(super) fn for_sqlite(self) -> Query<'static, Sqlite, sqlx::sqlite::SqliteArguments> {
-        bind(self.text, self.params).persistent(!self.is_one_off)
+        bind(self.text, self.params)
     }
 
     pub(super) fn for_postgres(self) -> Query<'static, Postgres, sqlx::postgres::PgArguments> {
-        if let Some(text) = self.on_postgres {
-            return bind(text.to_owned(), self.params);
-        }
-        let mut pieces = self.text.split('?');
-        let mut numbered = String::from(pieces.next().unwrap_or_default());
-        for (number, piece) in (1..).zip(pieces) {
-            write!(numbered, "${number}{piece}").ok();
-        }
-        bind(numbered, self.params)
+        bind(self.on_postgres.map_or(self.text, Cow::Borrowed), self.params)
     }
 }
 
-fn bind<DB: sqlx::Database>(text: String, params: Vec<Param>) -> Query<'static, DB, DB::Arguments>
+/// Adds `values` to `params`, and gives their places there, such as `($3, $4)`.
+fn tuple(values: impl IntoIterator<Item = Param>, params: &mut Vec<Param>) -> String {
+    let mut text = String::new();
+    for value in values {
+        params.push(value);
+        let separator = if text.is_empty() { "(" } else { ", " };
+        write!(text, "{separator}${}", params.len()).ok();
+    }
+    text + ")"
+}
+
+fn bind<DB: sqlx::Database>(
+    text: Cow<'static, str>,
+    params: Vec<Param>,
+) -> Query<'static, DB, DB::Arguments>
 where
     for<'q> Option<i64>: Encode<'q, DB> + Type<DB>,
-    for<'q> f64: Encode<'q, DB> + Type<DB>,
+    for<'q> Option<f64>: Encode<'q, DB> + Type<DB>,
     for<'q> Option<String>: Encode<'q, DB> + Type<DB>,
     for<'q> Option<Vec<u8>>: Encode<'q, DB> + Type<DB>,
 {
-    params.into_iter().fold(sqlx::query(AssertSqlSafe(text)), |query, param| match param {
+    let query = match text {
+        Cow::Borrowed(text) => sqlx::query(text),
+        Cow::Owned(text) => sqlx::query(AssertSqlSafe(text)),
+    };
+    params.into_iter().fold(query, |query, param| match param {
         Param::Int(value) => query.bind(value),
         Param::Real(value) => query.bind(value),
         Param::Text(value) => query.bind(value),

@@ -3,23 +3,30 @@
 //! A wake-up is a match's id and `seq`, and may be lost. It is sent outside the append's
 //! transaction, because commits that notify all queue on one lock.
 
+use std::convert::Infallible;
 use std::fmt::Write;
 use std::time::Duration;
 
 use kharman_domain::app::Chore;
 use kharman_domain::matches::{MatchId, Seq};
-use sqlx::postgres::PgListener;
+use sqlx::postgres::{PgListener, PgPoolOptions};
+use sqlx::{Acquire, Executor};
 use tokio::sync::mpsc;
-use tokio::time::sleep;
+use tokio::time::{sleep, timeout};
 
 use super::database::Database;
+use super::error::{Result, StoreError};
+use super::postgres::{Backend, Server, promptly};
 use super::statement::{params, sql};
 
 const CHANNEL: &str = "kharman";
+const LISTEN: &str = "LISTEN kharman";
 /// As many as fit in a payload of 8,000 bytes.
 const PER_NOTIFY: usize = 160;
 /// Under load this gathers wake-ups into fewer statements; a lone one goes out at once.
 const PAUSE: Duration = Duration::from_millis(4);
+/// After this long without a wake-up, the listener checks that its connection still answers.
+const CHECK_AFTER: Duration = Duration::from_secs(5);
 const RECONNECT_AFTER: Duration = Duration::from_millis(250);
 
 pub(super) struct Announcer(mpsc::Sender<(MatchId, Seq)>);
@@ -27,7 +34,7 @@ pub(super) struct Announcer(mpsc::Sender<(MatchId, Seq)>);
 impl Announcer {
     /// Starts announcing, if the database can have other nodes.
     pub(super) fn start(database: &Database, node: u64) -> Option<Self> {
-        let database = matches!(database, Database::Postgres { .. }).then(|| database.clone())?;
+        let database = database.is_postgres().then(|| database.clone())?;
         let (sender, mut queue) = mpsc::channel(16 * PER_NOTIFY);
         tokio::spawn(async move {
             let mut news = Vec::new();
@@ -55,25 +62,57 @@ impl Announcer {
 
 /// Turns other nodes' wake-ups into chores, reconnecting for as long as it is polled.
 pub(super) async fn listen(database: &Database, node: u64, chores: mpsc::Sender<Chore>) {
-    let Database::Postgres { others, .. } = database else { return };
+    let Some(server) = &database.postgres else { return };
+    tokio::select! {
+        () = keep_listening(server, node, &chores) => {}
+        () = database.closed() => {}
+    }
+}
+
+async fn keep_listening(server: &Server, node: u64, chores: &mpsc::Sender<Chore>) {
+    loop {
+        match promptly(subscribe(server)).await {
+            Ok((listener, backend)) => {
+                let Err(error) = relay(listener, node, chores).await;
+                tracing::debug!(%error, "not listening for wake-ups");
+                backend.terminate().await;
+            }
+            Err(error) => tracing::debug!(%error, "not listening for wake-ups"),
+        }
+        sleep(RECONNECT_AFTER).await;
+    }
+}
+
+async fn subscribe(server: &Server) -> Result<(PgListener, Backend)> {
+    // The driver's listener takes its connection only from a pool of the driver's.
+    let pool = PgPoolOptions::new().max_connections(1).connect_lazy_with(server.options());
+    let mut listener = PgListener::connect_with(&pool).await?;
+    listener.eager_reconnect(false);
+    let backend = server.tag(listener.acquire().await?).await?;
+    listener.execute(LISTEN).await?;
+    Ok((listener, backend))
+}
+
+async fn relay(
+    mut listener: PgListener,
+    node: u64,
+    chores: &mpsc::Sender<Chore>,
+) -> Result<Infallible> {
     let node = node.to_string();
-    let relay = async || -> sqlx::Result<std::convert::Infallible> {
-        let mut listener = PgListener::connect_with(others).await?;
-        listener.listen(CHANNEL).await?;
-        loop {
-            let notification = listener.recv().await?;
-            let mut words = notification.payload().split(' ');
-            if words.next() != Some(&node) {
-                for chore in words.filter_map(parse) {
-                    chores.send(chore).await.ok();
-                }
+    loop {
+        let Ok(received) = timeout(CHECK_AFTER, listener.try_recv()).await else {
+            // Listening twice changes nothing.
+            promptly(async { Ok(listener.execute(LISTEN).await?) }).await?;
+            continue;
+        };
+        let lost = || StoreError::Unreachable("the connection was lost".to_owned());
+        let notification = received?.ok_or_else(lost)?;
+        let mut words = notification.payload().split(' ');
+        if words.next() != Some(&node) {
+            for chore in words.filter_map(parse) {
+                chores.send(chore).await.ok();
             }
         }
-    };
-    while !others.is_closed() {
-        let Err(error) = relay().await;
-        tracing::debug!(%error, "not listening for wake-ups");
-        sleep(RECONNECT_AFTER).await;
     }
 }
 

@@ -1,0 +1,8 @@
+-- For each append of a refused batch, in order, what the database holds that could stand in its way.
+SELECT
+    (SELECT hash FROM events WHERE match_id = new.value ->> 'match_id' ORDER BY seq DESC LIMIT 1) AS head,
+    (SELECT count(*) FROM players WHERE token_hash = unhex(new.value ->> 'token')) AS bearers,
+    (SELECT count(*) FROM retry_keys
+        WHERE owner = new.value ->> 'owner' AND name = new.value ->> 'name') AS claims
+FROM jsonb_each($1) AS new
+ORDER BY new.value ->> 'number'

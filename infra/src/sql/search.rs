@@ -1,0 +1,154 @@
+//! Finding a page of matches.
+//!
+//! A listing is a set of index ranges, of which the newest few are merged, so its time does not
+//! depend on how many matches there are. Two filters have no index, because every move would
+//! rewrite it or every pair of players need it: whose turn it is, and who shares a match that is
+//! not public. Those sift the caller's own matches, never someone else's.
+
+use kharman_domain::app::store::ListFilter;
+use kharman_domain::game::Seats;
+use kharman_domain::matches::{Status, Summary};
+use kharman_domain::player::PlayerId;
+use kharman_domain::registry::GameId;
+use serde::Serialize;
+
+use super::connection::Connection;
+use super::database::Database;
+use super::error::Result;
+use super::row::Row;
+use super::statement::{Dialects, Param, dialects, params};
+
+const SEARCH: Dialects = dialects!("search");
+
+/// Counts the rows in the member ranges `$1`, up to `$2`.
+const CANDIDATES: Dialects = Dialects {
+    sqlite: "SELECT count(*) AS value FROM (
+        SELECT 1 FROM jsonb_each($1) AS wanted CROSS JOIN members INDEXED BY members_by_player
+        WHERE player = wanted.value ->> 'player' AND status = wanted.value ->> 'status'
+            AND game = wanted.value ->> 'game' AND is_public = wanted.value ->> 'is_public'
+            AND is_seated = wanted.value ->> 'is_seated'
+        LIMIT $2)",
+    postgres: "SELECT count(*) AS value FROM (
+        SELECT FROM json_to_recordset($1::JSON)
+            AS wanted (player TEXT, status TEXT, game TEXT, is_public BIGINT, is_seated BIGINT),
+        LATERAL (
+            SELECT FROM members
+            WHERE player = ANY (ARRAY[wanted.player]) AND status = wanted.status
+                AND game = wanted.game AND is_public = wanted.is_public
+                AND is_seated = wanted.is_seated
+            ORDER BY player, match_id LIMIT $2
+        ) AS some_rows
+        LIMIT $2) AS candidates",
+};
+
+/// A listing that may sift this many matches takes its turn with others of its kind.
+const LONG_SCAN: i64 = 1000;
+
+/// The public matches of one game and status.
+#[derive(Clone, Copy, Serialize)]
+struct PublicRange {
+    game: GameId,
+    status: Status,
+}
+
+/// A range of one player's memberships, and what each row in it must pass.
+#[derive(Clone, Copy, Serialize)]
+struct MemberRange {
+    player: PlayerId,
+    game: GameId,
+    status: Status,
+    is_public: u8,
+    is_seated: u8,
+    /// Only where the player is to move.
+    on_turn: bool,
+    /// Only where this player has a seat or an invitation.
+    beside: Option<PlayerId>,
+}
+
+impl MemberRange {
+    const fn is_sifted(&self) -> bool {
+        self.on_turn || self.beside.is_some()
+    }
+}
+
+/// The matches that `caller` may see and that pass `filter`, but for any that cannot be read.
+pub(super) async fn search(
+    database: &Database,
+    caller: Option<PlayerId>,
+    filter: &ListFilter,
+) -> Result<Vec<Summary>> {
+    let (public, member) = ranges(caller, filter);
+    let mut connection = connection_for(database, &member).await?;
+    let (public, member) = (Param::json(&public)?, Param::json(&member)?);
+    let mut before = filter.before.map_or_else(|| "~".to_owned(), |id| id.to_string());
+    let (mut summaries, limit) = (Vec::new(), filter.limit as usize);
+    // A short page would tell the caller that it is the last, so unreadable rows are made up for.
+    while summaries.len() < limit {
+        let query = SEARCH.with(params![public.clone(), member.clone(), &*before, filter.limit]);
+        let rows = connection.fetch(query).await?;
+        for row in &rows {
+            before = row.get("match_id")?;
+            match summary(row) {
+                Ok(summary) => summaries.push(summary),
+                Err(error) => {
+                    tracing::warn!(id = before, %error, "a match is left out of listings")
+                }
+            }
+        }
+        if rows.len() < limit {
+            break;
+        }
+    }
+    summaries.truncate(limit);
+    Ok(summaries)
+}
+
+fn ranges(caller: Option<PlayerId>, filter: &ListFilter) -> (Vec<PublicRange>, Vec<MemberRange>) {
+    let on_turn = filter.my_turn && caller.is_some();
+    let games = GameId::ALL.iter().filter(|&&game| filter.game.is_none_or(|only| only == game));
+    let statuses = Status::ALL.into_iter().filter(|&status| {
+        filter.status.is_none_or(|only| only == status)
+            && (!filter.my_turn || status == Status::Playing)
+    });
+    let (mut public, mut member) = (Vec::new(), Vec::new());
+    for (&game, status) in games.flat_map(|game| statuses.clone().map(move |it| (game, it))) {
+        let beside = filter.player.filter(|&player| Some(player) != caller);
+        let range = |player, is_public: bool, is_seated: bool| {
+            let (is_public, is_seated) = (is_public.into(), is_seated.into());
+            let beside = beside.filter(|&other| other != player);
+            MemberRange { player, game, status, is_public, is_seated, on_turn, beside }
+        };
+        // First the public matches, and then the others, which only their members see.
+        match caller.filter(|_| on_turn).or(filter.player) {
+            Some(player) => member.push(range(player, true, true)),
+            None => public.push(PublicRange { game, status }),
+        }
+        if let Some(caller) = caller {
+            member.push(range(caller, false, true));
+            if !on_turn && filter.player != Some(caller) {
+                member.push(range(caller, false, false));
+            }
+        }
+    }
+    (public, member)
+}
+
+async fn connection_for(database: &Database, ranges: &[MemberRange]) -> Result<Connection> {
+    let sifted: Vec<_> = ranges.iter().filter(|range| range.is_sifted()).collect();
+    let mut connection = database.read().await?;
+    let candidates = CANDIDATES.with(params![Param::json(&sifted)?, LONG_SCAN]);
+    if sifted.is_empty() || connection.integer(candidates).await? < LONG_SCAN {
+        return Ok(connection);
+    }
+    drop(connection);
+    database.scan().await
+}
+
+fn summary(row: &Row) -> Result<Summary> {
+    Ok(Summary {
+        outline: row.json("outline")?,
+        seq: row.number("seq")?,
+        to_move: Seats::from_bits(row.number("to_move")?),
+        updated_at: row.time("updated_at")?,
+    })
+}
