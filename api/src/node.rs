@@ -35,6 +35,7 @@ impl Node {
         let mut more = MorePorts::default();
         more.agenda = Some(store.clone());
         more.finishing_order = Some(store.clone());
+        more.accounts = Some(store.clone());
         more.ratings = Some(store.clone());
         let app = App::with(ports, more, operator_token);
 

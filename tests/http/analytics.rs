@@ -123,18 +123,12 @@ fn only_public_finished_matches_are_exported_and_only_fair_completed_ones_are_co
     Run::fed(&["verify", "-"], bulk.text).ends(0, "valid: 3 matches");
 }
 
-fn beat(winner: &Client, loser: &Client) {
-    let game = winner.create_with(seats("orchard", &["me", "open"]), &json!({"rated": true}));
-    loser.ask("join", &game).is(200);
-    loser.ask("resign", &game).is(200);
-}
-
 #[test]
 fn rated_matches_make_a_leaderboard_whose_csv_keeps_names_as_text() {
     let server = Server::start();
     let [roya, sum, comma] = ["رویا", "=1+1", "A, \"B\";=6*7"].map(|name| server.player(name));
     for (winner, loser) in [(&roya, &sum), (&roya, &comma), (&sum, &comma)] {
-        beat(winner, loser);
+        winner.beat(loser);
     }
     let leaders = roya.items("/v1/leaderboards/orchard");
     assert_eq!(each(&leaders, "/player"), json!([roya.id, sum.id, comma.id]));
@@ -156,10 +150,10 @@ fn rebuild_gives_the_very_same_answers_from_the_events_alone() {
     for game in GAMES {
         ada.finish(&ada.create(&bots(game)));
         ada.create_with(hot_seat(game), &json!({"visibility": "private"}));
-        beat(&ada, &bijan);
+        ada.beat(&bijan);
         paths.push(format!("/v1/stats/{game}"));
     }
-    beat(&bijan, &ada);
+    bijan.beat(&ada);
     paths.extend(["/v1/leaderboards/orchard", "/v1/stats/villagers?format=csv"].map(String::from));
     let answers = || paths.iter().map(|path| ada.get(path).text).collect::<Vec<_>>();
     let before = answers();

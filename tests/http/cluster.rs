@@ -5,11 +5,6 @@ use std::time::Duration;
 
 use crate::support::*;
 
-fn two_nodes() -> [Server; 2] {
-    let database = Database::postgres();
-    [Server::on(&database), Server::on(&database)]
-}
-
 #[test]
 #[ignore = "needs PostgreSQL"]
 fn nodes_that_start_together_migrate_safely_and_share_one_signing_key() {
@@ -21,7 +16,7 @@ fn nodes_that_start_together_migrate_safely_and_share_one_signing_key() {
 #[test]
 #[ignore = "needs PostgreSQL"]
 fn a_node_never_answers_or_refuses_from_a_stale_copy() {
-    let nodes = two_nodes();
+    let nodes = Server::pair();
     let ada = nodes[0].player("Ada");
     let ada = nodes.each_ref().map(|node| ada.at(node));
     let mut game = ada[0].create(&hot_seat("orchard"));
@@ -45,7 +40,7 @@ fn a_node_never_answers_or_refuses_from_a_stale_copy() {
 #[test]
 #[ignore = "needs PostgreSQL"]
 fn a_move_reaches_the_other_nodes_stream_and_long_poll_by_a_wake_up() {
-    let [here, there] = two_nodes();
+    let [here, there] = Server::pair();
     let ada = here.player("Ada");
     let mut game = ada.create(&hot_seat("orchard"));
     eventually("both nodes listen", || here.database.connections("query LIKE 'LISTEN%'") == 2);
@@ -71,7 +66,7 @@ fn a_move_reaches_the_other_nodes_stream_and_long_poll_by_a_wake_up() {
 #[test]
 #[ignore = "needs PostgreSQL"]
 fn a_new_name_or_token_counts_on_every_node_at_once() {
-    let [here, there] = two_nodes();
+    let [here, there] = Server::pair();
     let old = here.player("Ada");
     let mut game = old.at(&there).create(&hot_seat("orchard"));
     old.send("PATCH", "/v1/players/me", r#"{"name": "Ava"}"#).is(200);
@@ -92,7 +87,7 @@ fn a_new_name_or_token_counts_on_every_node_at_once() {
 #[test]
 #[ignore = "needs PostgreSQL"]
 fn another_node_takes_over_the_bots_and_deadlines_of_one_that_died() {
-    let [mut dying, surviving] = two_nodes();
+    let [mut dying, surviving] = Server::pair();
     let ada = dying.player("Ada");
     let clock = json!({"clock": {"seconds_per_move": 1}});
     let timed = ada.create_with(seats("orchard", &["me", "easy"]), &clock);
@@ -137,7 +132,7 @@ fn killing_nodes_and_postgresql_under_load_loses_and_doubles_nothing() {
 #[test]
 #[ignore = "needs PostgreSQL"]
 fn a_failover_that_loses_moves_closes_streams_and_new_ones_follow_what_is_left() {
-    let [here, there] = two_nodes();
+    let [here, there] = Server::pair();
     let ada = here.player("Ada");
     let kept = ada.create(&hot_seat("orchard"));
     let lost = ada.step(&ada.step(&kept));
@@ -158,7 +153,7 @@ fn a_failover_that_loses_moves_closes_streams_and_new_ones_follow_what_is_left()
 #[test]
 #[ignore = "needs PostgreSQL"]
 fn a_token_that_is_rotated_after_a_failover_loses_its_stream_on_every_node() {
-    let [here, there] = two_nodes();
+    let [here, there] = Server::pair();
     let ada = here.player("Ada");
     let game = ada.create(&hot_seat("orchard"));
     ada.send("PATCH", "/v1/players/me", r#"{"name": "Ava"}"#).is(200);

@@ -39,3 +39,18 @@ fn only_a_position_in_play_of_a_finished_match_can_be_forked() {
     }
     fork(&ada, &done, 2, &["me", "me", "me"]).blames("seats");
 }
+
+#[test]
+fn anyone_may_hide_a_fork_and_only_the_parents_creator_show_it_more_widely() {
+    let server = Server::start();
+    let [ada, bijan] = ["Ada", "Bijan"].map(|name| server.player(name));
+    let parent = ada.play_briefly(&json!({"visibility": "unlisted"}));
+    let fork = |player: &Client, visibility: &str| {
+        let request = json!({"at": 2, "seats": hot_seat("")["seats"], "visibility": visibility});
+        player.post(&parent.path("/forks"), &request)
+    };
+    let hidden = Match(fork(&bijan, "private").is(201));
+    ada.get(&hidden.path("")).refused(404, "not_found");
+    fork(&bijan, "public").blames("visibility");
+    assert_eq!(fork(&ada, "public").is(201)["visibility"], "public");
+}

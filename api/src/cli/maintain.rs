@@ -24,7 +24,7 @@ pub(super) struct DatabaseUrl {
 }
 
 impl DatabaseUrl {
-    async fn open(&self) -> anyhow::Result<SqlStore> {
+    pub(super) async fn open(&self) -> anyhow::Result<SqlStore> {
         let store = SqlStore::open(&self.url, Opening::Existing, Meters::default()).await;
         store.context("cannot open the database")
     }

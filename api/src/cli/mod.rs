@@ -5,6 +5,7 @@ mod maintain;
 mod replay;
 mod serve;
 mod simulate;
+mod token;
 mod verify;
 
 use std::io::{self, Write};
@@ -45,6 +46,8 @@ enum Command {
     Backup(maintain::Backup),
     /// Copy all data into an empty SQLite or PostgreSQL database
     Copy(maintain::Copy),
+    /// Print a new `full` token for a player who has lost theirs
+    Token(token::Token),
     /// Play bots against each other, with no server
     Simulate(simulate::Simulate),
 }
@@ -70,6 +73,7 @@ pub(crate) fn run() -> ExitCode {
         Command::SetAside(command) => block_on(command.run(out)).map(sound),
         Command::Backup(command) => block_on(command.run(out)).map(sound),
         Command::Copy(command) => block_on(command.run(out)).map(sound),
+        Command::Token(command) => block_on(command.run(out)).map(sound),
         Command::Simulate(command) => command.run(out).map(sound),
     };
     match verdict {

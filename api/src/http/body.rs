@@ -34,15 +34,24 @@ pub(super) struct Body<T> {
 impl<T> Body<T> {
     /// The request's `Idempotency-Key`, bound to its method, path and JSON.
     pub(super) fn retry(&self) -> Result<Option<Retry>, Invalid> {
-        let Some(key) = self.request.headers().get("idempotency-key") else { return Ok(None) };
-        let is_printable = |key: &&str| key.bytes().all(|byte| (b' '..=b'~').contains(&byte));
-        let key = key.to_str().ok().filter(is_printable).filter(|it| (1..=255).contains(&it.len()));
-        let reason = "a key is 1 to 255 printable ASCII characters";
-        let key = key.ok_or_else(|| Invalid::new("Idempotency-Key", reason))?.to_owned();
-        let (method, path) = (self.request.method(), self.request.path());
-        let asked = format!("{method} {path} {}", json::try_canonical(&self.json)?);
-        Ok(Some(Retry { key, fingerprint: <[u8; 32]>::from(Sha256::digest(asked)).into() }))
+        retry(&self.request, &self.json)
     }
+}
+
+/// Like [`Body::retry`], for a command that takes no body.
+pub(super) fn retry_without_body(request: &HttpRequest) -> Result<Option<Retry>, Invalid> {
+    retry(request, &Value::Null)
+}
+
+fn retry(request: &HttpRequest, json: &Value) -> Result<Option<Retry>, Invalid> {
+    let Some(key) = request.headers().get("idempotency-key") else { return Ok(None) };
+    let is_printable = |key: &&str| key.bytes().all(|byte| (b' '..=b'~').contains(&byte));
+    let key = key.to_str().ok().filter(is_printable).filter(|it| (1..=255).contains(&it.len()));
+    let reason = "a key is 1 to 255 printable ASCII characters";
+    let key = key.ok_or_else(|| Invalid::new("Idempotency-Key", reason))?.to_owned();
+    let (method, path) = (request.method(), request.path());
+    let asked = format!("{method} {path} {}", json::try_canonical(json)?);
+    Ok(Some(Retry { key, fingerprint: <[u8; 32]>::from(Sha256::digest(asked)).into() }))
 }
 
 impl<T: DeserializeOwned + Validate> FromRequest for Body<T> {

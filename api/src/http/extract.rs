@@ -7,7 +7,7 @@ use actix_web::{FromRequest, HttpRequest};
 use kharman_domain::app::{Error, Session};
 use kharman_domain::json::Invalid;
 use kharman_domain::matches::MatchId;
-use kharman_domain::player::Caller;
+use kharman_domain::player::{Caller, PlayerId, Scope};
 use kharman_domain::registry::GameId;
 use serde::de::DeserializeOwned;
 use utoipa::IntoParams;
@@ -34,7 +34,7 @@ macro_rules! extractor {
 /// The caller, with or without a token.
 pub(super) struct Anyone(pub(super) Session);
 
-/// A caller with a token.
+/// A caller with a token. For any method but a read, it must allow play and not be suspended.
 pub(super) struct Bearer(pub(super) Session);
 
 /// The node and a caller with a token, for a route that succeeds only through an append. The
@@ -50,6 +50,14 @@ pub(super) struct Params<T>(pub(super) T);
 pub(super) struct MatchPath {
     /// The match's id.
     pub(super) id: MatchId,
+}
+
+/// The player in the path.
+#[derive(IntoParams)]
+#[into_params(parameter_in = Path)]
+pub(super) struct PlayerPath {
+    /// The player's id.
+    pub(super) id: PlayerId,
 }
 
 /// The game in the path.
@@ -69,6 +77,9 @@ extractor! {
         let session = session(request);
         if session.caller() == Caller::Stranger {
             return Err(Error::Unauthorized.into());
+        }
+        if !request.method().is_safe() {
+            State::unconfirmed(request)?.demand(Scope::Play)?;
         }
         Ok(Self(session))
     }
@@ -97,6 +108,11 @@ extractor! {
     impl MatchPath: |request| {
         // A malformed id becomes one that no match has, so that its 404 comes in its turn.
         Ok(Self { id: request.match_info().query("id").parse().unwrap_or([0; 16].into()) })
+    }
+
+    impl PlayerPath: |request| {
+        // As for a match; but all zeros is the server's own id.
+        Ok(Self { id: request.match_info().query("id").parse().unwrap_or([0xff; 16].into()) })
     }
 
     impl GamePath: |request| {

@@ -133,7 +133,7 @@ async fn admit(shared: &Data<Shared>, request: &ServiceRequest) -> Result<State,
     Ok(State::new(shared.clone(), session, account, Some((place, permit))))
 }
 
-fn bearer(request: &HttpRequest) -> Result<Option<&str>, Error> {
+pub(super) fn bearer(request: &HttpRequest) -> Result<Option<&str>, Error> {
     let Some(value) = request.headers().get(header::AUTHORIZATION) else { return Ok(None) };
     match value.to_str().ok().and_then(|it| it.split_once(' ')) {
         Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => Ok(Some(token.trim())),
@@ -154,14 +154,12 @@ async fn answer(
         Err(problem) => request.error_response(problem),
     };
     let is_in_doubt = match state.token_check() {
-        TokenCheck::Owed => true,
+        TokenCheck::Owed => response.status() != StatusCode::UNAUTHORIZED,
+        // An append that refuses a token does not say whether it is revoked or suspended.
         TokenCheck::LeftToTheAppend => response.status().is_client_error(),
         TokenCheck::Made => false,
     };
-    if is_in_doubt
-        && response.status() != StatusCode::UNAUTHORIZED
-        && let Err(problem) = state.confirm().await
-    {
+    if is_in_doubt && let Err(problem) = state.confirm().await {
         response = response.error_response(problem);
     }
     state.leave();

@@ -9,7 +9,7 @@ use actix_web::web::Data;
 use actix_web::{FromRequest, HttpMessage, HttpRequest};
 use futures_util::future::LocalBoxFuture;
 use kharman_domain::app::Session;
-use kharman_domain::app::store::Freshness;
+use kharman_domain::player::Scope;
 
 use super::Shared;
 use super::account::Account;
@@ -30,6 +30,8 @@ struct Visit {
     session: Session,
     account: Account,
     token: Cell<TokenCheck>,
+    /// What the token must allow.
+    scope: Cell<Scope>,
     /// Among the requests under way.
     place: RefCell<Option<Rc<Place>>>,
     /// Among those that are being worked on.
@@ -54,8 +56,8 @@ impl State {
     ) -> Self {
         let (place, permit) = held.unzip();
         let (place, permit) = (place.map(Rc::new).into(), permit.into());
-        let token = TokenCheck::Owed.into();
-        Self(Rc::new(Visit { shared, session, account, token, place, permit }))
+        let (token, scope) = (TokenCheck::Owed.into(), Scope::Read.into());
+        Self(Rc::new(Visit { shared, session, account, token, scope, place, permit }))
     }
 
     /// What the gate left with `request`, with the token unconfirmed.
@@ -80,9 +82,15 @@ impl State {
         self.0.token.set(TokenCheck::LeftToTheAppend);
     }
 
-    /// Fails if the caller's token has been revoked.
+    /// Fails unless the token allows `scope`, as far as is known, and has every later check ask too.
+    pub(super) fn demand(&self, scope: Scope) -> Result<(), Problem> {
+        self.0.scope.set(scope);
+        Ok(self.session().permit(scope)?)
+    }
+
+    /// Fails if the caller's token has been revoked, or does not allow what was demanded.
     pub(super) async fn confirm(&self) -> Result<(), Problem> {
-        let confirmed = self.app.accounts.confirm(self.session(), Freshness::Current).await;
+        let confirmed = self.app.accounts.authorize(self.session(), self.0.scope.get()).await;
         self.0.token.set(TokenCheck::Made);
         Ok(confirmed?)
     }

@@ -1,6 +1,7 @@
 //! The place of a request that lasts: a stream, a long poll or a bulk export.
 
 use actix_web::HttpRequest;
+use kharman_domain::app::{Error, Revocation};
 use tokio_util::sync::CancellationToken;
 
 use super::State;
@@ -13,6 +14,7 @@ pub(super) struct StreamPlace {
     state: State,
     place: Place,
     hung_up: CancellationToken,
+    revocation: Revocation,
 }
 
 impl StreamPlace {
@@ -21,7 +23,8 @@ impl StreamPlace {
         let place = state.limits.streams.take(state.account())?;
         state.leave();
         let hung_up = Connection::of(request).map(|it| it.hung_up.clone()).unwrap_or_default();
-        Ok(Self { state: state.clone(), place, hung_up })
+        let revocation = state.app.revocations.watch(state.session());
+        Ok(Self { state: state.clone(), place, hung_up, revocation })
     }
 
     /// Waits for work that the client is owed, unless the place goes to a lighter caller first.
@@ -30,7 +33,7 @@ impl StreamPlace {
     }
 
     /// Waits for `news`. There is none if the client hangs up or the server stops first, and a
-    /// refusal if the place goes to a lighter caller.
+    /// refusal if the token is revoked or the place goes to a lighter caller.
     pub(super) async fn wait<T>(
         &self,
         news: impl Future<Output = T>,
@@ -39,6 +42,7 @@ impl StreamPlace {
             biased;
             () = self.state.stopped() => Ok(None),
             problem = self.place.evicted() => Err(problem),
+            () = self.revocation.wait() => Err(Error::Unauthorized.into()),
             news = news => Ok(Some(news)),
             () = self.hung_up.cancelled() => Ok(None),
         }

@@ -3,14 +3,16 @@
 use std::sync::Arc;
 
 use super::store::{Amendment, Freshness, PlayerStore};
-use super::{Commands, Error, Randomness, Session, ports};
-use crate::player::{Caller, Name, PlayerId, Token, TokenHash};
+use super::withdrawals::Withdrawals;
+use super::{Error, Permissions, Randomness, Session, ports};
+use crate::player::{Caller, Name, PlayerId, Scope, Token, TokenHash};
 
 /// Registers, identifies, renames and erases players.
 pub struct Accounts {
     pub(super) players: Arc<dyn PlayerStore>,
     pub(super) randomness: Arc<dyn Randomness>,
-    pub(super) commands: Arc<Commands>,
+    pub(super) permissions: Arc<dyn Permissions>,
+    pub(super) withdrawals: Withdrawals,
     pub(super) operator: Option<TokenHash>,
 }
 
@@ -22,8 +24,18 @@ impl Accounts {
         if self.operator == Some(token) {
             return Ok(Session::trusted(Caller::Operator));
         }
-        let player = self.players.bearer(token, freshness).await?.ok_or(Error::Unauthorized)?;
-        Ok(Session { caller: Caller::Player(player), token: Some(token) })
+        let session = self.look_up(token, freshness).await?;
+        // No append follows a refusal, so nothing else would notice that the suspension is over.
+        if freshness == Freshness::Recent && session.permit(Scope::Play) == Err(Error::Suspended) {
+            return self.look_up(token, Freshness::Current).await;
+        }
+        Ok(session)
+    }
+
+    /// Fails unless the session may do what needs `scope`, as of now.
+    pub async fn authorize(&self, session: Session, scope: Scope) -> Result<(), Error> {
+        let Some(token) = session.token else { return Ok(()) };
+        self.look_up(token, Freshness::Current).await?.permit(scope)
     }
 
     /// Fails if the session's token has been revoked.
@@ -44,24 +56,29 @@ impl Accounts {
         self.amend(session, Amendment::Rename(name)).await
     }
 
-    /// Replaces the caller's token.
+    /// Replaces the token that the caller sent.
     pub async fn rotate_token(&self, session: Session) -> Result<Token, Error> {
         let (token, hash) = self.new_token()?;
         self.amend(session, Amendment::Rotate(hash)).await.map(|()| token)
     }
 
-    /// Gives up the caller's seats and forgets their name and token.
+    /// Gives up the caller's seats and forgets their name, tokens and blocks.
     pub async fn erase(&self, session: Session) -> Result<(), Error> {
-        let player = session.player()?;
+        let player = session.owner()?;
         // First while the token still works, so that a failure can be retried; then again for any
         // seat that was taken meanwhile.
-        self.commands.withdraw_everywhere(player).await?;
+        self.withdrawals.withdraw(player).await?;
         self.amend(session, Amendment::Erase).await?;
-        self.commands.withdraw_everywhere(player).await
+        self.withdrawals.withdraw(player).await
+    }
+
+    async fn look_up(&self, token: TokenHash, freshness: Freshness) -> Result<Session, Error> {
+        let holder = self.permissions.holder(token, freshness).await?;
+        Ok(Session::of(token, holder.ok_or(Error::Unauthorized)?))
     }
 
     async fn amend(&self, session: Session, amendment: Amendment) -> Result<(), Error> {
-        session.player()?;
+        session.owner()?;
         let token = session.token.ok_or(Error::Unauthorized)?;
         let amended = self.players.amend_player(token, amendment).await?;
         if amended { Ok(()) } else { Err(Error::Unauthorized) }
@@ -69,6 +86,6 @@ impl Accounts {
 
     fn new_token(&self) -> Result<(Token, TokenHash), Error> {
         let token = Token::from(ports::random(&*self.randomness)?);
-        Ok((token, TokenHash::of(&token.to_string())))
+        Ok((token, token.hashed()))
     }
 }

@@ -7,11 +7,11 @@ use tokio::sync::Mutex;
 use super::journal::{Acted, Matches};
 use super::retry::Author;
 use super::store::{Base, Freshness, ListFilter, ListingStore};
-use super::{Error, ErrorKind, Randomness, Retry, Session, WallClock, ports};
+use super::{Block, Error, ErrorKind, Permissions, Randomness, Retry, Session, WallClock, ports};
 use crate::json::Invalid;
 use crate::matches::{
-    Blueprint, Change, Clock, Command, Creation, Match, MatchId, Rejection, SeatRequest, Seq,
-    Snapshot, Status,
+    Blueprint, Change, Clock, Command, Creation, Match, MatchId, Occupant, Rejection, SeatRequest,
+    Seq, Snapshot, Status, Visibility,
 };
 use crate::player::{Caller, PlayerId, name_of};
 use crate::proof::Secret;
@@ -25,6 +25,7 @@ type Outcome = Result<(Arc<Match>, Acted), Error>;
 pub struct Commands {
     pub(super) matches: Arc<Matches>,
     pub(super) listings: Arc<dyn ListingStore>,
+    pub(super) permissions: Arc<dyn Permissions>,
     pub(super) clock: Arc<dyn WallClock>,
     pub(super) randomness: Arc<dyn Randomness>,
     /// Keeps one player's simultaneous creations from all passing the same count of bot matches.
@@ -49,13 +50,13 @@ impl Commands {
         session: Session,
         (parent, at): (MatchId, Seq),
         seats: Vec<SeatRequest>,
-        clock: Clock,
+        (clock, visibility): (Clock, Option<Visibility>),
         retry: Option<&Retry>,
     ) -> Result<Snapshot, Error> {
         let author = Author { session, retry };
         let forked = async {
             let log = self.matches.journal.log(parent).await?;
-            match Blueprint::fork(&log, session.caller(), at, seats, clock) {
+            match Blueprint::fork(&log, session.caller(), at, seats, (clock, visibility)) {
                 Err(Rejection::Unreadable(why)) => Err(Error::Damaged(parent, why)),
                 blueprint => self.open(author, blueprint?).await,
             }
@@ -73,7 +74,13 @@ impl Commands {
     ) -> Result<Snapshot, Error> {
         let author = Author { session, retry };
         let decide = |state: &Match, _| state.decide(session.caller(), command);
-        let changed = self.matches.change(author, id, decide).await;
+        let changed = async {
+            if let Command::Join { .. } = command {
+                self.check_welcome(session.caller(), id).await?;
+            }
+            self.matches.change(author, id, decide).await
+        };
+        let changed = changed.await;
         self.answer(author, changed.map(|(state, acted)| (state, acted.unwrap_or_default()))).await
     }
 
@@ -120,17 +127,44 @@ impl Commands {
         stored.inspect(|(state, _)| self.matches.created(state)).ok_or(Error::Contended)
     }
 
+    /// Refuses an invitation that its guest could not take up, or does not want.
     async fn check_guests(&self, creation: &Creation) -> Result<(), Error> {
-        let players = &self.matches.journal.players;
-        for (index, seat) in creation.seats.iter().enumerate() {
-            if let Some(guest) = seat.player().filter(|&player| player != creation.creator)
-                && name_of(&players.players(&[guest], Freshness::Current).await?, guest).is_none()
-            {
-                let field = format!("seats[{index}].player");
-                return Err(Invalid::new(field, "there is no such player").into());
-            }
+        let host = creation.creator;
+        let guest = |seat: &Occupant| seat.player().filter(|&player| player != host);
+        let guests: Vec<_> = creation.seats.iter().filter_map(guest).collect();
+        if guests.is_empty() {
+            return Ok(());
         }
-        Ok(())
+        let players = self.matches.journal.players.players(&guests, Freshness::Current).await?;
+        let suspended = self.permissions.suspended(&guests).await?;
+        for (index, seat) in creation.seats.iter().enumerate() {
+            let fault = match guest(seat) {
+                Some(guest) if name_of(&players, guest).is_none() => "there is no such player",
+                Some(guest) if suspended.contains(&guest) => "this player is suspended",
+                _ => continue,
+            };
+            return Err(Invalid::new(format!("seats[{index}].player"), fault).into());
+        }
+        self.check_unblocked(host, &guests).await
+    }
+
+    /// Refuses a player whom the match's creator blocks.
+    async fn check_welcome(&self, caller: Caller, id: MatchId) -> Result<(), Error> {
+        let Some(player) = caller.player() else { return Ok(()) };
+        let state = self.matches.recent(id).await?;
+        state.admit(caller)?;
+        self.check_unblocked(player, &[state.creation().creator]).await
+    }
+
+    /// Fails if any of `others` blocks `player`.
+    pub(super) async fn check_unblocked(
+        &self,
+        player: PlayerId,
+        others: &[PlayerId],
+    ) -> Result<(), Error> {
+        let blocks = self.permissions.blocks_among(&[others, &[player]].concat()).await?;
+        let block = blocks.into_iter().find(|block| block.blocked == player);
+        block.map_or(Ok(()), |Block { blocker, .. }| Err(Error::BlockedBy(blocker)))
     }
 
     async fn reserve_bots(&self, creator: PlayerId) -> Result<impl Drop, Error> {

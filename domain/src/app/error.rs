@@ -7,6 +7,7 @@ use strum::{IntoStaticStr, VariantArray};
 use super::store::{Place, Unavailable};
 use crate::json::Invalid;
 use crate::matches::{MatchId, Rejection, Unreadable};
+use crate::player::{Denial, PlayerId, Scope};
 
 /// A failed use case. Only after `Unavailable` may a write have happened.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -51,6 +52,18 @@ pub enum Error {
     /// The node itself failed, as when the system gives no randomness.
     #[error("{0}")]
     Internal(String),
+    /// The request needs a token of this scope.
+    #[error("this needs a token whose scope is at least `{0}`")]
+    BeyondScope(Scope),
+    /// The caller is suspended.
+    #[error("the operator has suspended you, so you can only read")]
+    Suspended,
+    /// This player blocks the caller.
+    #[error("player {0} blocks you")]
+    BlockedBy(PlayerId),
+    /// An account said no.
+    #[error(transparent)]
+    Denied(#[from] Denial),
 }
 
 /// What sort of [`Error`] one is, for whoever answers, logs or counts it.
@@ -112,6 +125,13 @@ impl Error {
             Self::Stalled(_) => ErrorKind::Stall,
             Self::ClockJumped(_) => ErrorKind::ClockJump,
             Self::Internal(_) => ErrorKind::Internal,
+            Self::BeyondScope(_) | Self::Suspended | Self::BlockedBy(_) => ErrorKind::Forbidden,
+            Self::Denied(denial) => match denial {
+                Denial::NoSuchToken => ErrorKind::NotFound,
+                Denial::LastFullToken => ErrorKind::Forbidden,
+                Denial::TooManyTokens | Denial::TooManyBlocks => ErrorKind::OverLimit,
+                Denial::OwnBlock | Denial::Erased => ErrorKind::Invalid,
+            },
             Self::Rejected(rejection) => match rejection {
                 Rejection::Invalid(_) => ErrorKind::Invalid,
                 Rejection::NotFound => ErrorKind::NotFound,

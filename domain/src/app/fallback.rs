@@ -5,8 +5,11 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use parking_lot::Mutex;
 
-use super::store::{EventStore, Place, Stored};
-use super::{Agenda, Finish, FinishingOrder};
+use super::store::{
+    Appended, Claim, EventStore, Freshness, Place, PlayerStore, RetryKey, Stored, Unavailable,
+};
+use super::{AccountStore, Agenda, Block, Finish, FinishingOrder, Holder, Permissions};
+use crate::player::{Account, Edit, PlayerId, Scope, TokenHash};
 use crate::time::Timestamp;
 
 /// A node that knows of no other.
@@ -41,4 +44,64 @@ impl FinishingOrder for Alone {
     async fn last_place(&self) -> Stored<Option<Place>> {
         Ok(None)
     }
+}
+
+/// Players who have one `full` token each, and nothing else.
+pub(super) struct NoAccounts(pub(super) Arc<dyn PlayerStore>);
+
+#[async_trait]
+impl Permissions for NoAccounts {
+    async fn holder(&self, token: TokenHash, freshness: Freshness) -> Stored<Option<Holder>> {
+        let bearer = self.0.bearer(token, freshness).await?;
+        Ok(bearer.map(|player| Holder::new(player, Scope::Full, false)))
+    }
+
+    async fn revision(&self) -> Stored<i64> {
+        Ok(0)
+    }
+
+    async fn suspended(&self, _: &[PlayerId]) -> Stored<Vec<PlayerId>> {
+        Ok(Vec::new())
+    }
+
+    async fn blocks_among(&self, _: &[PlayerId]) -> Stored<Vec<Block>> {
+        Ok(Vec::new())
+    }
+}
+
+#[async_trait]
+impl AccountStore for NoAccounts {
+    async fn account(&self, _: PlayerId) -> Stored<Option<Account>> {
+        Err(lacking("accounts"))
+    }
+
+    async fn edit(
+        &self,
+        _: &Account,
+        _: &[Edit],
+        _: Option<(RetryKey, Claim)>,
+    ) -> Stored<Appended> {
+        Err(lacking("accounts"))
+    }
+
+    async fn withdrawals(
+        &self,
+        _: Timestamp,
+        _: Option<(Timestamp, PlayerId)>,
+    ) -> Stored<Vec<(Timestamp, PlayerId)>> {
+        Ok(Vec::new())
+    }
+
+    async fn withdrawal(&self, _: PlayerId) -> Stored<Option<Timestamp>> {
+        Ok(None)
+    }
+
+    async fn close_withdrawal(&self, _: PlayerId, _: Timestamp) -> Stored<()> {
+        Ok(())
+    }
+}
+
+/// The failure of a use case whose port is missing, and has no stand-in.
+pub(super) fn lacking(port: &str) -> Unavailable {
+    Unavailable(format!("this node was made without the port `{port}`"))
 }

@@ -36,10 +36,6 @@ impl App {
 
         create(session: Session, blueprint: Blueprint, retry: Option<&Retry>) -> Snapshot
             = commands.create;
-        fork(
-            session: Session, from: (MatchId, Seq), seats: Vec<SeatRequest>, clock: Clock,
-            retry: Option<&Retry>
-        ) -> Snapshot = commands.fork;
         command(session: Session, id: MatchId, command: Command, retry: Option<&Retry>) -> Snapshot
             = commands.command;
 
@@ -56,8 +52,24 @@ impl App {
         public_keys() -> Vec<PublicKey> = exports.public_keys;
 
         stats(game: GameId, filter: StatsFilter) -> Stats = statistics.of;
-        leaderboard(game: GameId, limit: u32) -> Vec<Ranked> = ratings.leaderboard;
         profile(id: PlayerId) -> Profile = ratings.profile;
+    }
+
+    /// Creates a match that continues a finished one from an event, with its parent's visibility.
+    pub async fn fork(
+        &self,
+        session: Session,
+        from: (MatchId, Seq),
+        seats: Vec<SeatRequest>,
+        clock: Clock,
+        retry: Option<&Retry>,
+    ) -> Result<Snapshot, Error> {
+        self.commands.fork(session, from, seats, (clock, None), retry).await.map_err(Error::plain)
+    }
+
+    /// The best-rated players of a game.
+    pub async fn leaderboard(&self, game: GameId, limit: u32) -> Result<Vec<Ranked>, Error> {
+        self.ratings.leaderboard(game, 0, limit).await.map_err(Error::plain)
     }
 
     /// Subscribes to the events after `cursor`.

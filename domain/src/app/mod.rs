@@ -14,13 +14,16 @@ mod scheduler;
 mod session;
 
 // Ports.
+mod account_store;
 mod fallback;
 mod ports;
 pub mod store;
 
 // Services, and their parts.
+mod account_editor;
 mod accounts;
 mod archive;
+mod blocks;
 mod bots;
 mod clocks;
 mod commands;
@@ -29,18 +32,24 @@ mod feed;
 mod hub;
 mod journal;
 pub mod maintenance;
+mod moderation;
 mod queries;
 mod rating_follower;
 mod ratings;
 mod rebuild;
+mod revocations;
 mod statistics;
+mod tokens;
 mod uptime;
+mod withdrawals;
 
 // The node.
 mod front;
 mod node;
 
+pub use account_store::{AccountStore, Block, Holder, Permissions};
 pub use accounts::Accounts;
+pub use blocks::{Blocked, Blocks};
 pub use commands::Commands;
 pub use duty::{Chore, Duty, Job, Round};
 pub use error::{Error, ErrorKind};
@@ -48,16 +57,19 @@ pub use exports::Exports;
 pub use fair::{FairQueue, Permit};
 pub use feed::{Batch, Feed, Feeds};
 pub use follower::{Finish, FinishingOrder};
+pub use moderation::Moderation;
 pub use node::App;
 pub use ports::{Agenda, MorePorts, Ports, Randomness, Signer, Thinkers, WallClock};
 pub use queries::{Queries, ScorePoint};
-pub use rating_follower::{RatingPage, RatingStore, Shelf};
+pub use rating_follower::{HistoryEntry, RatingPage, RatingStore, RecordEntry, Shelf};
 pub use ratings::{GameRating, Profile, Ranked, Ratings};
 pub use rebuild::{Rebuild, RepairStore};
 pub use retry::Retry;
+pub use revocations::{Revocation, Revocations};
 pub use scheduler::Tended;
 pub use session::Session;
 pub use statistics::{Statistics, StatsFilter};
+pub use tokens::Tokens;
 
 /// Implements `Debug` as the type's name, for what holds ports or secrets.
 macro_rules! debug_by_name {
@@ -73,14 +85,18 @@ macro_rules! debug_by_name {
 debug_by_name! {
     Accounts,
     App,
+    Blocks,
     Commands,
     Exports,
     Feed,
     Feeds,
+    Moderation,
     MorePorts,
     Queries,
     Ratings,
     Rebuild,
+    Revocations,
     Round,
     Statistics,
+    Tokens,
 }

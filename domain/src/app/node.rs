@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
+use super::account_editor::AccountEditor;
 use super::archive::{Archive, OnNewer};
 use super::bots::{Bots, Lanes};
 use super::clocks::Clocks;
-use super::fallback::Alone;
+use super::fallback::{Alone, NoAccounts};
 use super::follower::Follower;
 use super::hub::Hub;
 use super::journal::{MatchJournal, Matches};
@@ -14,9 +15,10 @@ use super::ratings::Source;
 use super::scheduler::Scheduler;
 use super::statistics::Counter;
 use super::uptime::Uptime;
+use super::withdrawals::Withdrawals;
 use super::{
-    Accounts, Chore, Commands, Duty, Error, Exports, Feeds, Job, MorePorts, Ports, Queries,
-    Ratings, Shelf, Statistics, WallClock,
+    Accounts, Blocks, Chore, Commands, Duty, Error, Exports, Feeds, Job, Moderation, MorePorts,
+    Ports, Queries, Ratings, Revocations, Shelf, Statistics, Tokens, WallClock,
 };
 use crate::player::TokenHash;
 use crate::time::Timestamp;
@@ -25,6 +27,10 @@ use crate::time::Timestamp;
 #[non_exhaustive]
 pub struct App {
     pub accounts: Accounts,
+    pub tokens: Tokens,
+    pub blocks: Blocks,
+    pub moderation: Moderation,
+    pub revocations: Arc<Revocations>,
     pub commands: Arc<Commands>,
     pub queries: Queries,
     pub feeds: Arc<Feeds>,
@@ -50,6 +56,7 @@ impl App {
         let alone = Arc::new(Alone { events: store.clone(), last_outage: Default::default() });
         let agenda = more.agenda.unwrap_or_else(|| alone.clone());
         let order = more.finishing_order.unwrap_or(alone);
+        let accounts = more.accounts.unwrap_or_else(|| Arc::new(NoAccounts(store.clone())));
 
         let uptime = Arc::new(Uptime::new(agenda.clone(), clock.clone()));
         let journal = MatchJournal {
@@ -61,6 +68,7 @@ impl App {
         };
         let matches = Arc::new(Matches::new(journal, clock.clone()));
         let commands = Arc::new(Commands {
+            permissions: accounts.clone(),
             matches: matches.clone(),
             listings: store.clone(),
             clock: clock.clone(),
@@ -97,11 +105,31 @@ impl App {
         });
         duties.push(archive);
 
+        let (players, claims) = (store.clone(), store.clone());
+        let editor = Arc::new(AccountEditor { store: accounts.clone(), players, claims });
+        let withdrawals = Withdrawals {
+            store: accounts.clone(),
+            commands: commands.clone(),
+            clock: clock.clone(),
+        };
+        let revocations = Revocations::new(accounts.clone());
+        duties.push(Scheduler::new(withdrawals.clone(), clock.clone()));
+        duties.push(revocations.clone());
+
         Arc::new(Self {
+            tokens: Tokens { editor: editor.clone(), randomness: randomness.clone() },
+            blocks: Blocks { editor: editor.clone() },
+            moderation: Moderation {
+                editor,
+                withdrawals: withdrawals.clone(),
+                clock: clock.clone(),
+            },
+            revocations,
             accounts: Accounts {
                 players: store.clone(),
+                permissions: accounts.clone(),
                 randomness,
-                commands: commands.clone(),
+                withdrawals,
                 operator: operator_token.map(TokenHash::of),
             },
             commands,
@@ -109,7 +137,7 @@ impl App {
             feeds,
             exports: Exports { events: store.clone(), signer },
             statistics: Statistics { follower: counter },
-            ratings: Ratings { source, players: store },
+            ratings: Ratings { source, players: store, permissions: accounts },
             matches,
             clocks,
             bots,

@@ -8,7 +8,7 @@ use chrono::{DateTime, Utc};
 use tokio::sync::mpsc;
 
 use super::store::{Store, Stored, Unavailable};
-use super::{Chore, Error, FinishingOrder, RatingStore};
+use super::{AccountStore, Chore, Error, FinishingOrder, RatingStore};
 use crate::proof::Signature;
 use crate::time::Timestamp;
 
@@ -32,8 +32,10 @@ pub struct MorePorts {
     pub agenda: Option<Arc<dyn Agenda>>,
     /// Without it followers read each log twice, and cannot tell their lag.
     pub finishing_order: Option<Arc<dyn FinishingOrder>>,
-    /// Without it ratings are kept with the statistics.
+    /// Without it ratings are kept with the statistics, and there is no history or record.
     pub ratings: Option<Arc<dyn RatingStore>>,
+    /// Without it each player has one token, and nobody can be blocked or suspended.
+    pub accounts: Option<Arc<dyn AccountStore>>,
 }
 
 /// What the nodes of one store agree on about due work.

@@ -1,7 +1,8 @@
-//! Ratings, which follow the finishing order.
+//! Ratings with their history, and records, which follow the finishing order.
 //!
 //! They are counted anew on a second shelf, out of sight, which then takes the place of the first.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -14,7 +15,7 @@ use super::store::{Bookmark, Place, Rated, Stored};
 use super::{Error, Finish};
 use crate::player::PlayerId;
 use crate::registry::GameId;
-use crate::stats::RatingTable;
+use crate::stats::{Opponent, RatingPoint, RatingTable, Records, Tally};
 
 /// One of the two sets of ratings in a [`RatingStore`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -33,8 +34,20 @@ pub trait RatingStore: Send + Sync {
     /// The ratings that these players have, in every game.
     async fn ratings(&self, shelf: Shelf, players: &[PlayerId]) -> Stored<Vec<Rated>>;
 
-    /// The best-rated players of a game, the best first.
-    async fn leaders(&self, game: GameId, limit: u32) -> Stored<Vec<Rated>>;
+    /// The best-rated players of a game who have enough matches and are not suspended, the best first.
+    async fn leaders(&self, game: GameId, min_matches: u32, limit: u32) -> Stored<Vec<Rated>>;
+
+    /// A player's ratings after the matches that finished `before` a place, newest first.
+    async fn history(
+        &self,
+        player: PlayerId,
+        game: GameId,
+        before: Place,
+        limit: u32,
+    ) -> Stored<Vec<(Place, RatingPoint)>>;
+
+    /// A player's tally against each opponent that they have met.
+    async fn records(&self, player: PlayerId, game: GameId) -> Stored<Vec<(Opponent, Tally)>>;
 
     /// Saves a page, unless the bookmark has moved from `page.from`.
     async fn save(&self, shelf: Shelf, page: RatingPage) -> Stored<()>;
@@ -56,6 +69,29 @@ pub struct RatingPage {
     pub from: Bookmark,
     pub to: Place,
     pub ratings: Vec<Rated>,
+    pub history: Vec<HistoryEntry>,
+    /// To be added to what is stored; at most one for each player, game and opponent.
+    pub records: Vec<RecordEntry>,
+}
+
+/// A player's rating after the match at a place in the finishing order.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct HistoryEntry {
+    pub player: PlayerId,
+    pub game: GameId,
+    pub place: Place,
+    pub point: RatingPoint,
+}
+
+/// Some of a player's matches against one sort of opponent.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct RecordEntry {
+    pub player: PlayerId,
+    pub game: GameId,
+    pub opponent: Opponent,
+    pub tally: Tally,
 }
 
 /// Adds finished matches to the ratings on one shelf.
@@ -76,10 +112,22 @@ impl Projection for Rater {
     async fn project(&self, page: &[Finish], from: Bookmark, to: Place) -> Result<(), Error> {
         let page = self.archive.replay(page).await?;
         let mut ratings = table(self.store.ratings(self.shelf, &rated_players(&page)).await?);
-        for (_, replayed) in &page {
-            ratings.add(&replayed.state);
+        let (mut history, mut tallies) = (Vec::new(), HashMap::<_, Tally>::new());
+        for (Finish { place, id, .. }, replayed) in &page {
+            let state = &replayed.state;
+            let game = state.creation().game;
+            for (player, it) in ratings.add(state) {
+                let point = RatingPoint::new(*id, state.updated_at(), [it.rating, it.mu, it.sigma]);
+                history.push(HistoryEntry { player, game, place: *place, point });
+            }
+            for (player, opponent, tally) in Records::entries(state) {
+                *tallies.entry((player, game, opponent)).or_default() += tally;
+            }
         }
-        Ok(self.store.save(self.shelf, RatingPage { from, to, ratings: rows(&ratings) }).await?)
+        let entry =
+            |((player, game, opponent), tally)| RecordEntry { player, game, opponent, tally };
+        let (ratings, records) = (rows(&ratings), tallies.into_iter().map(entry).collect());
+        Ok(self.store.save(self.shelf, RatingPage { from, to, ratings, history, records }).await?)
     }
 }
 

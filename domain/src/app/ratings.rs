@@ -1,18 +1,19 @@
-//! Reading ratings.
+//! Reading ratings, their history, and records.
 
 use std::sync::Arc;
 
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::Error;
+use super::fallback::lacking;
 use super::follower::Follower;
 use super::rating_follower::{Rater, Shelf};
 use super::statistics::Counter;
-use super::store::{Freshness, PlayerStore};
-use crate::player::{Name, PlayerId, name_of};
+use super::store::{Freshness, Place, PlayerStore};
+use super::{Error, Permissions, RatingStore};
+use crate::player::{Name, Player, PlayerId, name_of};
 use crate::registry::GameId;
-use crate::stats::Rating;
+use crate::stats::{Rating, RatingPoint, Records, ranks};
 
 /// A player as anyone may see them.
 #[derive(Debug, Serialize, ToSchema)]
@@ -23,6 +24,10 @@ pub struct Profile {
     /// Absent if the player was erased.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub name: Option<Name>,
+    /// Present, and true, while the operator has the player suspended.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[schema(required = false)]
+    pub suspended: bool,
     /// One for each game in which they have finished a rated match.
     pub ratings: Vec<GameRating>,
 }
@@ -41,7 +46,7 @@ pub struct GameRating {
 #[schema(as = Leader)]
 #[non_exhaustive]
 pub struct Ranked {
-    /// From 1.
+    /// From 1. Equal ratings share one.
     pub rank: u32,
     pub player: PlayerId,
     /// Absent if the player was erased.
@@ -55,6 +60,7 @@ pub struct Ranked {
 pub struct Ratings {
     pub(super) source: Source,
     pub(super) players: Arc<dyn PlayerStore>,
+    pub(super) permissions: Arc<dyn Permissions>,
 }
 
 /// The follower that keeps the ratings.
@@ -65,32 +71,77 @@ pub(super) enum Source {
 }
 
 impl Ratings {
-    /// The best-rated players of a game.
-    pub async fn leaderboard(&self, game: GameId, limit: u32) -> Result<Vec<Ranked>, Error> {
+    /// The best-rated players of a game, among those with at least `min_matches`.
+    pub async fn leaderboard(
+        &self,
+        game: GameId,
+        min_matches: u32,
+        limit: u32,
+    ) -> Result<Vec<Ranked>, Error> {
         let leaders = match &self.source {
-            Source::Own(it) => it.caught_up().await.store.leaders(game, limit).await?,
-            Source::Statistics(it) => it.caught_up().await.store.leaders(game, limit).await?,
+            Source::Statistics(it) if min_matches == 0 => {
+                it.caught_up().await.store.leaders(game, limit).await?
+            }
+            _ => self.store().await?.leaders(game, min_matches, limit).await?,
         };
         let ids: Vec<_> = leaders.iter().map(|leader| leader.player).collect();
         let players = self.players.players(&ids, Freshness::Current).await?;
-        let ranked = (1..).zip(leaders).map(|(rank, it)| Ranked {
-            rank,
-            player: it.player,
-            name: name_of(&players, it.player),
-            rating: it.rating,
-        });
+        let ranked =
+            ranks(leaders.iter().map(|it| it.rating.rating)).zip(&leaders).map(|(rank, it)| {
+                Ranked {
+                    rank,
+                    player: it.player,
+                    name: name_of(&players, it.player),
+                    rating: it.rating,
+                }
+            });
         Ok(ranked.collect())
     }
 
     /// A player's name and ratings.
     pub async fn profile(&self, id: PlayerId) -> Result<Profile, Error> {
-        let player = self.players.players(&[id], Freshness::Current).await?.pop();
-        let name = player.ok_or(Error::NoSuchPlayer)?.name;
+        let name = self.player(id).await?.name;
+        let suspended = self.permissions.suspended(&[id]).await?.contains(&id);
         let rated = match &self.source {
             Source::Own(it) => it.caught_up().await.store.ratings(Shelf::Live, &[id]).await?,
             Source::Statistics(it) => it.caught_up().await.store.ratings(&[id]).await?,
         };
         let ratings = rated.into_iter().map(|it| GameRating { game: it.game, rating: it.rating });
-        Ok(Profile { id, name, ratings: ratings.collect() })
+        Ok(Profile { id, name, suspended, ratings: ratings.collect() })
+    }
+
+    /// A page of a player's past ratings, newest first, and what to pass as `before` for the next.
+    pub async fn history(
+        &self,
+        id: PlayerId,
+        game: GameId,
+        before: Option<Place>,
+        limit: u32,
+    ) -> Result<(Vec<RatingPoint>, Option<Place>), Error> {
+        self.player(id).await?;
+        let before = before.unwrap_or(Place(i64::MAX));
+        // One more than asked for shows whether there is another page.
+        let found = self.store().await?.history(id, game, before, limit.saturating_add(1)).await?;
+        let (page, more) = found.split_at(found.len().min(limit as usize));
+        let next = page.last().filter(|_| !more.is_empty()).map(|&(place, _)| place);
+        Ok((page.iter().map(|&(_, point)| point).collect(), next))
+    }
+
+    /// A player's matches and wins against people and against bots.
+    pub async fn records(&self, id: PlayerId, game: GameId) -> Result<Records, Error> {
+        self.player(id).await?;
+        Ok(Records::new(game, &self.store().await?.records(id, game).await?))
+    }
+
+    async fn player(&self, id: PlayerId) -> Result<Player, Error> {
+        self.players.players(&[id], Freshness::Current).await?.pop().ok_or(Error::NoSuchPlayer)
+    }
+
+    /// The store, with what has just finished counted.
+    async fn store(&self) -> Result<&dyn RatingStore, Error> {
+        match &self.source {
+            Source::Own(follower) => Ok(&*follower.caught_up().await.store),
+            Source::Statistics(_) => Err(lacking("ratings").into()),
+        }
     }
 }

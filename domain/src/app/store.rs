@@ -134,7 +134,7 @@ pub enum Appended {
     Conflict,
     /// The retry key is claimed.
     KeyTaken,
-    /// The token was rotated or erased.
+    /// The token is no longer valid, or may not act.
     TokenRevoked,
 }
 

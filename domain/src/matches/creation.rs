@@ -24,6 +24,17 @@ pub enum Visibility {
     Private,
 }
 
+impl Visibility {
+    /// Rises with the number who can see.
+    const fn reach(self) -> u8 {
+        match self {
+            Self::Private => 0,
+            Self::Unlisted => 1,
+            Self::Public => 2,
+        }
+    }
+}
+
 /// The position of a finished match that this one continues.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -140,7 +151,7 @@ impl Blueprint {
         caller: Caller,
         at: Seq,
         seats: Vec<SeatRequest>,
-        clock: Clock,
+        (clock, visibility): (Clock, Option<Visibility>),
     ) -> Result<Self, Rejection> {
         let mut moves = 0;
         let mut fork = None;
@@ -163,12 +174,19 @@ impl Blueprint {
         if fork.is_none() {
             return Err(Invalid::new("at", "no seat was to move at this event").into());
         }
+        // A fork repeats its parent's moves and deal, and names its id.
+        let visibility = visibility.unwrap_or(terms.visibility);
+        if visibility.reach() > terms.visibility.reach() && caller != Caller::Player(terms.creator)
+        {
+            let reason = "only its creator can show a match more widely through a fork";
+            return Err(Invalid::new("visibility", reason).into());
+        }
         Ok(Self {
             game: terms.game,
             rules_version: terms.rules_version,
             options: terms.options.clone(),
             seats,
-            visibility: terms.visibility,
+            visibility,
             rated: false,
             clock,
             seed: Some(state.deal_seed()),

@@ -74,6 +74,8 @@ pub(super) struct Chair {
     pub(super) occupant: Occupant,
     pub(super) entropy: Option<Entropy>,
     pub(super) forfeited: bool,
+    /// Whether its time ran out before it had made any move.
+    pub(super) never_showed: bool,
     /// The later of the seat's own last move and the event that put it into `to_move`.
     pub(super) decision: (Seq, Timestamp),
     pub(super) moves: u32,
@@ -81,7 +83,14 @@ pub(super) struct Chair {
 
 impl Chair {
     pub(super) fn new(occupant: Occupant) -> Self {
-        Self { occupant, entropy: None, forfeited: false, decision: Default::default(), moves: 0 }
+        Self {
+            occupant,
+            entropy: None,
+            forfeited: false,
+            never_showed: false,
+            decision: Default::default(),
+            moves: 0,
+        }
     }
 
     /// The bot that plays this seat, if no person does.

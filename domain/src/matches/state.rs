@@ -7,7 +7,9 @@ use utoipa::ToSchema;
 
 use super::chain::{self, EventHash, Secret};
 use super::seating::Chair;
-use super::{AbortReason, Creation, EventData, MatchId, MatchResult, Occupant, Record, Seq};
+use super::{
+    AbortReason, Creation, EventData, ForfeitReason, MatchId, MatchResult, Occupant, Record, Seq,
+};
 use crate::bot::Level;
 use crate::game::{DealSeed, PerSeat, Seat, Seats};
 use crate::json::Invalid;
@@ -122,7 +124,11 @@ impl Match {
                 self.chairs[seat].decision = (record.seq, record.at);
                 undisturbed = undisturbed.with(seat);
             }
-            EventData::SeatForfeited { seat, .. } => self.chairs[seat].forfeited = true,
+            EventData::SeatForfeited { seat, reason } => {
+                let chair = &mut self.chairs[seat];
+                chair.forfeited = true;
+                chair.never_showed = reason == ForfeitReason::Timeout && chair.moves == 0;
+            }
             EventData::MatchAborted { reason } => {
                 self.stage = Stage::Aborted(self.table().cloned(), reason);
             }
@@ -226,6 +232,13 @@ impl Match {
 
     pub(super) fn seats_of(&self, player: PlayerId) -> Seats {
         self.seats_where(|chair| chair.occupant == Occupant::Player { player })
+    }
+
+    /// Whether a result changes ratings. Where a player set the terms, a seat that timed out before
+    /// its first move may not have known that the match had started.
+    pub(crate) fn changes_ratings(&self) -> bool {
+        let all_showed = self.seats_where(|chair| chair.never_showed).is_empty();
+        self.creation().rated && (all_showed || self.creation().creator == PlayerId::SERVER)
     }
 
     /// Whether a person is still playing.

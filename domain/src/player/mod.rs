@@ -1,9 +1,12 @@
 //! Players, and how they prove who they are.
 
+mod account;
 mod name;
+mod token;
 
+pub use account::{Account, Denial, Edit};
 pub use name::Name;
-use sha2::{Digest, Sha256};
+pub use token::{Credential, Grant, Salt, Scope, Token, TokenHash, TokenId};
 
 use crate::bytes::hex_bytes;
 
@@ -12,21 +15,9 @@ hex_bytes! {
     PlayerId, 16
 }
 
-hex_bytes! {
-    /// A player's bearer token. It is shown once, and only its hash is stored.
-    Token, 32
-}
-
-hex_bytes! {
-    /// The SHA-256 of a bearer token as sent.
-    TokenHash, 32
-}
-
-impl TokenHash {
-    /// Hashes the text of a token.
-    pub fn of(token: &str) -> Self {
-        Self(Sha256::digest(token).into())
-    }
+impl PlayerId {
+    /// The creator of the matches that the server arranges. It has no name and no token.
+    pub const SERVER: Self = Self([0; 16]);
 }
 
 /// A player, as anyone may see them.

@@ -54,6 +54,11 @@ impl Name {
         Err(Invalid::new("name", fault))
     }
 
+    /// A name that the server gives.
+    pub(crate) fn fixed(name: &'static str) -> Self {
+        Self(name.into())
+    }
+
     /// The name as text.
     pub fn as_str(&self) -> &str {
         &self.0

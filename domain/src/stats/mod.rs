@@ -2,9 +2,11 @@
 
 mod figures;
 mod rating;
+mod record;
 mod report;
 
 pub use figures::{Cohort, Figures};
-pub use rating::Rating;
-pub(crate) use rating::RatingTable;
+pub use rating::{Rating, RatingPoint};
+pub(crate) use rating::{RatingTable, ranks};
+pub use record::{BotRecord, Opponent, Records, Tally};
 pub use report::{Bucket, CardStats, SeatStats, SourceStats, Stats};

@@ -7,9 +7,10 @@ use skillratings::MultiTeamOutcome;
 use skillratings::weng_lin::{WengLinConfig, WengLinRating, weng_lin_multi_team};
 use utoipa::ToSchema;
 
-use crate::matches::Match;
+use crate::matches::{Match, MatchId};
 use crate::player::PlayerId;
 use crate::registry::GameId;
+use crate::time::Timestamp;
 
 /// A player's skill at one game, judged from rated matches.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, ToSchema)]
@@ -57,13 +58,50 @@ impl Default for Rating {
 pub(crate) struct RatingTable(pub(crate) BTreeMap<(GameId, PlayerId), Rating>);
 
 impl RatingTable {
-    /// Rates the players of a finished match, if it is a rated one.
-    pub(crate) fn add(&mut self, state: &Match) {
-        let Some(result) = state.result().filter(|_| state.creation().rated) else { return };
-        let keys: Vec<_> = state.players().iter().map(|&id| (state.creation().game, id)).collect();
-        let rating = |key| self.0.get(key).copied().unwrap_or_default();
-        let before: Vec<_> = keys.iter().map(rating).collect();
-        self.0.extend(keys.into_iter().zip(Rating::after(&before, &result.ranks)));
+    /// Rates the players of a finished match, if it changes ratings, and returns their new ones.
+    pub(crate) fn add(&mut self, state: &Match) -> Vec<(PlayerId, Rating)> {
+        let Some(result) = state.result().filter(|_| state.changes_ratings()) else {
+            return Vec::new();
+        };
+        let (game, players) = (state.creation().game, state.players());
+        let rating = |&player| self.0.get(&(game, player)).copied().unwrap_or_default();
+        let before: Vec<_> = players.iter().map(rating).collect();
+        let after: Vec<_> =
+            players.into_iter().zip(Rating::after(&before, &result.ranks)).collect();
+        self.0.extend(after.iter().map(|&(player, rating)| ((game, player), rating)));
+        after
+    }
+}
+
+/// The rank of each of some ratings, which come best first. Equal ones share a rank: 1, 1, 3.
+pub(crate) fn ranks(ratings: impl IntoIterator<Item = f64>) -> impl Iterator<Item = u32> {
+    (1..).zip(ratings).scan((1, f64::INFINITY), |(rank, above), (place, rating)| {
+        if rating < *above {
+            (*rank, *above) = (place, rating);
+        }
+        Some(*rank)
+    })
+}
+
+/// A player's rating just after one match.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, ToSchema)]
+#[non_exhaustive]
+pub struct RatingPoint {
+    #[serde(rename = "match")]
+    pub id: MatchId,
+    /// When the match finished.
+    pub at: Timestamp,
+    /// `mu` less three `sigma`.
+    pub rating: f64,
+    /// The estimated skill.
+    pub mu: f64,
+    /// The uncertainty of `mu`.
+    pub sigma: f64,
+}
+
+impl RatingPoint {
+    pub const fn new(id: MatchId, at: Timestamp, [rating, mu, sigma]: [f64; 3]) -> Self {
+        Self { id, at, rating, mu, sigma }
     }
 }
 

@@ -34,7 +34,7 @@ pub trait Strategy: Game {
 }
 
 /// How well a bot plays.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[schema(as = BotLevel)]
 #[non_exhaustive]
@@ -48,6 +48,9 @@ pub enum Level {
 }
 
 impl Level {
+    /// Every level, the easiest first.
+    pub(crate) const ALL: [Self; 3] = [Self::Easy, Self::Medium, Self::Hard];
+
     /// Picks one of a seat's legal `moves`.
     pub fn choose<G: Strategy>(
         self,

@@ -60,3 +60,84 @@ SELECT FROM counters WHERE name = 'counts' FOR UPDATE;
 INSERT INTO player_ratings SELECT 0, player, game, rating, mu, sigma, matches, wins FROM ratings;
 INSERT INTO bookmarks SELECT 'ratings', 0, value, 0 FROM counters WHERE name = 'counted';
 INSERT INTO bookmarks VALUES ('ratings draft', 1, 0, 0);
+
+-- Rating history and records, which share the generations of `player_ratings`.
+
+CREATE TABLE rating_history (
+    generation BIGINT NOT NULL,
+    player TEXT COLLATE "C" NOT NULL,
+    game TEXT COLLATE "C" NOT NULL,
+    place BIGINT NOT NULL, -- of the match in the finishing order
+    match_id TEXT COLLATE "C" NOT NULL,
+    at BIGINT NOT NULL,
+    rating DOUBLE PRECISION NOT NULL,
+    mu DOUBLE PRECISION NOT NULL,
+    sigma DOUBLE PRECISION NOT NULL,
+    PRIMARY KEY (generation, player, game, place)
+);
+
+CREATE TABLE records (
+    generation BIGINT NOT NULL,
+    player TEXT COLLATE "C" NOT NULL,
+    game TEXT COLLATE "C" NOT NULL,
+    opponent TEXT COLLATE "C" NOT NULL, -- a bot's level, or 'people'
+    matches BIGINT NOT NULL,
+    wins BIGINT NOT NULL,
+    PRIMARY KEY (generation, player, game, opponent)
+);
+
+-- Tokens, blocks and suspension.
+
+-- A player's tokens beside the first, which stays in `players`.
+CREATE TABLE tokens (
+    player TEXT COLLATE "C" NOT NULL,
+    id TEXT COLLATE "C" NOT NULL,
+    name TEXT NOT NULL,
+    scope TEXT COLLATE "C" NOT NULL,
+    hash BYTEA NOT NULL UNIQUE,
+    salt BYTEA, -- lets a retry of the request that made the token be shown it again
+    issued_after BIGINT NOT NULL, -- the player's revision before it
+    PRIMARY KEY (player, id)
+);
+
+CREATE TABLE blocks (
+    blocker TEXT COLLATE "C" NOT NULL,
+    blocked TEXT COLLATE "C" NOT NULL,
+    PRIMARY KEY (blocker, blocked)
+);
+CREATE INDEX blocks_by_blocked ON blocks (blocked);
+
+-- A row for each player who has ever changed.
+CREATE TABLE standings (
+    player TEXT COLLATE "C" NOT NULL PRIMARY KEY,
+    revision BIGINT NOT NULL, -- the `players` counter at their last change
+    is_suspended BIGINT NOT NULL DEFAULT 0,
+    withdraw_at BIGINT -- set until they are out of everything, after a suspension or an erasure
+);
+CREATE INDEX standings_by_revision ON standings (revision);
+CREATE INDEX withdrawals ON standings (withdraw_at, player) WHERE withdraw_at IS NOT NULL;
+
+-- Every token that is valid.
+CREATE VIEW bearers AS
+SELECT token_hash AS hash, id AS player, CAST('full' AS TEXT) AS scope,
+    COALESCE((SELECT is_suspended FROM standings WHERE player = players.id), 0) AS is_suspended
+FROM players
+UNION ALL
+SELECT hash, player, scope,
+    COALESCE((SELECT is_suspended FROM standings WHERE player = tokens.player), 0)
+FROM tokens;
+
+-- Stamps a changed player and clears what an erased one leaves, whichever version of the server
+-- made the change. Rising to the time keeps a value of the counter from being used again after a
+-- failover that lost writes.
+CREATE FUNCTION stamp_player() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+    UPDATE counters SET value = GREATEST(value + 1, (EXTRACT(EPOCH FROM now()) * 1000)::BIGINT)
+    WHERE name = 'players';
+    INSERT INTO standings (player, revision) SELECT NEW.id, value FROM counters WHERE name = 'players'
+    ON CONFLICT (player) DO UPDATE SET revision = excluded.revision;
+    DELETE FROM tokens WHERE NEW.name IS NULL AND player = NEW.id;
+    DELETE FROM blocks WHERE NEW.name IS NULL AND (blocker = NEW.id OR blocked = NEW.id);
+    RETURN NULL;
+END $$;
+CREATE TRIGGER players_are_stamped AFTER UPDATE ON players
+FOR EACH ROW EXECUTE FUNCTION stamp_player();

@@ -55,3 +55,80 @@ CREATE INDEX player_ratings_by_rank ON player_ratings (generation, game, rating 
 INSERT INTO player_ratings SELECT 0, player, game, rating, mu, sigma, matches, wins FROM ratings;
 INSERT INTO bookmarks SELECT 'ratings', 0, value, 0 FROM counters WHERE name = 'counted';
 INSERT INTO bookmarks VALUES ('ratings draft', 1, 0, 0);
+
+-- Rating history and records, which share the generations of `player_ratings`.
+
+CREATE TABLE rating_history (
+    generation INTEGER NOT NULL,
+    player TEXT NOT NULL,
+    game TEXT NOT NULL,
+    place INTEGER NOT NULL, -- of the match in the finishing order
+    match_id TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    rating REAL NOT NULL,
+    mu REAL NOT NULL,
+    sigma REAL NOT NULL,
+    PRIMARY KEY (generation, player, game, place)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE records (
+    generation INTEGER NOT NULL,
+    player TEXT NOT NULL,
+    game TEXT NOT NULL,
+    opponent TEXT NOT NULL, -- a bot's level, or 'people'
+    matches INTEGER NOT NULL,
+    wins INTEGER NOT NULL,
+    PRIMARY KEY (generation, player, game, opponent)
+) STRICT, WITHOUT ROWID;
+
+-- Tokens, blocks and suspension.
+
+-- A player's tokens beside the first, which stays in `players`.
+CREATE TABLE tokens (
+    player TEXT NOT NULL,
+    id TEXT NOT NULL,
+    name TEXT NOT NULL,
+    scope TEXT NOT NULL,
+    hash BLOB NOT NULL UNIQUE,
+    salt BLOB, -- lets a retry of the request that made the token be shown it again
+    issued_after INTEGER NOT NULL, -- the player's revision before it
+    PRIMARY KEY (player, id)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE blocks (
+    blocker TEXT NOT NULL,
+    blocked TEXT NOT NULL,
+    PRIMARY KEY (blocker, blocked)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX blocks_by_blocked ON blocks (blocked);
+
+-- A row for each player who has ever changed.
+CREATE TABLE standings (
+    player TEXT NOT NULL PRIMARY KEY,
+    revision INTEGER NOT NULL, -- the `players` counter at their last change
+    is_suspended INTEGER NOT NULL DEFAULT 0,
+    withdraw_at INTEGER -- set until they are out of everything, after a suspension or an erasure
+) STRICT, WITHOUT ROWID;
+CREATE INDEX standings_by_revision ON standings (revision);
+CREATE INDEX withdrawals ON standings (withdraw_at, player) WHERE withdraw_at IS NOT NULL;
+
+-- Every token that is valid. Without the cast, SQLite would scan both tables to find one.
+CREATE VIEW bearers AS
+SELECT token_hash AS hash, id AS player, CAST('full' AS TEXT) AS scope,
+    COALESCE((SELECT is_suspended FROM standings WHERE player = players.id), 0) AS is_suspended
+FROM players
+UNION ALL
+SELECT hash, player, scope,
+    COALESCE((SELECT is_suspended FROM standings WHERE player = tokens.player), 0)
+FROM tokens;
+
+-- Stamps a changed player and clears what an erased one leaves, whichever version of the server
+-- made the change. Rising to the time keeps a value of the counter from being used again after a
+-- failover that lost writes.
+CREATE TRIGGER players_are_stamped AFTER UPDATE ON players BEGIN
+    UPDATE counters SET value = MAX(value + 1, unixepoch() * 1000) WHERE name = 'players';
+    INSERT INTO standings (player, revision) SELECT NEW.id, value FROM counters WHERE name = 'players'
+    ON CONFLICT (player) DO UPDATE SET revision = excluded.revision;
+    DELETE FROM tokens WHERE NEW.name IS NULL AND player = NEW.id;
+    DELETE FROM blocks WHERE NEW.name IS NULL AND (blocker = NEW.id OR blocked = NEW.id);
+END;

@@ -8,7 +8,7 @@ use kharman_domain::app::store::{Append, Appended, Base};
 use super::conflicts;
 use super::database::Database;
 use super::error::{Result, StoreError};
-use super::players::Roster;
+use super::roster::Roster;
 use super::rows::{
     EventRow, FinishRow, ListingRow, MemberRow, ProgressRow, RetryKeyRow, SecretRow,
 };

@@ -1,5 +1,6 @@
 //! The store, on SQLite or PostgreSQL.
 
+mod accounts;
 mod agenda;
 mod batch;
 mod conflicts;
@@ -17,6 +18,7 @@ mod pool;
 mod postgres;
 mod ratings;
 mod repairs;
+mod roster;
 mod row;
 mod rows;
 mod schema;
@@ -38,7 +40,7 @@ use crate::Meters;
 use database::Database;
 pub use database::Opening;
 pub use error::StoreError;
-use players::Roster;
+use roster::Roster;
 use writer::Writer;
 
 /// All of Kharman's data, in the database that a URL names.

@@ -1,70 +1,63 @@
-//! Players, and a cache of them that spares each move a read.
-//!
-//! Every change to a player raises the `players` counter. A cached row carries the counter as it
-//! was when the row was read, and counts only while this node has seen no higher one.
+//! Players, and what they may do. A trigger stamps each change, for the [`roster`](super::roster).
 
-use std::sync::atomic::{AtomicI64, Ordering};
+use std::collections::HashSet;
 
 use async_trait::async_trait;
-use kharman_domain::app::WallClock;
 use kharman_domain::app::store::{Amendment, Freshness, PlayerStore, Stored};
-use kharman_domain::player::{Name, Player, PlayerId, TokenHash};
+use kharman_domain::app::{Block, Holder, Permissions, WallClock};
+use kharman_domain::player::{Name, Player, PlayerId, Scope, TokenHash};
 use kharman_domain::time::Timestamp;
-use quick_cache::sync::Cache;
 
 use super::SqlStore;
+use super::accounts::{RENAME, START_WITHDRAWAL, TOUCH, lock};
 use super::error::Result;
+use super::roster::Reading;
 use super::row::{Row, damaged};
 use super::statement::{Statement, params, sql};
 use crate::SystemClock;
 
-/// The most players that a node remembers.
-const CAPACITY: usize = 32_768;
+pub(super) const REVISION: &str = "SELECT value FROM counters WHERE name = 'players'";
 
-/// Rising to the time keeps a value from being used again after a failover that lost writes.
-const RAISE_REVISION: &str =
-    "UPDATE counters SET value = CASE WHEN value < $1 THEN $1 ELSE value + 1
-    END WHERE name = 'players' RETURNING value";
-const BY_ID: &str = "SELECT id, name, token_hash, value FROM players, (SELECT value FROM counters
-    WHERE name = 'players') AS revision WHERE id IN";
-const BY_TOKEN: &str =
-    "SELECT id, name, token_hash, value FROM players, (SELECT value FROM counters
-    WHERE name = 'players') AS revision WHERE token_hash IN";
+const BY_ID: &str = "SELECT id, name,
+        (SELECT revision FROM standings WHERE player = players.id) AS stamp,
+        (SELECT value FROM counters WHERE name = 'players') AS counter
+    FROM players WHERE id IN";
+const BY_TOKEN: &str = "SELECT player AS id, scope, is_suspended,
+        (SELECT name FROM players WHERE id = bearers.player) AS name,
+        (SELECT revision FROM standings WHERE player = bearers.player) AS stamp,
+        (SELECT value FROM counters WHERE name = 'players') AS counter
+    FROM bearers WHERE hash = $1";
 
-#[derive(Debug)]
-pub(super) struct Roster {
-    revision: AtomicI64,
-    bearers: Cache<TokenHash, (i64, PlayerId)>,
-    players: Cache<PlayerId, (i64, Player)>,
+const OWNER: &str =
+    "SELECT player FROM bearers WHERE hash = $1 AND scope = 'full' AND is_suspended = 0";
+/// A token is in one of two tables.
+const ROTATE: [&str; 2] = [
+    "UPDATE players SET token_hash = $2 WHERE token_hash = $1",
+    "UPDATE tokens SET hash = $2, salt = NULL WHERE hash = $1",
+];
+/// The trigger deletes their other tokens and their blocks.
+const ERASE: &str = "UPDATE players SET name = NULL, token_hash = NULL WHERE id = $1";
+
+fn player(row: &Row) -> Result<Player> {
+    let name = row.get::<Option<&str>>("name")?.map(Name::new).transpose();
+    Ok(Player { id: row.parse("id")?, name: name.map_err(|_| damaged("name"))? })
 }
 
-impl Default for Roster {
-    fn default() -> Self {
-        Self { revision: 0.into(), bearers: Cache::new(CAPACITY), players: Cache::new(CAPACITY) }
-    }
+pub(super) fn scope(row: &Row) -> Result<Scope> {
+    Scope::named(row.get("scope")?).ok_or_else(|| damaged("scope"))
 }
 
-impl Roster {
-    pub(super) fn observe(&self, revision: i64) {
-        self.revision.fetch_max(revision, Ordering::SeqCst);
-    }
-
-    fn if_current<T>(&self, entry: Option<(i64, T)>) -> Option<T> {
-        let (revision, value) = entry?;
-        (revision >= self.revision.load(Ordering::SeqCst)).then_some(value)
-    }
-
-    /// Remembers a row of [`BY_ID`] or [`BY_TOKEN`].
-    fn learn(&self, row: &Row) -> Result<Player> {
-        let name = row.get::<Option<&str>>("name")?.map(Name::new).transpose();
-        let player = Player { id: row.parse("id")?, name: name.map_err(|_| damaged("name"))? };
-        let (token, revision) = (row.bytes("token_hash").ok(), row.get("value")?);
-        self.observe(revision);
-        self.players.insert(player.id, (revision, player.clone()));
-        if let Some(token) = token {
-            self.bearers.insert(token, (revision, player.id));
+fn amendments(player: PlayerId, token: TokenHash, amendment: Amendment) -> Vec<Statement> {
+    match amendment {
+        Amendment::Rename(name) => vec![sql(RENAME, params![player, name.as_str()])],
+        Amendment::Rotate(new) => {
+            let rotate = ROTATE.map(|it| sql(it, params![token.as_bytes(), new.as_bytes()]));
+            [sql(TOUCH, params![player])].into_iter().chain(rotate).collect()
         }
-        Ok(player)
+        Amendment::Erase => {
+            let now = Timestamp::from(SystemClock.now());
+            vec![sql(ERASE, params![player]), sql(START_WITHDRAWAL, params![player, now])]
+        }
     }
 }
 
@@ -78,49 +71,29 @@ impl PlayerStore for SqlStore {
     }
 
     async fn amend_player(&self, token: TokenHash, amendment: Amendment) -> Stored<bool> {
-        let token = token.as_bytes();
-        let update = match &amendment {
-            Amendment::Rename(name) => sql(
-                "UPDATE players SET name = $2 WHERE token_hash = $1 RETURNING id",
-                params![token, name.as_str()],
-            ),
-            Amendment::Rotate(new) => sql(
-                "UPDATE players SET token_hash = $2 WHERE token_hash = $1 RETURNING id",
-                params![token, new.as_bytes()],
-            ),
-            Amendment::Erase => sql(
-                "UPDATE players SET name = NULL, token_hash = NULL WHERE token_hash = $1 RETURNING id",
-                params![token],
-            ),
-        };
-        let now = Timestamp::from(SystemClock.now());
+        let Some(player) = self.bearer(token, Freshness::Recent).await? else { return Ok(false) };
         let mut transaction = self.database.begin().await?;
-        let amended = !transaction.fetch(update).await?.is_empty();
-        let revision = transaction.integer(sql(RAISE_REVISION, params![now])).await?;
-        transaction.commit().await?;
-        self.roster.observe(revision);
-        Ok(amended)
+        transaction.fetch(lock(player)).await?;
+        let is_owner = !transaction.fetch(sql(OWNER, params![token.as_bytes()])).await?.is_empty();
+        if is_owner {
+            transaction.fetch_each(amendments(player, token, amendment)).await?;
+        }
+        self.commit_to_players(transaction).await?;
+        Ok(is_owner)
     }
 
     async fn bearer(&self, token: TokenHash, freshness: Freshness) -> Stored<Option<PlayerId>> {
-        if freshness == Freshness::Recent
-            && let Some(player) = self.roster.if_current(self.roster.bearers.get(&token))
-        {
-            return Ok(Some(player));
-        }
-        let query = Statement::for_keys(BY_TOKEN, &[token.as_bytes()], "");
-        let Some(row) = self.database.fetch_each(query).await?.pop() else {
-            self.roster.bearers.remove(&token);
-            return Ok(None);
-        };
-        Ok(Some(self.roster.learn(&row)?.id))
+        Ok(self.holder(token, freshness).await?.map(|holder| holder.player))
     }
 
     async fn players(&self, ids: &[PlayerId], freshness: Freshness) -> Stored<Vec<Player>> {
+        let is_cached = freshness == Freshness::Recent;
+        if is_cached {
+            self.roster.sweep(&self.database).await?;
+        }
         let (mut players, mut unknown) = (Vec::with_capacity(ids.len()), Vec::new());
         for &id in ids {
-            let cached = (freshness == Freshness::Recent).then(|| self.roster.players.get(&id));
-            match self.roster.if_current(cached.flatten()) {
+            match is_cached.then(|| self.roster.player(id)).flatten() {
                 Some(player) => players.push(player),
                 None => unknown.push(id),
             }
@@ -128,8 +101,54 @@ impl PlayerStore for SqlStore {
         unknown.sort_unstable();
         unknown.dedup();
         for row in self.database.fetch_each(Statement::for_keys(BY_ID, &unknown, "")).await? {
-            players.push(self.roster.learn(&row)?);
+            let player = player(&row)?;
+            self.roster.remember(Reading::of(&row)?, &player, None);
+            players.push(player);
         }
         Ok(players)
+    }
+}
+
+#[async_trait]
+impl Permissions for SqlStore {
+    async fn holder(&self, token: TokenHash, freshness: Freshness) -> Stored<Option<Holder>> {
+        if freshness == Freshness::Recent {
+            self.roster.sweep(&self.database).await?;
+            if let Some(holder) = self.roster.holder(token) {
+                return Ok(Some(holder));
+            }
+        }
+        let query = sql(BY_TOKEN, params![token.as_bytes()]);
+        let Some(row) = self.database.fetch(query).await?.pop() else {
+            self.roster.forget(token);
+            return Ok(None);
+        };
+        let player = player(&row)?;
+        let holder = Holder::new(player.id, scope(&row)?, row.get::<i64>("is_suspended")? == 1);
+        self.roster.remember(Reading::of(&row)?, &player, Some((token, holder)));
+        Ok(Some(holder))
+    }
+
+    async fn revision(&self) -> Stored<i64> {
+        let counter = self.database.read().await?.integer(sql(REVISION, [])).await?;
+        self.roster.observe(counter);
+        Ok(counter)
+    }
+
+    async fn suspended(&self, players: &[PlayerId]) -> Stored<Vec<PlayerId>> {
+        let head = "SELECT player FROM standings WHERE is_suspended = 1 AND player IN";
+        let rows = self.database.fetch_each(Statement::for_keys(head, players, "")).await?;
+        Ok(rows.iter().map(|row| row.parse("player")).collect::<Result<_>>()?)
+    }
+
+    async fn blocks_among(&self, players: &[PlayerId]) -> Stored<Vec<Block>> {
+        // By the blocker, since only the number of a player's own blocks has a limit.
+        let head = "SELECT blocker, blocked FROM blocks WHERE blocker IN";
+        let (among, mut blocks) = (players.iter().collect::<HashSet<_>>(), Vec::new());
+        for row in self.database.fetch_each(Statement::for_keys(head, players, "")).await? {
+            let block = Block { blocker: row.parse("blocker")?, blocked: row.parse("blocked")? };
+            blocks.extend(among.contains(&block.blocked).then_some(block));
+        }
+        Ok(blocks)
     }
 }

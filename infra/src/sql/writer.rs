@@ -11,7 +11,7 @@ use tokio::sync::{mpsc, oneshot};
 use super::batch;
 use super::database::Database;
 use super::error::{Result, StoreError};
-use super::players::Roster;
+use super::roster::Roster;
 use super::timeouts::CONNECTION_WAIT;
 use super::wakeups::Announcer;
 use crate::Meters;

@@ -4,7 +4,7 @@ use ureq::http::{self, HeaderMap, Response};
 use ureq::{Agent, Body};
 
 use super::server::Address;
-use super::{PATIENCE, SPEC, Server, Value, list};
+use super::{PATIENCE, SPEC, Server, Value, json, list};
 
 /// A stranger, a player or the operator, talking to one node.
 #[derive(Clone)]
@@ -51,6 +51,12 @@ impl Client {
 
     pub(crate) fn post(&self, path: &str, body: &Value) -> Answer {
         self.send("POST", path, body.to_string())
+    }
+
+    /// Asks, as only the operator may, that a player be suspended or reinstated.
+    pub(crate) fn suspend(&self, player: &Self, suspended: bool) -> Answer {
+        let request = json!({"suspended": suspended});
+        self.send("PATCH", &format!("/v1/players/{}", player.id), request.to_string())
     }
 
     /// The `items` of a list.

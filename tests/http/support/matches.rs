@@ -126,6 +126,14 @@ impl Client {
         self.finish(&self.create_with(request, terms))
     }
 
+    /// Wins a rated match of Orchard, which `loser` resigns.
+    #[track_caller]
+    pub(crate) fn beat(&self, loser: &Self) -> Match {
+        let game = self.create_with(seats("orchard", &["me", "open"]), &json!({"rated": true}));
+        loser.ask("join", &game).is(200);
+        Match(loser.ask("resign", &game).is(200))
+    }
+
     #[track_caller]
     pub(crate) fn export(&self, of: &Match) -> Value {
         self.get(&of.path("/export")).is(200)

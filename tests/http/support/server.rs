@@ -30,6 +30,12 @@ impl Server {
         Self::on(&Database::fresh())
     }
 
+    /// Two nodes on one fresh PostgreSQL database.
+    pub(crate) fn pair() -> [Self; 2] {
+        let database = Database::postgres();
+        [Self::on(&database), Self::on(&database)]
+    }
+
     pub(crate) fn on(database: &Arc<Database>) -> Self {
         Self::by(kharman(&["serve"]), database)
     }

@@ -169,6 +169,9 @@ pub(super) struct LeaderboardParams {
     /// `json` by default.
     #[param(inline)]
     format: Option<Format>,
+    /// Only players with at least this many rated matches, ranked among themselves.
+    #[param(minimum = 0, maximum = 4_294_967_295_u32)]
+    min_matches: Option<u32>,
 }
 
 /// The best-rated players of a game, the best first.
@@ -180,7 +183,7 @@ struct Leaderboard {
 
 /// Read a game's leaderboard
 ///
-/// Only rated matches count.
+/// Only rated matches count, and suspended players are left out.
 #[utoipa::path(tag = "analytics", params(GamePath, LeaderboardParams), responses(
     (status = 200, description = "The leaders.", content((Leaderboard = "application/json"), (String = "text/csv"))),
 ))]
@@ -191,9 +194,10 @@ pub(super) async fn get_leaderboard(
     Params(params): Params<LeaderboardParams>,
     GamePath { game }: GamePath,
 ) -> Reply {
-    let limit = params.limit.unwrap_or(100);
-    let items =
-        state.bulk(async move |node| Ok(node.app.ratings.leaderboard(game, limit).await?)).await?;
+    let (min_matches, limit) = (params.min_matches.unwrap_or(0), params.limit.unwrap_or(100));
+    let items = state
+        .bulk(async move |node| Ok(node.app.ratings.leaderboard(game, min_matches, limit).await?))
+        .await?;
     Ok(match params.format {
         Some(Format::Csv) => tagged(&request, csv::MEDIA_TYPE, csv::of_leaders(&items)),
         _ => found(&request, &Leaderboard { game, items }),

@@ -24,7 +24,7 @@ use crate::http::reply::{Reply, done};
 #[derive(IntoParams)]
 #[into_params(parameter_in = Header)]
 #[expect(dead_code, reason = "it is here for the OpenAPI document")]
-struct RetryHeader {
+pub(super) struct RetryHeader {
     /// Any text that you use for no other request. A retry with it gets the first success's answer
     /// again and changes nothing.
     #[param(rename = "Idempotency-Key", min_length = 1, max_length = 255, pattern = "^[ -~]+$")]
@@ -116,11 +116,13 @@ pub(super) struct ForkRequest {
     seats: Vec<SeatRequest>,
     /// Seven days a move by default.
     clock: Option<Clock>,
+    /// The parent's by default. Only the parent's creator may choose a wider one.
+    visibility: Option<Visibility>,
 }
 
 /// Play on from a position of a finished match
 ///
-/// The fork has its parent's game, rules, options, visibility and deal, and its own secret and
+/// The fork has its parent's game, rules, options and deal, and its own secret and
 /// chain. When it starts, it appends the parent's moves up to `at`.
 #[utoipa::path(
     tag = "matches", security(("bearer" = [])), params(MatchPath, RetryHeader), request_body = ForkRequest,
@@ -135,12 +137,12 @@ pub(super) async fn fork_match(
     MatchPath { id }: MatchPath,
     body: Body<ForkRequest>,
 ) -> Reply {
-    let (retry, ForkRequest { at, seats, clock }) = (body.retry()?, body.value);
-    let clock = clock.unwrap_or_default();
+    let (retry, ForkRequest { at, seats, clock, visibility }) = (body.retry()?, body.value);
+    let terms = (clock.unwrap_or_default(), visibility);
     let origin = state.account().origin;
     let fork = state.bulk(async move |node| {
         node.limits.forked_events.check(origin)?;
-        let fork = node.app.commands.fork(me, (id, at), seats, clock, retry.as_ref()).await?;
+        let fork = node.app.commands.fork(me, (id, at), seats, terms, retry.as_ref()).await?;
         // A fork that waits for its players pays now for the events that it will start with.
         node.limits.forked_events.charge(origin, i64::from(at).try_into().unwrap_or(u32::MAX));
         Ok(fork)

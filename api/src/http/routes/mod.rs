@@ -2,6 +2,8 @@
 
 mod analytics;
 mod audit;
+mod blocks;
+mod careers;
 mod catalogue;
 mod commands;
 mod csv;
@@ -10,6 +12,7 @@ mod players;
 mod probes;
 mod site;
 mod stream;
+mod tokens;
 
 use actix_web::http::header;
 use actix_web::{HttpRequest, HttpResponse, web};
@@ -59,6 +62,15 @@ routes! {
     players::erase_me,
     players::rotate_token,
     players::get_player,
+    players::amend_player,
+    tokens::create_token,
+    tokens::list_tokens,
+    tokens::revoke_token,
+    blocks::list_blocks,
+    blocks::block_player,
+    blocks::unblock_player,
+    careers::get_rating_history,
+    careers::get_records,
     catalogue::list_games,
     catalogue::get_game,
     catalogue::get_rules,

@@ -1,4 +1,4 @@
-//! Players and their tokens.
+//! Players.
 
 use actix_web::http::header;
 use actix_web::{HttpRequest, HttpResponse, delete, get, patch, post};
@@ -8,9 +8,10 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use validator::Validate;
 
+use super::commands::{RetryHeader, to_the_end};
 use crate::http::State;
 use crate::http::body::Body;
-use crate::http::extract::Bearer;
+use crate::http::extract::{Bearer, PlayerPath};
 use crate::http::problem::Problem;
 use crate::http::reply::{Reply, done, found};
 
@@ -81,20 +82,21 @@ pub(super) async fn rename_me(state: State, Bearer(me): Bearer, body: Body<NameR
 
 /// Erase yourself
 ///
-/// The name and the token go, seats in open matches are left, and seats in play are forfeited.
+/// The name, tokens and blocks go, seats in open matches are left, and seats in play are forfeited.
 /// The id stays in the logs.
 #[utoipa::path(tag = "players", security(("bearer" = [])), responses(
     (status = 204, description = "The player is erased."),
 ))]
 #[delete("/v1/players/me")]
 pub(super) async fn erase_me(state: State, Bearer(me): Bearer) -> Reply {
-    super::commands::to_the_end(async move { state.app.accounts.erase(me).await }).await?;
+    to_the_end(async move { state.app.accounts.erase(me).await }).await?;
     Ok(HttpResponse::NoContent().finish())
 }
 
 /// Replace your token
 ///
-/// The old token stops working at once, on every node.
+/// The token that you send stops working at once, on every node. If this answer is lost, so is the
+/// new one; to be safe from that, make another `full` token and then revoke the old one.
 #[utoipa::path(tag = "players", security(("bearer" = [])), responses(
     (status = 200, description = "The new token.", body = Credentials),
 ))]
@@ -110,13 +112,48 @@ pub(super) async fn rotate_token(state: State, Bearer(me): Bearer) -> Reply {
 /// Read a player's profile
 ///
 /// An erased player still has one, without a name.
-#[utoipa::path(
-    tag = "players",
-    params(("id" = PlayerId, Path, description = "The player's id.")),
-    responses((status = 200, description = "The player.", body = Profile)),
-)]
+#[utoipa::path(tag = "players", params(PlayerPath), responses(
+    (status = 200, description = "The player.", body = Profile),
+))]
 #[get("/v1/players/{id}")]
-pub(super) async fn get_player(state: State, request: HttpRequest) -> Reply {
-    let id = request.match_info().query("id").parse().map_err(|_| Error::NoSuchPlayer)?;
+pub(super) async fn get_player(
+    state: State,
+    request: HttpRequest,
+    PlayerPath { id }: PlayerPath,
+) -> Reply {
     Ok(found(&request, &state.app.ratings.profile(id).await?))
+}
+
+/// What the operator changes about a player. Whatever is absent stays as it is.
+#[derive(Deserialize, Validate, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct AmendPlayerRequest {
+    /// It follows the rules for a name that a player chooses.
+    #[schema(min_length = 1, max_length = 40)]
+    name: Option<String>,
+    /// A suspended player forfeits live seats, can only read, and is off the leaderboards.
+    suspended: Option<bool>,
+}
+
+/// Rename, suspend or reinstate a player
+///
+/// Only the operator may. It takes effect at once on every node.
+#[utoipa::path(
+    tag = "players", security(("bearer" = [])), params(PlayerPath, RetryHeader), request_body = AmendPlayerRequest,
+    responses((status = 200, description = "The player as they are now.", body = Profile)),
+)]
+#[patch("/v1/players/{id}")]
+pub(super) async fn amend_player(
+    state: State,
+    Bearer(me): Bearer,
+    PlayerPath { id }: PlayerPath,
+    body: Body<AmendPlayerRequest>,
+) -> Reply {
+    let (retry, AmendPlayerRequest { name, suspended }) = (body.retry()?, body.value);
+    let changes = (name.as_deref().map(Name::chosen).transpose()?, suspended);
+    let amended = to_the_end(async move {
+        state.app.moderation.amend(me, id, changes, retry.as_ref()).await?;
+        state.app.ratings.profile(id).await
+    });
+    Ok(done(HttpResponse::Ok(), &amended.await?))
 }

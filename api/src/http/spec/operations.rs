@@ -63,7 +63,7 @@ fn add_problems(path: &str, operation: &mut Value) {
         | Code::MalformedJson => has_body,
         Code::IdempotencyKeyReused => has_key,
         Code::NotFound => path.contains('{'),
-        Code::NotYourSeat => needs_token && path.contains("{id}"),
+        Code::NotYourSeat => needs_token && path.starts_with("/v1/matches/{id}"),
         Code::Forbidden => needs_token,
         _ => false,
     };

@@ -12,14 +12,15 @@ WITH claimed AS (
     RETURNING 1
 ),
 -- The primary key refuses an event whose place is taken. NOT NULL on the hash refuses one that does
--- not follow the event that its node has seen, or whose token is no longer anyone's.
+-- not follow the event that its node has seen, or whose token may not act.
 first_events AS (
     INSERT INTO events (match_id, seq, at, data, hash)
     SELECT match_id, seq, at, data, CASE
         WHEN (previous IS NULL OR decode(previous, 'hex') =
                 (SELECT hash FROM events WHERE match_id = new.match_id AND seq = new.seq - 1))
             AND (token IS NULL OR
-                (SELECT TRUE FROM players WHERE token_hash = decode(new.token, 'hex')))
+                (SELECT TRUE FROM bearers WHERE hash = decode(new.token, 'hex')
+                    AND scope <> 'read' AND is_suspended = 0))
         THEN decode(hash, 'hex')
     END
     FROM json_to_recordset($2::JSON)

@@ -10,7 +10,7 @@ SELECT value ->> 'owner', value ->> 'name', unhex(value ->> 'fingerprint'), valu
 FROM jsonb_each($1);
 
 -- The primary key refuses an event whose place is taken. NOT NULL on the hash refuses one that does
--- not follow the event that its node has seen, or whose token is no longer anyone's.
+-- not follow the event that its node has seen, or whose token may not act.
 INSERT INTO events (match_id, seq, at, data, hash)
 SELECT value ->> 'match_id', value ->> 'seq', value ->> 'at', value ->> 'data', CASE
     WHEN (value ->> 'previous' IS NULL OR unhex(value ->> 'previous') = (
@@ -18,7 +18,8 @@ SELECT value ->> 'match_id', value ->> 'seq', value ->> 'at', value ->> 'data', 
             WHERE match_id = new.value ->> 'match_id' AND seq = (new.value ->> 'seq') - 1
         ))
         AND (value ->> 'token' IS NULL OR
-            (SELECT TRUE FROM players WHERE token_hash = unhex(new.value ->> 'token')))
+            (SELECT TRUE FROM bearers WHERE hash = unhex(new.value ->> 'token')
+                AND scope <> 'read' AND is_suspended = 0))
     THEN unhex(value ->> 'hash')
 END
 FROM jsonb_each($2) AS new;

@@ -1,0 +1,68 @@
+//! A player's blocks.
+
+use actix_web::{HttpRequest, HttpResponse, delete, get, put};
+use kharman_domain::app::Blocked;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::commands::{RetryHeader, to_the_end};
+use crate::http::extract::{Bearer, PlayerPath};
+use crate::http::reply::{Reply, found_in_bulk};
+use crate::http::{State, body};
+
+/// Block a player
+///
+/// They cannot invite you, join a match that you made, or be paired with you. Seats and invitations
+/// that exist already stay. It needs a `full` token.
+#[utoipa::path(tag = "players", security(("bearer" = [])), params(PlayerPath, RetryHeader), responses(
+    (status = 204, description = "The player is blocked."),
+))]
+#[put("/v1/players/me/blocks/{id}")]
+pub(super) async fn block_player(
+    state: State,
+    request: HttpRequest,
+    Bearer(me): Bearer,
+    PlayerPath { id }: PlayerPath,
+) -> Reply {
+    let retry = body::retry_without_body(&request)?;
+    to_the_end(async move { state.app.blocks.block(me, id, retry.as_ref()).await }).await?;
+    Ok(HttpResponse::NoContent().finish())
+}
+
+/// Unblock a player
+///
+/// It needs a `full` token.
+#[utoipa::path(tag = "players", security(("bearer" = [])), params(PlayerPath, RetryHeader), responses(
+    (status = 204, description = "The player is not blocked."),
+))]
+#[delete("/v1/players/me/blocks/{id}")]
+pub(super) async fn unblock_player(
+    state: State,
+    request: HttpRequest,
+    Bearer(me): Bearer,
+    PlayerPath { id }: PlayerPath,
+) -> Reply {
+    let retry = body::retry_without_body(&request)?;
+    to_the_end(async move { state.app.blocks.unblock(me, id, retry.as_ref()).await }).await?;
+    Ok(HttpResponse::NoContent().finish())
+}
+
+/// All whom a player blocks, in the order of their ids.
+#[derive(Serialize, ToSchema)]
+struct BlockList {
+    items: Vec<Blocked>,
+}
+
+/// List whom you block
+///
+/// Nobody else can read this list.
+#[utoipa::path(tag = "players", security(("bearer" = [])), responses(
+    (status = 200, description = "The blocked players.", body = BlockList),
+))]
+#[get("/v1/players/me/blocks")]
+pub(super) async fn list_blocks(state: State, request: HttpRequest, Bearer(me): Bearer) -> Reply {
+    found_in_bulk(&state, &request, async move |node| {
+        Ok(BlockList { items: node.app.blocks.list(me).await? })
+    })
+    .await
+}

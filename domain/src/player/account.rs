@@ -1,0 +1,160 @@
+//! All that is kept about one player, and how it may change.
+
+use super::{Credential, Name, PlayerId, Scope, TokenId};
+use crate::time::Timestamp;
+
+/// The most tokens of one player.
+const MOST_TOKENS: usize = 20;
+/// The most players that one player blocks.
+const MOST_BLOCKS: usize = 1000;
+
+/// A player's tokens, blocks and standing.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Account {
+    pub id: PlayerId,
+    /// Differs after every change.
+    pub revision: i64,
+    pub is_erased: bool,
+    pub is_suspended: bool,
+    /// Oldest first.
+    pub tokens: Vec<Credential>,
+    /// In the order of their ids.
+    pub blocked: Vec<PlayerId>,
+}
+
+/// A change to an [`Account`].
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Edit {
+    Issue(Credential),
+    Revoke(TokenId),
+    Block(PlayerId),
+    Unblock(PlayerId),
+    Rename(Name),
+    /// The player's withdrawal falls due with it, at this time.
+    Suspend(Timestamp),
+    /// Any withdrawal that is still due is dropped with it.
+    Reinstate,
+}
+
+/// Why an account stays as it is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Denial {
+    #[error("you have no such token; check the id")]
+    NoSuchToken,
+    #[error("this is your last `full` token; make another before you revoke it")]
+    LastFullToken,
+    #[error("you have {MOST_TOKENS} tokens; revoke one first")]
+    TooManyTokens,
+    #[error("you block {MOST_BLOCKS} players; unblock one first")]
+    TooManyBlocks,
+    #[error("you cannot block yourself")]
+    OwnBlock,
+    #[error("this player is erased, and can have no name or token again")]
+    Erased,
+}
+
+impl Account {
+    /// An account in good standing, with no token or block yet.
+    pub fn new(id: PlayerId, revision: i64) -> Self {
+        let (tokens, blocked) = (Vec::new(), Vec::new());
+        Self { id, revision, is_erased: false, is_suspended: false, tokens, blocked }
+    }
+
+    pub(crate) fn token(&self, id: TokenId) -> Option<&Credential> {
+        self.tokens.iter().find(|token| token.grant.id == id)
+    }
+
+    pub(crate) fn issue(&self, token: Credential) -> Result<Vec<Edit>, Denial> {
+        if self.tokens.len() >= MOST_TOKENS {
+            return Err(Denial::TooManyTokens);
+        }
+        Ok(vec![Edit::Issue(token)])
+    }
+
+    /// The operator's token is past the limit if need be, since a thief may have used it up.
+    pub(crate) fn recover(&self, token: Credential) -> Result<Vec<Edit>, Denial> {
+        if self.is_erased { Err(Denial::Erased) } else { Ok(vec![Edit::Issue(token)]) }
+    }
+
+    pub(crate) fn revoke(&self, id: TokenId) -> Result<Vec<Edit>, Denial> {
+        self.token(id).ok_or(Denial::NoSuchToken)?;
+        if !self.tokens.iter().any(|it| it.grant.id != id && it.grant.scope == Scope::Full) {
+            return Err(Denial::LastFullToken);
+        }
+        Ok(vec![Edit::Revoke(id)])
+    }
+
+    pub(crate) fn block(&self, other: PlayerId) -> Result<Vec<Edit>, Denial> {
+        if other == self.id {
+            Err(Denial::OwnBlock)
+        } else if self.blocked.contains(&other) {
+            Ok(Vec::new())
+        } else if self.blocked.len() >= MOST_BLOCKS {
+            Err(Denial::TooManyBlocks)
+        } else {
+            Ok(vec![Edit::Block(other)])
+        }
+    }
+
+    pub(crate) fn unblock(&self, other: PlayerId) -> Vec<Edit> {
+        self.blocked.contains(&other).then_some(Edit::Unblock(other)).into_iter().collect()
+    }
+
+    /// What the operator asks for. Whatever is absent stays as it is.
+    pub(crate) fn moderate(
+        &self,
+        name: Option<&Name>,
+        suspended: Option<bool>,
+        now: Timestamp,
+    ) -> Result<Vec<Edit>, Denial> {
+        if self.is_erased && name.is_some() {
+            return Err(Denial::Erased);
+        }
+        let standing = suspended.filter(|&wanted| wanted != self.is_suspended);
+        let standing = standing.map(|it| if it { Edit::Suspend(now) } else { Edit::Reinstate });
+        Ok(name.cloned().map(Edit::Rename).into_iter().chain(standing).collect())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::player::Grant;
+
+    fn token(number: u8, scope: Scope) -> Credential {
+        let grant = Grant::new([number; 16].into(), Name::fixed("spare"), scope);
+        Credential::new(grant, [number; 32].into(), None)
+    }
+
+    fn holding(scopes: &[Scope]) -> Account {
+        let tokens = (0..).zip(scopes).map(|(number, &scope)| token(number, scope)).collect();
+        Account { tokens, ..Account::new([7; 16].into(), 0) }
+    }
+
+    #[test]
+    fn any_token_but_the_last_full_one_can_be_revoked() {
+        let id = |number| TokenId::from([number; 16]);
+        let account = holding(&[Scope::Full, Scope::Play]);
+        assert_eq!(account.revoke(id(0)), Err(Denial::LastFullToken));
+        assert_eq!(account.revoke(id(1)), Ok(vec![Edit::Revoke(id(1))]));
+        assert_eq!(account.revoke(id(2)), Err(Denial::NoSuchToken));
+        assert_eq!(holding(&[Scope::Full; 2]).revoke(id(0)), Ok(vec![Edit::Revoke(id(0))]));
+    }
+
+    #[test]
+    fn only_the_operator_issues_a_token_past_the_limit() {
+        let (crowded, new) = (holding(&[Scope::Full; MOST_TOKENS]), token(99, Scope::Full));
+        assert_eq!(crowded.issue(new.clone()), Err(Denial::TooManyTokens));
+        assert_eq!(crowded.recover(new.clone()), Ok(vec![Edit::Issue(new)]));
+    }
+
+    #[test]
+    fn a_full_list_of_blocks_takes_no_more_but_allows_a_repeat() {
+        let player = |number: usize| PlayerId::from((number as u128).to_be_bytes());
+        let account = Account { blocked: (0..MOST_BLOCKS).map(player).collect(), ..holding(&[]) };
+        assert_eq!(account.block(player(0)), Ok(Vec::new()));
+        assert_eq!(account.block(player(MOST_BLOCKS)), Err(Denial::TooManyBlocks));
+    }
+}

@@ -1,0 +1,121 @@
+//! A player's tokens, and what each allows.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use utoipa::ToSchema;
+
+use super::{Name, PlayerId};
+use crate::bytes::{self, hex_bytes};
+
+hex_bytes! {
+    /// A player's bearer token. It is shown once, and only its hash is stored.
+    Token, 32
+}
+
+hex_bytes! {
+    /// The SHA-256 of a bearer token as sent.
+    TokenHash, 32
+}
+
+hex_bytes! {
+    /// Names one of a player's tokens. It is no secret.
+    TokenId, 16
+}
+
+hex_bytes! {
+    /// The random bytes from which, with the token that asked for it, a token is made.
+    Salt, 32
+}
+
+impl Token {
+    /// The token that this one makes with `salt`. Whoever retries the request can thus be shown it
+    /// again, though neither the store nor the holder of this token could work it out alone.
+    pub(crate) fn derive(self, salt: Salt) -> Self {
+        Self(bytes::hmac(&self.0, &[b"kharman-token-v1", &salt.0]))
+    }
+
+    pub(crate) fn hashed(self) -> TokenHash {
+        TokenHash::of(&self.to_string())
+    }
+}
+
+impl TokenHash {
+    /// Hashes the text of a token.
+    pub fn of(token: &str) -> Self {
+        Self(Sha256::digest(token).into())
+    }
+}
+
+/// What a token allows. `read` only reads, `play` also acts in matches, seeks and tournaments, and
+/// `full` also manages the player.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[schema(as = TokenScope)]
+#[non_exhaustive]
+pub enum Scope {
+    Read,
+    Play,
+    Full,
+}
+
+impl Scope {
+    /// The name on the wire.
+    pub const fn as_str(self) -> &'static str {
+        match self {
+            Self::Read => "read",
+            Self::Play => "play",
+            Self::Full => "full",
+        }
+    }
+
+    /// The scope with this name.
+    pub fn named(name: &str) -> Option<Self> {
+        [Self::Read, Self::Play, Self::Full].into_iter().find(|scope| scope.as_str() == name)
+    }
+}
+
+impl fmt::Display for Scope {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.as_str())
+    }
+}
+
+/// One of a player's tokens, without its secret.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
+#[schema(as = TokenSummary)]
+#[non_exhaustive]
+pub struct Grant {
+    pub id: TokenId,
+    /// What the player calls it.
+    pub name: Name,
+    pub scope: Scope,
+}
+
+impl Grant {
+    pub const fn new(id: TokenId, name: Name, scope: Scope) -> Self {
+        Self { id, name, scope }
+    }
+
+    /// The token that a player is made with. It has the player's own id.
+    pub fn first(player: PlayerId) -> Self {
+        Self::new(TokenId(*player.as_bytes()), Name::fixed("first"), Scope::Full)
+    }
+}
+
+/// A token as it is stored.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Credential {
+    pub grant: Grant,
+    pub hash: TokenHash,
+    /// Present if the token was made from another.
+    pub salt: Option<Salt>,
+}
+
+impl Credential {
+    pub const fn new(grant: Grant, hash: TokenHash, salt: Option<Salt>) -> Self {
+        Self { grant, hash, salt }
+    }
+}
