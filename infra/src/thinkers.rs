@@ -7,7 +7,7 @@ use kharman_domain::app::Thinkers;
 use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 
 /// Half of the machine's cores, at a low priority where the system allows one for a thread.
-/// Its queue is bounded by the number of matches that the caretaker tends at once.
+/// Its queue has no bound of its own, so its users hand over little more than it has threads.
 #[derive(Debug)]
 pub struct ThinkerPool(ThreadPool);
 
@@ -31,6 +31,10 @@ impl ThinkerPool {
 impl Thinkers for ThinkerPool {
     fn spawn(&self, thought: Box<dyn FnOnce() + Send>) {
         self.0.spawn_fifo(thought);
+    }
+
+    fn threads(&self) -> usize {
+        self.0.current_num_threads()
     }
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::{Parser, ValueEnum};
 
-use crate::parts::{Contender, Part};
+use crate::parts::{Contender, Crowd, Part};
 
 /// Measures Kharman against its peers and its targets, on servers of its own.
 ///
@@ -92,6 +92,18 @@ pub(crate) struct Options {
     #[arg(help_heading = "memory")]
     pub(crate) abandoned: usize,
 
+    /// Which heavy callers to try, split by commas; by default all
+    #[arg(long, value_delimiter = ',', value_name = "NAMES", help_heading = "crowd")]
+    crowds: Vec<Crowd>,
+    /// The size of each crowd and of what it reads, in percent
+    #[arg(long, default_value = "100", value_name = "N", value_parser = count)]
+    #[arg(help_heading = "crowd")]
+    pub(crate) crowd_size: usize,
+    /// How long to measure beside each crowd, which has half as long to gather
+    #[arg(long, default_value = "6", value_name = "SECONDS", value_parser = seconds)]
+    #[arg(help_heading = "crowd")]
+    pub(crate) crowd_seconds: Duration,
+
     /// Be the bare route's server, on this database
     #[arg(long, hide = true)]
     pub(crate) serve_bare: Option<String>,
@@ -107,6 +119,10 @@ impl Options {
 
     pub(crate) fn contenders(&self) -> Vec<Contender> {
         chosen_or_all(&self.only)
+    }
+
+    pub(crate) fn crowds(&self) -> Vec<Crowd> {
+        chosen_or_all(&self.crowds)
     }
 }
 

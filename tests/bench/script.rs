@@ -23,7 +23,7 @@ impl Script {
         games.iter().cycle().zip(0..512).map(|(&game, number)| Self::new(game, number)).collect()
     }
 
-    fn new(game: GameId, number: u64) -> Result<Self> {
+    pub(crate) fn new(game: GameId, number: u64) -> Result<Self> {
         let seed = DealSeed::from(<[u8; 32]>::from(Sha256::digest(number.to_be_bytes())));
         let moves = playout(&rules(game, 2)?, seed, &mut Dice::new(number))?;
         let request = |((seat, play), seen): ((Seat, Move), usize)| {

@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use tokio::io::{AsyncBufReadExt, BufReader, Lines};
 use tokio::process::{Child, ChildStdout, Command};
 
-use crate::command::{kharman, scratch};
+use crate::command::{binary, kharman, scratch};
 use crate::usage::Process;
 
 /// Killed when it is dropped.
@@ -28,6 +28,14 @@ impl Server {
     pub(crate) async fn kharman(database: &str) -> Result<Self> {
         let flags = ["--listen", "127.0.0.1:0", "--rate-limit", "0", "--database-url", database];
         Self::start(kharman("serve").args(flags)).await
+    }
+
+    /// Kharman with its default limits, and if asked with only so many file descriptors.
+    pub(crate) async fn limited(database: &str, files: Option<usize>) -> Result<Self> {
+        let limit = files.map(|files| format!("ulimit -n {files} && ")).unwrap_or_default();
+        let mut command = Command::new("sh");
+        command.args(["-c", &format!(r#"{limit}exec "$0" "$@""#)]).arg(binary());
+        Self::start(command.args(["--listen", "127.0.0.1:0", "--database-url", database])).await
     }
 
     pub(crate) async fn bare(database: &str) -> Result<Self> {

@@ -68,6 +68,24 @@ fn thinking_bots_do_not_starve_people_and_one_player_cannot_queue_them_without_e
 }
 
 #[test]
+fn a_thousand_tables_of_hard_bots_hold_up_no_reply_and_no_deadline() {
+    let server = Server::start();
+    let heavy = seats("keyflower", &["hard"; 4]);
+    at_once(12, |_| {
+        let greedy = server.player("Greedy");
+        (0..100).for_each(|_| drop(greedy.create(&heavy)));
+    });
+    let ada = server.player("Ada");
+    let brief = json!({"clock": {"seconds_per_move": 1}});
+    let idle = ada.create_with(seats("orchard", &["me", "easy"]), &brief);
+    ada.play_briefly(&json!({}));
+    let against_hard = ada.create(&seats("orchard", &["hard", "me"]));
+    eventually("a hard bot has replied too", || ada.look(&against_hard).seq() > 2);
+    eventually("the clock has run out", || ada.look(&idle).is_over());
+    assert_eq!(ada.items("/v1/matches?game=keyflower&status=finished").len(), 0);
+}
+
+#[test]
 fn simulate_gives_the_same_matches_on_any_number_of_threads() {
     for (game, bots, matches) in
         [("orchard", "hard,easy", "2"), ("villagers", "medium,easy", "300")]

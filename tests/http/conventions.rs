@@ -55,7 +55,11 @@ fn unknown_routes_and_methods_get_problems() {
     let answer = anyone.send("DELETE", "/v1/games", "");
     answer.refused(405, "method_not_allowed");
     assert_eq!(answer.header("content-type"), "application/problem+json");
-    assert!(answer.header("allow").contains("GET"));
+    assert_eq!(answer.header("allow"), "GET, HEAD");
+    assert!(answer.header("access-control-expose-headers").contains("Allow"));
+    assert_eq!(anyone.send("DELETE", "/v1/matches/any/stream", "").header("allow"), "GET");
+    let picky = anyone.with("accept-encoding", "br, identity;q=0");
+    picky.get("/v1/exports").refused(406, "not_acceptable");
 }
 
 #[test]
@@ -64,7 +68,8 @@ fn any_origin_may_call_without_cookies() {
     let page = server.stranger().with("origin", "https://example.org");
     let preflight = page.send("OPTIONS", "/v1/matches", "");
     preflight.is(204);
-    for header in ["Authorization", "Content-Type", "Idempotency-Key", "Last-Event-ID"] {
+    assert!(preflight.header("access-control-allow-methods").contains("PUT"));
+    for header in ["Authorization", "Content-Type", "Idempotency-Key", "Last-Event-ID", "Prefer"] {
         assert!(preflight.header("access-control-allow-headers").contains(header));
     }
     for answer in [preflight, page.get("/v1/games"), page.get("/v1/players/me")] {

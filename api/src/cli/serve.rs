@@ -9,7 +9,7 @@ use ipnet::IpNet;
 use tracing_subscriber::filter::Targets;
 
 use super::maintain::DatabaseUrl;
-use crate::http::{self, Limits};
+use crate::http::{self, Settings};
 use crate::logging;
 use crate::node::Node;
 
@@ -74,9 +74,9 @@ impl Serve {
             }
         };
 
-        let limits =
-            Limits::new(self.rate_limit, self.trusted_proxy, http::room_for_connections())?;
-        let server = http::serve(socket, &node, (limits, operator_token), stop)?;
+        let (rate, trusted_proxies) = (self.rate_limit, self.trusted_proxy);
+        let settings = Settings { rate, trusted_proxies, operator_token };
+        let server = http::serve(socket, &node, settings, stop)?;
         writeln!(out, "Kharman is serving on http://{address}")?;
         tracing::info!(%address, "serving");
         let outcome = server.await;

@@ -55,9 +55,12 @@ impl<Key: Copy + Eq + Hash + Display> Allowance<Key> {
         Err(self.shedder.over_limit(key, detail).retry_after(seconds))
     }
 
-    /// How long until a caller who has nothing left may go on.
-    pub(super) fn wait(&self, key: Key) -> Option<Duration> {
-        self.rate.and_then(|rate| self.wait_at(rate, key, Instant::now()))
+    /// Holds back a caller who has nothing left, until they have.
+    pub(super) async fn pace(&self, key: Key) {
+        if let Some(wait) = self.wait(key) {
+            self.shedder.count();
+            tokio::time::sleep(wait).await;
+        }
     }
 
     pub(super) fn charge(&self, key: Key, units: u32) {
@@ -71,6 +74,10 @@ impl<Key: Copy + Eq + Hash + Display> Allowance<Key> {
         let (now, mut paid_up_at) = (Instant::now(), self.paid_up_at.lock());
         paid_up_at.retain(|_, time| *time > now);
         paid_up_at.shrink_to_fit();
+    }
+
+    fn wait(&self, key: Key) -> Option<Duration> {
+        self.rate.and_then(|rate| self.wait_at(rate, key, Instant::now()))
     }
 
     fn wait_at(&self, rate: Rate, key: Key, now: Instant) -> Option<Duration> {

@@ -6,6 +6,7 @@ use std::thread::available_parallelism;
 use std::time::Duration;
 
 use ipnet::IpNet;
+use kharman_domain::app::App;
 
 use super::account::Payer;
 use super::allowance::{Allowance, Rate};
@@ -17,7 +18,7 @@ use super::workers::Workers;
 const SECOND: Duration = Duration::from_secs(1);
 const MINUTE: Duration = Duration::from_mins(1);
 
-pub(crate) struct Limits {
+pub(super) struct Limits {
     pub(super) trusted_proxies: Vec<IpNet>,
     pub(super) shed: Counts,
 
@@ -39,8 +40,10 @@ pub(crate) struct Limits {
 
     /// Requests that are being worked on.
     pub(super) active: Queue,
-    /// Requests that need what the node has not cached.
+    /// Queries for callers who are not known yet.
     pub(super) lookups: Queue,
+    /// Requests that must fold a match's whole log to find out what to do.
+    pub(super) folds: Queue,
     /// Reads and writes of whole logs and lists.
     pub(super) bulk: Workers,
     /// Long calculations, apart from bulk work so that they cannot hold up a listing.
@@ -50,19 +53,19 @@ pub(crate) struct Limits {
 impl Limits {
     /// Allows each caller `rate` requests a second, and other work in proportion. A rate of 0
     /// lifts every limit that is on one caller, though a full node is still shared out.
-    pub(crate) fn new(
+    pub(super) fn new(
         rate: u32,
         trusted_proxies: Vec<IpNet>,
         connections: usize,
+        app: &Arc<App>,
     ) -> anyhow::Result<Self> {
         let (shed, is_on) = (Counts::default(), rate > 0);
         let shedder = |limit| Shedder::new(limit, is_on, &shed);
         let allowance = |limit, units, period| {
             Allowance::new(Rate::new(units, period, units).filter(|_| is_on), shedder(limit))
         };
-        let places = |limit, most, most_each: Option<usize>| {
-            Places::new(most, most_each.filter(|_| is_on), shedder(limit))
-        };
+        let of_play = |limit| shedder(limit).in_the_way_of_play(app);
+        let each = |most| is_on.then_some(most);
         let requests = Rate::new(rate, SECOND, 2 * rate);
         let half_the_cores = available_parallelism().map_or(1, NonZero::get).div_ceil(2);
         Ok(Self {
@@ -74,15 +77,16 @@ impl Limits {
             forked_events: allowance("forked events", 20 * rate, SECOND),
             exported_lines: allowance("exported lines", 10 * rate, SECOND),
 
-            connections: places("connections", connections, None),
-            requests: places("requests", 4096, Some(256)),
-            streams: places("streams and long polls", 10_000, Some(256)),
-            exports: places("bulk exports", 256, None),
-            verifications: places("verifications", 8, Some(2)),
+            connections: Places::new(connections, None, shedder("connections")),
+            requests: Places::new(4096, each(256), of_play("requests")),
+            streams: Places::new(10_000, each(256), of_play("streams and long polls")),
+            exports: Places::new(256, None, shedder("bulk exports")),
+            verifications: Places::new(8, each(2), shedder("verifications")),
 
             // As many as one commit takes.
-            active: Queue::new(256, shedder("active requests")),
-            lookups: Queue::new(4, shedder("lookups")),
+            active: Queue::new(256, of_play("active requests")),
+            lookups: Queue::new(4, of_play("lookups")),
+            folds: Queue::new(4, of_play("reads of uncached matches")),
             // Fewer than the database has connections for reading.
             bulk: Workers::start("bulk", 3, shedder("bulk work"))?,
             calculations: Workers::start("calculator", half_the_cores, shedder("calculations"))?,

@@ -44,7 +44,9 @@ impl Metrics {
         registry.register("open_streams", help, limits.streams.gauge());
         registry.register("open_requests", "Other requests under way", limits.requests.gauge());
         registry.register("open_connections", "Clients' connections", limits.connections.gauge());
-        registry.register("shed", "Refusals and evictions, by limit", limits.shed.clone());
+        let help = "Verifications under way";
+        registry.register("open_verifications", help, limits.verifications.gauge());
+        registry.register("shed", "Refusals, evictions and delays, by limit", limits.shed.clone());
         meters.register(&mut registry);
         Self { meters: meters.clone(), registry, requests, latency }
     }
@@ -71,7 +73,7 @@ impl Metrics {
     }
 }
 
-/// The library writes OpenMetrics, which describes a counter without the `_total` of its samples,
+/// The library writes the Open Metrics format, which describes a counter without the `_total` of its samples,
 /// and has two more kinds of comment.
 fn from_open_metrics(page: &str) -> String {
     let types = page.lines().filter_map(|line| line.strip_prefix("# TYPE "));

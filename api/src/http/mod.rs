@@ -23,8 +23,8 @@ mod streams;
 mod tokens;
 mod workers;
 
-pub(crate) use limits::Limits;
-pub(crate) use server::{bind, room_for_connections, serve};
+use limits::Limits;
+pub(crate) use server::{Settings, bind, serve};
 pub(crate) use spec::Spec;
 use state::State;
 

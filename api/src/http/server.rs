@@ -19,6 +19,7 @@ use actix_web::dev::AppConfig;
 use actix_web::middleware::from_fn;
 use actix_web::web::Data;
 use actix_web::{App, web};
+use ipnet::IpNet;
 use socket2::SockRef;
 use tokio::net::TcpStream;
 use tokio::sync::watch;
@@ -47,6 +48,14 @@ const NEWCOMERS: usize = 32;
 
 type Accepted = (Socket, Protocol, Option<SocketAddr>);
 
+/// What the operator has chosen.
+pub(crate) struct Settings<'a> {
+    /// Requests a second for each caller.
+    pub(crate) rate: u32,
+    pub(crate) trusted_proxies: Vec<IpNet>,
+    pub(crate) operator_token: Option<&'a str>,
+}
+
 pub(crate) fn bind(address: &str) -> io::Result<TcpListener> {
     let listener = TcpListener::bind(address)?;
     let socket = SockRef::from(&listener);
@@ -58,7 +67,7 @@ pub(crate) fn bind(address: &str) -> io::Result<TcpListener> {
 }
 
 /// How many connections leave this process enough file descriptors for its database and threads.
-pub(crate) fn room_for_connections() -> usize {
+fn room_for_connections() -> usize {
     #[cfg(unix)]
     let files = rustix::process::getrlimit(rustix::process::Resource::Nofile).current;
     #[cfg(not(unix))]
@@ -75,11 +84,13 @@ fn workers() -> usize {
 pub(crate) fn serve(
     listener: TcpListener,
     node: &Node,
-    (limits, operator_token): (Limits, Option<&str>),
+    settings: Settings<'_>,
     stop: impl Future<Output = ()> + Send + 'static,
 ) -> anyhow::Result<Server> {
     let (announce_stop, stopping) = watch::channel(false);
-    let (app, tokens) = (Arc::clone(&node.app), KnownTokens::new(operator_token));
+    let (app, tokens) = (Arc::clone(&node.app), KnownTokens::new(settings.operator_token));
+    let limits =
+        Limits::new(settings.rate, settings.trusted_proxies, room_for_connections(), &app)?;
     let metrics = Metrics::new(&node.meters, &limits);
     let shared = Data::new(Shared { app, limits, tokens, metrics, stopping });
     let janitor = shared.clone();

@@ -1,8 +1,10 @@
 //! Turning callers away: what they are told, and what the operator is.
 
 use std::fmt::Display;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use kharman_domain::app::App;
 use parking_lot::Mutex;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
@@ -20,6 +22,8 @@ pub(super) struct Shedder {
     limit: &'static str,
     /// Without limits on single callers, nobody is blamed for what they hold.
     blames: bool,
+    /// The node to tell when a light caller finds no room, if they may have come to move.
+    clocks: Option<Arc<App>>,
     count: Counter,
     last: Mutex<Option<Instant>>,
 }
@@ -27,16 +31,26 @@ pub(super) struct Shedder {
 impl Shedder {
     pub(super) fn new(limit: &'static str, blames: bool, counts: &Counts) -> Self {
         let count = counts.get_or_create_owned(&[("limit", limit)]);
-        Self { limit, blames, count, last: Mutex::default() }
+        Self { limit, blames, clocks: None, count, last: Mutex::default() }
+    }
+
+    /// Makes each 503 an outage of `app`, so that nobody loses on time for it.
+    pub(super) fn in_the_way_of_play(self, app: &Arc<App>) -> Self {
+        Self { clocks: Some(Arc::clone(app)), ..self }
     }
 
     pub(super) const fn limit(&self) -> &'static str {
         self.limit
     }
 
+    /// Counts a delay, which is nothing to warn of.
+    pub(super) fn count(&self) {
+        self.count.inc();
+    }
+
     /// Counts one refusal or eviction, and warns of the first in a burst.
     pub(super) fn record(&self, caller: impl Display) {
-        self.count.inc();
+        self.count();
         let previous = self.last.lock().replace(Instant::now());
         if previous.is_none_or(|previous| previous.elapsed() > QUIET) {
             tracing::warn!(limit = self.limit, %caller, "shedding load");
@@ -55,6 +69,9 @@ impl Shedder {
         if is_heavy && self.blames {
             Problem::new(Code::RateLimited, full + ", and you have your share; let some end first")
         } else {
+            if let Some(app) = &self.clocks {
+                app.note_outage();
+            }
             Problem::new(Code::Unavailable, full + "; retry soon")
         }
     }

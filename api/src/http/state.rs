@@ -9,6 +9,7 @@ use actix_web::web::Data;
 use actix_web::{FromRequest, HttpMessage, HttpRequest};
 use futures_util::future::LocalBoxFuture;
 use kharman_domain::app::Session;
+use kharman_domain::matches::MatchId;
 use kharman_domain::player::Scope;
 
 use super::Shared;
@@ -111,6 +112,16 @@ impl State {
             self.0.permit.set(Some(self.limits.active.acquire(self.account()).await?));
         }
         Ok(output)
+    }
+
+    /// Waits for the caller's turn to fold the match's log, unless the node has it cached. Hold
+    /// the permit for as long as the use case runs.
+    pub(super) async fn permit_to_fold(&self, id: MatchId) -> Result<Option<Permit>, Problem> {
+        if self.app.queries.is_cached(id) {
+            return Ok(None);
+        }
+        drop(self.0.permit.take());
+        self.idle(self.limits.folds.acquire(self.account())).await?.map(Some)
     }
 
     /// Does work that reads or writes a whole log or list. It waits for the caller's turn, and

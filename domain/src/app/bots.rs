@@ -4,15 +4,18 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use tokio::sync::{Semaphore, SemaphorePermit, oneshot};
+use tokio::sync::oneshot;
 
 use super::journal::Matches;
+use super::lanes::{Demand, Lanes};
 use super::retry::Author;
 use super::scheduler::Worker;
 use super::store::{Due, ListingStore, Stored};
 use super::{Agenda, Error, Tended, Thinkers, WallClock};
 use crate::bot::Level;
+use crate::game::Seat;
 use crate::matches::{Match, MatchId};
+use crate::registry::Move;
 use crate::time::Timestamp;
 
 /// How long a node has a match to itself once it has claimed it.
@@ -29,42 +32,36 @@ pub(super) struct Bots {
     pub(super) lanes: Lanes,
 }
 
-/// Lets only a few matches without people play at once, so that they cannot crowd people's
-/// matches out of the thinkers or the store. The rest wait in the store, where they are due.
-pub(super) struct Lanes {
-    waiting: Semaphore,
-    playing: Semaphore,
-}
-
-impl Default for Lanes {
-    fn default() -> Self {
-        Self { waiting: Semaphore::new(256), playing: Semaphore::new(8) }
-    }
-}
-
-impl Lanes {
-    async fn enter(&self) -> Option<SemaphorePermit<'_>> {
-        let _in_line = self.waiting.try_acquire().ok()?;
-        self.playing.acquire().await.ok()
-    }
-}
-
 impl Bots {
     /// Plays for as long as a bot is to move.
     pub(super) async fn play(&self, id: MatchId) -> Result<Tended, Error> {
-        let mut state = self.matches.current(id).await?;
-        let mut lane = None;
+        // Thousands of matches may come only to be turned away, and should not each cost a query.
+        let mut state = self.matches.recent(id).await?;
+        if state.waiting_bot().is_none() {
+            state = self.matches.current(id).await?;
+        }
         while let Some((_, level)) = state.waiting_bot() {
-            if !state.is_attended() && lane.is_none() {
-                lane = self.lanes.enter().await;
-                if lane.is_none() {
+            let demand = Demand {
+                creator: state.creation().creator,
+                is_attended: state.is_attended(),
+                needs_thought: level == Level::Hard,
+            };
+            let permit = if demand.must_queue() { self.lanes.enter(demand).await } else { None };
+            if demand.must_queue() && permit.is_none() {
+                return Ok(self.rest());
+            }
+            if !demand.needs_thought {
+                state = self.make(&state, state.bot_move()).await?;
+                continue;
+            }
+            let seen = std::mem::replace(&mut state, self.matches.current(id).await?).seq();
+            if state.seq() == seen {
+                if !self.claim(&state).await? {
                     return Ok(self.rest());
                 }
-                state = self.matches.current(id).await?;
-            } else if level == Level::Hard && !self.claim(&state).await? {
-                return Ok(self.rest());
-            } else {
-                state = self.play_one(state).await?;
+                let choice = self.think(Arc::clone(&state)).await;
+                drop(permit);
+                state = self.make(&state, choice).await?;
             }
         }
         Ok(Tended::Done)
@@ -79,12 +76,17 @@ impl Bots {
         self.agenda.lease(&state.id().to_string(), now, now + LEASE).await
     }
 
-    async fn play_one(&self, state: Arc<Match>) -> Result<Arc<Match>, Error> {
-        let (id, seen) = (state.id(), state.seq());
+    async fn think(&self, state: Arc<Match>) -> Option<(Seat, Move)> {
         let (sender, thought) = oneshot::channel();
         self.thinkers.spawn(Box::new(move || _ = sender.send(state.bot_move())));
+        thought.await.ok().flatten()
+    }
+
+    /// Makes the move that a bot chose in `state`.
+    async fn make(&self, state: &Match, choice: Option<(Seat, Move)>) -> Result<Arc<Match>, Error> {
+        let (id, seen) = (state.id(), state.seq());
         let no_move = || Error::Internal(format!("a bot found no move in match {id}"));
-        let (seat, play) = thought.await.ok().flatten().ok_or_else(no_move)?;
+        let (seat, play) = choice.ok_or_else(no_move)?;
         // If the position has moved on meanwhile, the move is dropped and the bot thinks again.
         let decide = |state: &Match, _| {
             Ok::<_, Error>(Vec::from_iter(state.play(seat, play, Some(seen)).ok()))

@@ -1,5 +1,6 @@
 //! Creating matches, and commands to them.
 
+use std::convert::Infallible;
 use std::sync::Arc;
 
 use tokio::sync::Mutex;
@@ -29,7 +30,7 @@ pub struct Commands {
     pub(super) clock: Arc<dyn WallClock>,
     pub(super) randomness: Arc<dyn Randomness>,
     /// Keeps one player's simultaneous creations from all passing the same count of bot matches.
-    pub(super) creators: [Mutex<()>; 64],
+    pub(super) creators: quick_cache::sync::Cache<PlayerId, Arc<Mutex<()>>>,
 }
 
 impl Commands {
@@ -168,8 +169,9 @@ impl Commands {
     }
 
     async fn reserve_bots(&self, creator: PlayerId) -> Result<impl Drop, Error> {
-        let line = usize::from(creator.as_bytes()[0]) % self.creators.len();
-        let in_line = self.creators[line].lock().await;
+        let Ok(line) =
+            self.creators.get_or_insert_with(&creator, || Ok::<_, Infallible>(Arc::default()));
+        let in_line = line.lock_owned().await;
         if self.listings.bot_matches(creator).await? >= MOST_BOT_MATCHES {
             return Err(Error::TooManyBotMatches(MOST_BOT_MATCHES));
         }

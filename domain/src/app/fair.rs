@@ -50,6 +50,12 @@ impl<Group: Copy + Eq + Hash, Member: Copy + Eq + Hash> FairQueue<Group, Member>
         let members = queue.waiting.lines.get(&group).into_iter().flat_map(|it| it.lines.values());
         members.flatten().any(|waiter| !waiter.is_closed())
     }
+
+    pub(super) fn is_member_waiting(&self, group: Group, member: Member) -> bool {
+        let queue = self.0.lock();
+        let line = queue.waiting.lines.get(&group).and_then(|members| members.lines.get(&member));
+        line.into_iter().flatten().any(|waiter| !waiter.is_closed())
+    }
 }
 
 impl<Group: Copy + Eq + Hash, Member: Copy + Eq + Hash> Queue<Group, Member> {

@@ -31,6 +31,7 @@ mod exports;
 mod feed;
 mod hub;
 mod journal;
+mod lanes;
 pub mod maintenance;
 mod moderation;
 mod queries;

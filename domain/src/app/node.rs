@@ -4,12 +4,13 @@ use std::sync::Arc;
 
 use super::account_editor::AccountEditor;
 use super::archive::{Archive, OnNewer};
-use super::bots::{Bots, Lanes};
+use super::bots::Bots;
 use super::clocks::Clocks;
 use super::fallback::{Alone, NoAccounts};
 use super::follower::Follower;
 use super::hub::Hub;
 use super::journal::{MatchJournal, Matches};
+use super::lanes::Lanes;
 use super::rating_follower::{Rater, Recount};
 use super::ratings::Source;
 use super::scheduler::Scheduler;
@@ -73,7 +74,7 @@ impl App {
             listings: store.clone(),
             clock: clock.clone(),
             randomness: randomness.clone(),
-            creators: std::array::from_fn(|_| tokio::sync::Mutex::new(())),
+            creators: quick_cache::sync::Cache::new(4096),
         });
         let feeds = Arc::new(Feeds::new(matches.clone(), store.clone()));
 
@@ -84,9 +85,9 @@ impl App {
             matches: matches.clone(),
             listings: store.clone(),
             agenda,
+            lanes: Lanes::new(thinkers.threads()),
             thinkers,
             clock: clock.clone(),
-            lanes: Lanes::default(),
         };
         let bots = Scheduler::new(bots, clock.clone());
 

@@ -75,4 +75,9 @@ pub trait Signer: Debug + Send + Sync {
 /// A bounded pool that keeps bots' thinking off the threads that serve requests.
 pub trait Thinkers: Debug + Send + Sync {
     fn spawn(&self, thought: Box<dyn FnOnce() + Send>);
+
+    /// How many thoughts it runs at once. More are held back, to be handed over in fair order.
+    fn threads(&self) -> usize {
+        8
+    }
 }

@@ -31,6 +31,16 @@ pub struct Queries {
 }
 
 impl Queries {
+    /// Whether the match can be read or changed without folding its whole log.
+    pub fn is_cached(&self, id: MatchId) -> bool {
+        self.matches.is_cached(id)
+    }
+
+    /// Folds the match, and says whether it is now cached. One that is over never is.
+    pub async fn cache(&self, id: MatchId) -> bool {
+        self.matches.recent(id).await.is_ok() && self.is_cached(id)
+    }
+
     /// A match as it is now.
     pub async fn get(
         &self,

@@ -89,6 +89,10 @@ impl<J: Journal> Runner<J> {
         Ok(self.slot(id).await?.state())
     }
 
+    pub(super) fn is_cached(&self, id: Id<J>) -> bool {
+        self.cache.contains_key(&id)
+    }
+
     /// The aggregate as it is now.
     pub(super) async fn current(&self, id: Id<J>) -> Result<Arc<J::State>, Error> {
         self.refresh(&*self.slot(id).await?).await

@@ -22,7 +22,9 @@ const SWEEP_EVERY: Duration = Duration::from_millis(250);
 const RETRY_SOON: Duration = Duration::from_secs(1);
 const RETRY_LATER: Duration = Duration::from_mins(1);
 /// The most jobs of one worker at once. The rest wait in the store.
-const MOST_JOBS: usize = 1024;
+const MOST_JOBS: usize = 2048;
+/// A sweep starts no more than this, so that a backlog leaves room for what has just changed.
+const MOST_JOBS_BY_SWEEP: usize = 1024;
 
 /// How something stands after it has been tended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -107,13 +109,18 @@ impl<W: Worker> Scheduler<W> {
         while let page @ [.., last] = &*self.worker.due(now, after).await? {
             for (_, id) in page {
                 due += 1;
-                if !self.resting.lock().contains_key(id) && !self.running.lock().contains_key(id) {
+                if !self.resting.lock().contains_key(id) && self.has_room_to_sweep(id) {
                     jobs.extend(self.wake(*id));
                 }
             }
             after = Some(*last);
         }
         Ok(due)
+    }
+
+    fn has_room_to_sweep(&self, id: &W::Id) -> bool {
+        let running = self.running.lock();
+        running.len() < MOST_JOBS_BY_SWEEP && !running.contains_key(id)
     }
 
     fn now(&self) -> Timestamp {

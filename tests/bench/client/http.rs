@@ -3,12 +3,19 @@
 use std::fmt::Display;
 use std::hash::{BuildHasher, RandomState};
 use std::io::Write;
-use std::net::SocketAddr;
+use std::net::{Ipv4Addr, SocketAddr};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use httparse::Status::Complete;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
-use tokio::net::TcpStream;
+use tokio::net::{TcpSocket, TcpStream};
+
+/// Connects from one of loopback's many addresses.
+pub(crate) async fn dial(from: Ipv4Addr, to: SocketAddr) -> Result<TcpStream> {
+    let socket = TcpSocket::new_v4()?;
+    socket.bind((from, 0).into())?;
+    socket.connect(to).await.context("cannot connect")
+}
 
 pub(crate) struct Connection {
     socket: TcpStream,
@@ -22,7 +29,10 @@ pub(crate) struct Connection {
 /// Every answer but a 200 or a 201 is an error.
 impl Connection {
     pub(crate) async fn open(address: SocketAddr) -> Result<Self> {
-        let socket = TcpStream::connect(address).await.context("cannot connect")?;
+        Self::over(TcpStream::connect(address).await.context("cannot connect")?)
+    }
+
+    pub(crate) fn over(socket: TcpStream) -> Result<Self> {
         socket.set_nodelay(true)?;
         Ok(Self { socket, request: Vec::new(), received: Vec::new(), used: 0, retry_key: None })
     }

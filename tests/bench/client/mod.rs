@@ -11,9 +11,9 @@ use anyhow::Result;
 use futures_util::TryStreamExt;
 use futures_util::stream::FuturesUnordered;
 
-pub(crate) use http::Connection;
+pub(crate) use http::{Connection, dial};
 pub(crate) use race::{Heat, Pace, race};
-pub(crate) use sitting::{Pair, Sitting};
+pub(crate) use sitting::{Pair, Sitting, text_field};
 pub(crate) use tables::{BareTable, Delivery, KharmanTable};
 
 /// Does `count` numbered jobs over `lanes` connections, and returns their results in any order.

@@ -97,7 +97,7 @@ impl<'a> Sitting<'a> {
 }
 
 /// The first field of this name, found without parsing the rest.
-fn text_field(json: &str, name: &str) -> Result<String> {
+pub(crate) fn text_field(json: &str, name: &str) -> Result<String> {
     let value = json.split_once(&format!(r#""{name}":""#)).and_then(|it| it.1.split_once('"'));
     Ok(value.with_context(|| format!("there is no {name} in {json}"))?.0.to_owned())
 }

@@ -1,5 +1,6 @@
 //! The parts of the benchmark, each with its own targets.
 
+mod crowd;
 mod load;
 mod memory;
 mod moves;
@@ -14,6 +15,7 @@ use clap::ValueEnum;
 
 use crate::options::Options;
 use crate::report::Report;
+pub(crate) use crowd::Crowd;
 pub(crate) use moves::Contender;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -30,6 +32,8 @@ pub(crate) enum Part {
     Scale,
     /// Memory when idle, when busy and over time
     Memory,
+    /// One player's requests beside each kind of heavy caller
+    Crowd,
 }
 
 impl Part {
@@ -41,6 +45,7 @@ impl Part {
             Self::Load => Box::pin(load::run(options, report)).await,
             Self::Scale => Box::pin(scale::run(options, report)).await,
             Self::Memory => Box::pin(memory::run(options, report)).await,
+            Self::Crowd => Box::pin(crowd::run(options, report)).await,
         }
     }
 }

@@ -89,9 +89,7 @@ impl Bulk {
             return Ok(None);
         }
         let origin = self.state.account().origin;
-        if let Some(wait) = self.state.limits.exported_lines.wait(origin) {
-            self.stream.hold(tokio::time::sleep(wait)).await?;
-        }
+        self.stream.hold(self.state.limits.exported_lines.pace(origin)).await?;
         let page = self.state.bulk_patiently(async move |node| {
             let (mut lines, mut last, mut count) = (Vec::new(), after, 0);
             for (place, mut export) in node.app.exports.after(game, after, limit).await? {

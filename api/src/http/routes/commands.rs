@@ -46,8 +46,15 @@ async fn carry_out<T>(
     command: Command,
 ) -> Reply {
     let retry = body.retry()?;
-    let answer =
-        async move { state.app.commands.command(session, id, command, retry.as_ref()).await };
+    let mut permit = state.permit_to_fold(id).await?;
+    if permit.is_some() && state.app.queries.cache(id).await {
+        // Others need not wait for this one's append too.
+        permit = None;
+    }
+    let answer = async move {
+        let _permit = permit;
+        state.app.commands.command(session, id, command, retry.as_ref()).await
+    };
     Ok(done(HttpResponse::Ok(), &to_the_end(answer).await?))
 }
 

@@ -66,7 +66,9 @@ pub(super) async fn stream_events(
     let cursor = cursor.map_err(|error| Invalid::new(field, error.to_string()))?;
     let place = StreamPlace::take(&state, &request)?;
     let sight = Sight { seat: params.seat, reveal: false };
+    let permit = state.permit_to_fold(id).await?;
     let mut feed = state.app.feeds.follow(session, id, sight, cursor).await?;
+    drop(permit);
     if cursor > feed.latest() {
         return Err(Invalid::new(field, format!("the last event is {}", feed.latest())).into());
     }

@@ -1,0 +1,113 @@
+//! What is in the database before any crowd comes.
+
+use anyhow::{Context, Result};
+use serde_json::{Value, json};
+
+use super::Crowd;
+use crate::client::{Connection, Pair, spread, text_field};
+use crate::options::Options;
+use crate::server::Server;
+
+/// Enough to take every stream of a node, at 256 each.
+const PUPPETS: usize = 40;
+const EXPORTED: usize = 300;
+const HOARDED: usize = 20_000;
+
+#[derive(Clone)]
+pub(super) struct Member {
+    pub(super) id: String,
+    pub(super) token: String,
+}
+
+pub(super) struct Stage {
+    percent: usize,
+    pub(super) bystander: Member,
+    /// The bystander's two seats in a match between people.
+    pub(super) pair: Pair,
+    /// The heavy caller's players. The first has many private matches in play.
+    pub(super) puppets: Vec<Member>,
+    /// A match in which nothing happens.
+    pub(super) quiet: String,
+    /// A long finished match, and the last event at which it can be forked.
+    pub(super) long: (String, usize),
+}
+
+impl Stage {
+    pub(super) async fn set(database: &str, options: &Options) -> Result<Self> {
+        let server = Server::kharman(database).await?;
+        let (connection, lanes) =
+            (&mut Connection::open(server.address).await?, (server.address, 64));
+        let puppets = spread(lanes, PUPPETS, async |it, _| register(it).await).await?;
+        let (bystander, pair) = (register(connection).await?, Pair::register(connection).await?);
+        let hot_seat = json!({"game": "orchard", "seats": [{"kind": "me"}, {"kind": "me"}]});
+        let quiet = create(connection, "/v1/matches", &puppets[1], &hot_seat).await?;
+        let long = long_match(connection, &puppets[1]).await?;
+        let stage = Self { percent: options.crowd_size, bystander, pair, puppets, quiet, long };
+
+        if options.crowds().contains(&Crowd::Exports) {
+            let path = format!("/v1/matches/{}/forks", stage.long.0);
+            let ending = json!({"at": stage.long.1, "seats": bots("easy")});
+            let finish = async |connection: &mut Connection, number| {
+                let id = create(connection, &path, stage.puppet(number), &ending).await?;
+                await_end(connection, &id).await
+            };
+            spread((server.address, 8), stage.scaled(EXPORTED), finish).await?;
+        }
+        if options.crowds().contains(&Crowd::Listings) {
+            let mut private = hot_seat;
+            private["visibility"] = "private".into();
+            let hoard = async |connection: &mut Connection, _| {
+                create(connection, "/v1/matches", &stage.puppets[0], &private).await
+            };
+            spread(lanes, stage.scaled(HOARDED), hoard).await?;
+        }
+        server.stop().await.map(|()| stage)
+    }
+
+    pub(super) fn scaled(&self, count: usize) -> usize {
+        (count * self.percent).div_ceil(100)
+    }
+
+    pub(super) fn puppet(&self, number: usize) -> &Member {
+        &self.puppets[number % PUPPETS]
+    }
+}
+
+/// Four seats for bots.
+pub(super) fn bots(level: &str) -> Value {
+    vec![json!({"kind": "bot", "level": level}); 4].into()
+}
+
+pub(super) async fn create(
+    connection: &mut Connection,
+    path: &str,
+    creator: &Member,
+    terms: &Value,
+) -> Result<String> {
+    text_field(connection.post(path, Some(&creator.token), &terms.to_string()).await?, "id")
+}
+
+async fn register(connection: &mut Connection) -> Result<Member> {
+    let player = connection.post("/v1/players", None, r#"{"name":"Player"}"#).await?;
+    Ok(Member { id: text_field(player, "id")?, token: text_field(player, "token")? })
+}
+
+async fn long_match(connection: &mut Connection, creator: &Member) -> Result<(String, usize)> {
+    let terms = json!({"game": "keyflower", "seats": bots("medium"), "seed": "5eed".repeat(16)});
+    let id = create(connection, "/v1/matches", creator, &terms).await?;
+    let events = await_end(connection, &id).await?;
+    Ok((id, events - 2))
+}
+
+/// Returns the match's last `seq`.
+async fn await_end(connection: &mut Connection, id: &str) -> Result<usize> {
+    let mut seq = 0;
+    loop {
+        let path = format!("/v1/matches/{id}?after={seq}&wait=30");
+        let state: Value = connection.get(path, None).await?.parse()?;
+        seq = state["seq"].as_u64().context("a match has no seq")?.try_into()?;
+        if state["status"] == "finished" {
+            return Ok(seq);
+        }
+    }
+}
