@@ -45,6 +45,39 @@ fn filters_pick_by_game_status_player_and_turn() {
 }
 
 #[test]
+fn filters_pick_my_matches_my_invitations_and_one_creators() {
+    let server = Server::start();
+    let [ada, bijan, eve] = ["Ada", "Bijan", "Eve"].map(|name| server.player(name));
+    let (private, inviting) =
+        (json!({"visibility": "private"}), seats("orchard", &["me", &ada.id]));
+    let hosted = ada.create(&seats("orchard", &["open", "open"]));
+    let joined = bijan.create(&seats("keyflower", &["open", &ada.id]));
+    ada.ask("join", &joined).is(200);
+    let hidden = bijan.create_with(inviting.clone(), &private);
+    let shown = eve.create(&inviting);
+    let own = ada.create_with(hot_seat("orchard"), &private);
+    let [hosted, joined, hidden, shown, own] =
+        [&hosted, &joined, &hidden, &shown, &own].map(Match::id);
+
+    assert_eq!(ids(&ada, "player=me"), json!([own, shown, hidden, joined]));
+    assert_eq!(ids(&ada, "invited=true"), json!([shown, hidden]));
+    assert_eq!(ids(&ada, "invited=true&player=me&limit=1"), json!([shown]));
+    assert_eq!(ids(&bijan, "invited=true"), json!([]));
+    assert_eq!(ids(&ada, "creator=me"), json!([own, hosted]));
+    let by_bijan = format!("creator={}", bijan.id);
+    assert_eq!(ids(&ada, &by_bijan), json!([hidden, joined]));
+    assert_eq!(ids(&ada, &format!("{by_bijan}&invited=true")), json!([hidden]));
+    assert_eq!(ids(&eve, &by_bijan), json!([joined]));
+    assert_eq!(ids(&eve, &format!("{by_bijan}&player={}", ada.id)), json!([joined]));
+
+    for query in ["player=me", "creator=me", "invited=true"] {
+        server.stranger().get(&format!("/v1/matches?{query}")).refused(401, "unauthorized");
+        server.operator().get(&format!("/v1/matches?{query}")).refused(403, "forbidden");
+    }
+    ada.get("/v1/matches?creator=you").blames("creator");
+}
+
+#[test]
 fn private_and_unlisted_matches_are_listed_for_their_own_people_alone() {
     let server = Server::start();
     let [ada, bijan, eve] = ["Ada", "Bijan", "Eve"].map(|name| server.player(name));

@@ -45,6 +45,14 @@ def finished(game: str) -> Any:
 ABORTED = SERVER.call("abort_match", TOKEN, id=create(GAMES[0], ME, OPEN)["id"])
 OVER = [*map(finished, GAMES), ABORTED]
 PLAYING = {game: advance(create(game, ME, ME), 6) for game in GAMES}
+OTHER = SERVER.call("create_player", None, {"name": "Other"})["id"]
+
+
+def spare_token() -> Any:
+    """Revokes all but the newest few, so that the fuzzer stays within the limit."""
+    for old in SERVER.call("list_tokens", TOKEN)["items"][1:-10]:
+        SERVER.call("revoke_token", TOKEN, id=old["id"])
+    return SERVER.call("create_token", TOKEN, {"name": "Spare", "scope": "read"})
 
 
 def match_for(operation: str, body: Any) -> Any:
@@ -70,8 +78,12 @@ def make_real(case: Case[Any], operation: str) -> None:
     path = case.path_parameters
     if "game" in path and DICE.random() < 0.8:
         path["game"] = DICE.choice(GAMES)
-    if operation == "get_player" and is_id(path["id"]):
-        path["id"] = ABORTED["creator"]
+    if operation in ("revoke_token", "create_token"):
+        spare = spare_token()
+        if is_id(path.get("id")):
+            path["id"] = spare["id"]
+    elif case.operation.path.startswith("/v1/players") and is_id(path.get("id")):
+        path["id"] = OTHER
     elif is_id(path.get("id")):
         path["id"] = match_for(operation, case.body)["id"]
 
@@ -101,7 +113,9 @@ def make_acceptable(case: Case[Any], operation: str, body: dict[str, Any]) -> No
 def before_call(_: HookContext, case: Case[Any], kwargs: dict[str, Any]) -> None:
     operation = case.operation.definition.raw["operationId"]
     is_linked = case.meta is not None and case.meta.phase.name == "stateful"
-    if not is_linked or operation == "stream_events":
+    # A link could have the fuzzer suspend itself, or revoke its own token.
+    is_about_itself = ABORTED["creator"] == case.path_parameters.get("id")
+    if not is_linked or is_about_itself or operation in ("stream_events", "create_token"):
         make_real(case, operation)
     # A long poll for an event that has not come would sit out its time.
     if all(str(case.query.get(name)).isdigit() for name in ("wait", "after")):

@@ -15,7 +15,9 @@ from spec import SCHEMAS
 
 # Refusals that depend on the game, the match, another field or Unicode's tables.
 DEPENDENT = [
-    r"a name (cannot hold U\+|needs a character)",
+    "a name (cannot hold|needs a character|has 1 to)",
+    "hex digits, or `me`",
+    "this player is (suspended|erased)",
     "no such (game|player)",
     "the latest rules of",
     r"is for \d to \d players",

@@ -11,6 +11,7 @@ import httpx
 from spec import OPERATIONS, ROOT
 
 BINARY = os.environ.get("KHARMAN_BIN", str(ROOT / "target/debug/kharman"))
+OPERATOR = "the-operator-of-the-tests"
 
 
 class Server:
@@ -32,7 +33,7 @@ class Server:
     def call(self, name: str, token: str | None, body: Any = None, **params: Any) -> Any:
         response = self.send(name, token, body, **params)
         assert response.is_success, response.text
-        return response.json()
+        return response.json() if response.content else None
 
     def register(self, name: str) -> str:
         return str(self.call("create_player", None, {"name": name})["token"])
@@ -41,7 +42,7 @@ class Server:
 @contextmanager
 def serving(folder: Path) -> Iterator[Server]:
     command = [BINARY, "serve", "--listen", "127.0.0.1:0", "--rate-limit", "0", "--log", "warn"]
-    command += ["--database-url", f"sqlite://{folder / 'kharman.db'}"]
+    command += ["--database-url", f"sqlite://{folder / 'kharman.db'}", "--operator-token", OPERATOR]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             assert process.stdout

@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from server import Server
+from server import OPERATOR, Server
 from spec import OPENAPI, OPERATIONS
 
 HERE = Path(__file__).parent
@@ -17,6 +17,7 @@ def test_generated_requests_get_the_documented_answers(server: Server, tmp_path:
     command += ["run", str(OPENAPI / "openapi.json"), "--url", server.url]
     settings = {"KHARMAN_URL": server.url, "KHARMAN_TOKEN": token, "PYTHONHASHSEED": "0"}
     settings |= {name: server.register("Spare") for name in ("ERASED_TOKEN", "REPLACED_TOKEN")}
+    settings["OPERATOR_TOKEN"] = OPERATOR
     hooks = {"SCHEMATHESIS_HOOKS": "fuzz_hooks", "PYTHONPATH": str(HERE)}
     run = subprocess.run(command, cwd=tmp_path, env=os.environ | settings | hooks, timeout=600)
     assert run.returncode == 0

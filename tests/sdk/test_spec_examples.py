@@ -9,7 +9,7 @@ import re
 from typing import Any
 
 import pytest
-from server import Server
+from server import OPERATOR, Server
 from spec import OPERATIONS, ROOT
 
 SOURCE = ROOT / "api/src/http/spec/examples.json"
@@ -62,7 +62,19 @@ def tell(server: Server, examples: Examples) -> Examples:
     lobby = server.send("create_match", token, waiting).json()["id"]
     show("leave_match", id=lobby)
     show("abort_match", id=lobby)
+    show("create_token")
+    show("list_tokens")
+    rival = server.call("create_player", None, {"name": "Omid"})
+    rated = server.call("create_match", token, waiting | {"rated": True})["id"]
+    for command in ("join_match", "resign_match"):
+        server.call(command, rival["token"], id=rated)
+    show("get_rating_history", id=player, game="orchard")
+    show("get_records", id=player, game="orchard")
+    server.call("block_player", token, id=rival["id"])
+    show("list_blocks")
     show("rotate_token")
+    token = OPERATOR
+    show("amend_player", id=rival["id"])
     return told
 
 

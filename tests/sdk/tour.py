@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from clients import Client
+from server import OPERATOR
 from spec import ROOT
 
 # Lines of each game's vectors. The tests check that they reach every variant in the document.
@@ -22,6 +23,7 @@ def take(client: Client) -> None:
             look_back(client, host["token"], finished)
     come_and_go(client, host["token"], guest)
     play_rated(client, host["token"], guest["token"])
+    manage(client, host, guest["id"])
     browse(client, guest)
 
 
@@ -84,6 +86,27 @@ def play_rated(client: Client, host: str, guest: str) -> None:
             }
             match = client.server.call("play_move", token, move, id=match["id"])
         client.call("list_events", host, id=match["id"])
+
+
+def manage(client: Client, player: Any, other: str) -> None:
+    token = player["token"]
+    spare = client.call("create_token", token, {"name": "یدکی", "scope": "read"})
+    assert len(client.call("list_tokens", spare["token"])["items"]) == 2
+    assert client.once("revoke_token", token, id=spare["id"]) is None
+    assert client.once("block_player", token, id=other) is None
+    assert client.call("list_blocks", token)["items"][0]["id"] == other
+    assert client.once("unblock_player", token, id=other) is None
+
+    of_orchard = {"id": player["id"], "game": "orchard"}
+    page = client.call("get_rating_history", None, limit=1, **of_orchard)
+    assert client.call("get_rating_history", None, cursor=page["next_cursor"], **of_orchard)[
+        "items"
+    ]
+    assert client.call("get_records", None, **of_orchard)["people"]["matches"] >= 2
+    assert client.call("list_matches", token, player="me", creator="me")["items"]
+    for suspended in (True, False):
+        profile = client.call("amend_player", OPERATOR, {"suspended": suspended}, id=player["id"])
+        assert profile.get("suspended", False) is suspended
 
 
 def browse(client: Client, player: Any) -> None:

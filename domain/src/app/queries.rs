@@ -120,7 +120,7 @@ impl Queries {
 
     /// Public matches and the caller's own, newest first.
     pub async fn list(&self, session: Session, filter: &ListFilter) -> Result<Vec<Summary>, Error> {
-        if filter.my_turn {
+        if filter.my_turn || filter.invited {
             session.player()?;
         }
         let mut summaries = self.listings.list(session.caller(), filter).await?;

@@ -243,6 +243,10 @@ pub struct ListFilter {
     pub player: Option<PlayerId>,
     /// Only those in which the caller is to move.
     pub my_turn: bool,
+    /// Only those to which the caller has an invitation that they have not answered.
+    pub invited: bool,
+    /// Only those that this player made.
+    pub creator: Option<PlayerId>,
     /// Only those older than this one.
     pub before: Option<MatchId>,
     pub limit: u32,
@@ -251,7 +255,16 @@ pub struct ListFilter {
 impl ListFilter {
     /// The newest matches, of any kind.
     pub const fn newest(limit: u32) -> Self {
-        Self { game: None, status: None, player: None, my_turn: false, before: None, limit }
+        Self {
+            game: None,
+            status: None,
+            player: None,
+            my_turn: false,
+            invited: false,
+            creator: None,
+            before: None,
+            limit,
+        }
     }
 }
 

@@ -141,3 +141,9 @@ CREATE FUNCTION stamp_player() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
 END $$;
 CREATE TRIGGER players_are_stamped AFTER UPDATE ON players
 FOR EACH ROW EXECUTE FUNCTION stamp_player();
+
+-- Listings by creator. The id is cut from the outline as text, so that a node which knows no column
+-- for it fills this too, and a damaged outline stops no write.
+CREATE INDEX public_listings_by_creator
+ON listings (substr(outline, strpos(outline, '"creator":"') + 11, 32), game, status, match_id)
+WHERE is_public = 1;

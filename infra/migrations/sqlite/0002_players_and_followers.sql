@@ -132,3 +132,9 @@ CREATE TRIGGER players_are_stamped AFTER UPDATE ON players BEGIN
     DELETE FROM tokens WHERE NEW.name IS NULL AND player = NEW.id;
     DELETE FROM blocks WHERE NEW.name IS NULL AND (blocker = NEW.id OR blocked = NEW.id);
 END;
+
+-- Listings by creator. The id is cut from the outline as text, so that a node which knows no column
+-- for it fills this too, and a damaged outline stops no write.
+CREATE INDEX public_listings_by_creator
+ON listings (substr(outline, instr(outline, '"creator":"') + 11, 32), game, status, match_id)
+WHERE is_public = 1;

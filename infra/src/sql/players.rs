@@ -152,3 +152,28 @@ impl Permissions for SqlStore {
         Ok(blocks)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use sqlx::{AssertSqlSafe, Connection, Row as _, SqliteConnection};
+
+    use crate::sql::schema;
+
+    /// SQLite looks into a view of two tables by their indexes only under narrow conditions.
+    #[tokio::test]
+    async fn sqlite_checks_a_token_without_scanning_the_players() {
+        let mut sqlite = SqliteConnection::connect("sqlite::memory:").await.unwrap();
+        schema::SQLITE.run_direct(None, &mut sqlite, false).await.unwrap();
+        let appends = include_str!("queries/append.sqlite.sql").split(";\n");
+        let others = [include_str!("queries/conflicts.sqlite.sql"), super::BY_TOKEN, super::OWNER];
+        for text in appends.filter(|text| text.contains("bearers")).chain(others) {
+            let explain = sqlx::query(AssertSqlSafe(format!("EXPLAIN QUERY PLAN {text}")));
+            let plan = explain.fetch_all(&mut sqlite).await.unwrap();
+            let steps: Vec<String> = plan.iter().map(|step| step.get("detail")).collect();
+            for wanted in ["(token_hash=?)", "(hash=?)"] {
+                let uses = |step: &String| step.contains("USING INDEX") && step.ends_with(wanted);
+                assert!(steps.iter().any(uses), "{steps:#?}");
+            }
+        }
+    }
+}

@@ -1,9 +1,9 @@
 //! Finding a page of matches.
 //!
 //! A listing is a set of index ranges, of which the newest few are merged, so its time does not
-//! depend on how many matches there are. Two filters have no index, because every move would
-//! rewrite it or every pair of players need it: whose turn it is, and who shares a match that is
-//! not public. Those sift the caller's own matches, never someone else's.
+//! depend on how many matches there are. Some filters have no index, because every move would
+//! rewrite it or every pair of players need it: whose turn it is, and who shares a match with whom.
+//! Those sift one player's memberships, and never someone else's that the caller may not see.
 
 use kharman_domain::app::store::ListFilter;
 use kharman_domain::game::Seats;
@@ -49,6 +49,8 @@ const LONG_SCAN: i64 = 1000;
 struct PublicRange {
     game: GameId,
     status: Status,
+    /// Only this player's, which have an index of their own.
+    creator: Option<PlayerId>,
 }
 
 /// A range of one player's memberships, and what each row in it must pass.
@@ -63,11 +65,15 @@ struct MemberRange {
     on_turn: bool,
     /// Only where this player has a seat or an invitation.
     beside: Option<PlayerId>,
+    /// Only where the player has no seat to play yet.
+    invited: bool,
+    /// Only where this player made the match.
+    creator: Option<PlayerId>,
 }
 
 impl MemberRange {
     const fn is_sifted(&self) -> bool {
-        self.on_turn || self.beside.is_some()
+        self.on_turn || self.invited || self.beside.is_some() || self.creator.is_some()
     }
 }
 
@@ -104,11 +110,15 @@ pub(super) async fn search(
 }
 
 fn ranges(caller: Option<PlayerId>, filter: &ListFilter) -> (Vec<PublicRange>, Vec<MemberRange>) {
-    let on_turn = filter.my_turn && caller.is_some();
+    let ListFilter { my_turn, invited, creator, .. } = *filter;
+    // The caller, if the filter asks about their own seats.
+    let seated = caller.filter(|_| my_turn || invited);
+    let on_turn = my_turn && caller.is_some();
     let games = GameId::ALL.iter().filter(|&&game| filter.game.is_none_or(|only| only == game));
     let statuses = Status::ALL.into_iter().filter(|&status| {
         filter.status.is_none_or(|only| only == status)
             && (!filter.my_turn || status == Status::Playing)
+            && (!invited || status == Status::Open)
     });
     let (mut public, mut member) = (Vec::new(), Vec::new());
     for (&game, status) in games.flat_map(|game| statuses.clone().map(move |it| (game, it))) {
@@ -116,16 +126,26 @@ fn ranges(caller: Option<PlayerId>, filter: &ListFilter) -> (Vec<PublicRange>, V
         let range = |player, is_public: bool, is_seated: bool| {
             let (is_public, is_seated) = (is_public.into(), is_seated.into());
             let beside = beside.filter(|&other| other != player);
-            MemberRange { player, game, status, is_public, is_seated, on_turn, beside }
+            MemberRange {
+                player,
+                game,
+                status,
+                is_public,
+                is_seated,
+                on_turn,
+                beside,
+                invited,
+                creator,
+            }
         };
         // First the public matches, and then the others, which only their members see.
-        match caller.filter(|_| on_turn).or(filter.player) {
+        match seated.or(filter.player) {
             Some(player) => member.push(range(player, true, true)),
-            None => public.push(PublicRange { game, status }),
+            None => public.push(PublicRange { game, status, creator }),
         }
         if let Some(caller) = caller {
             member.push(range(caller, false, true));
-            if !on_turn && filter.player != Some(caller) {
+            if seated.is_none() && filter.player != Some(caller) {
                 member.push(range(caller, false, false));
             }
         }

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use actix_web::{HttpRequest, get};
-use kharman_domain::app::ScorePoint;
 use kharman_domain::app::store::ListFilter;
+use kharman_domain::app::{Error, ScorePoint, Session};
 use kharman_domain::game::Seat;
 use kharman_domain::json::Invalid;
 use kharman_domain::matches::{Event, MatchId, Seq, Sight, Snapshot, Status, Summary};
@@ -164,8 +164,10 @@ pub(super) struct ListParams {
     game: Option<GameId>,
     /// Only matches with this status.
     status: Option<Status>,
-    /// Only matches in which this player holds a seat or an invitation.
-    player: Option<PlayerId>,
+    /// Only matches in which this player holds a seat or an invitation: an id, or with a token `me`.
+    // It has no pattern, because the check of compatibility takes even a wider one for a break.
+    #[param(value_type = Option<String>)]
+    player: Option<Whom>,
     /// Only matches in which you are to move. Needs a token.
     my_turn: Option<bool>,
     /// The most matches to send.
@@ -175,6 +177,36 @@ pub(super) struct ListParams {
     /// The `next_cursor` of the page before.
     #[param(value_type = Option<String>, pattern = "^[0-9a-f]{32}$")]
     cursor: Option<MatchId>,
+    /// Only matches to which you are invited, and have not answered. Needs a token.
+    invited: Option<bool>,
+    /// Only matches that this player made: an id, or with a token `me`.
+    #[param(value_type = Option<String>, pattern = "^([0-9a-f]{32}|me)$")]
+    creator: Option<Whom>,
+}
+
+/// A player as a filter names them.
+#[derive(Deserialize)]
+#[serde(try_from = "String")]
+enum Whom {
+    Me,
+    Player(PlayerId),
+}
+
+impl TryFrom<String> for Whom {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        match &*text {
+            "me" => Ok(Self::Me),
+            id => id.parse().map(Self::Player).map_err(|not_hex| format!("{not_hex}, or `me`")),
+        }
+    }
+}
+
+impl Whom {
+    fn id(self, session: Session) -> Result<PlayerId, Error> {
+        if let Self::Player(id) = self { Ok(id) } else { session.player() }
+    }
 }
 
 /// A page of matches, newest first.
@@ -191,7 +223,7 @@ struct MatchPage {
 /// Public matches and your own, newest first.
 #[utoipa::path(tag = "matches", params(ListParams), responses(
     (status = 200, description = "One page.", body = MatchPage),
-    (status = 403, description = "`forbidden`: the operator has no turn."),
+    (status = 403, description = "`forbidden`: the operator is not a player."),
 ))]
 #[get("/v1/matches")]
 pub(super) async fn list_matches(
@@ -205,7 +237,9 @@ pub(super) async fn list_matches(
     let mut filter = ListFilter::newest(limit + 1);
     filter.game = params.game;
     filter.status = params.status;
-    filter.player = params.player;
+    filter.player = params.player.map(|whom| whom.id(session)).transpose()?;
+    filter.creator = params.creator.map(|whom| whom.id(session)).transpose()?;
+    filter.invited = params.invited.unwrap_or_default();
     filter.my_turn = params.my_turn.unwrap_or_default();
     filter.before = params.cursor;
     found_in_bulk(&state, &request, async move |node| {

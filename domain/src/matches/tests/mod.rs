@@ -2,6 +2,7 @@
 
 mod clocks;
 mod play;
+mod ratings;
 mod seating;
 
 use std::time::Duration;
@@ -53,9 +54,13 @@ type Outcome = Result<Vec<Value>, Rejection>;
 
 impl Scene {
     pub(crate) fn new(terms: Blueprint) -> Self {
+        Self::made_by(player(0), terms)
+    }
+
+    fn made_by(creator: PlayerId, terms: Blueprint) -> Self {
         let (id, secret) = (MatchId::from([7; 16]), Secret::from([9; 32]));
         let now = Timestamp::from_millis(1_900_000_000_000);
-        let creation = terms.settle(id, player(0), &secret).unwrap();
+        let creation = terms.settle(id, creator, &secret).unwrap();
         let Change { state, records, .. } = Change::create(creation, secret, now, &[]).unwrap();
         Self { state, log: Log { id, secret, records }, now }
     }

@@ -10,6 +10,18 @@ FROM (
             ORDER BY match_id DESC LIMIT $4
         )
     )) AS newest
+    WHERE wanted.value ->> 'creator' IS NULL
+    UNION
+    SELECT newest.value
+    FROM jsonb_each($1) AS wanted, json_each((
+        SELECT json_group_array(match_id) FROM (
+            SELECT match_id FROM listings INDEXED BY public_listings_by_creator
+            WHERE is_public = 1 AND game = wanted.value ->> 'game' AND status = wanted.value ->> 'status'
+                AND substr(outline, instr(outline, '"creator":"') + 11, 32) = wanted.value ->> 'creator'
+                AND match_id < $3
+            ORDER BY match_id DESC LIMIT $4
+        )
+    )) AS newest
     UNION
     SELECT newest.value
     FROM jsonb_each($2) AS wanted, json_each((
@@ -23,6 +35,11 @@ FROM (
                 AND (wanted.value ->> 'beside' IS NULL OR 1 = (
                     SELECT is_seated FROM members
                     WHERE match_id = member.match_id AND player = wanted.value ->> 'beside'
+                ))
+                AND (NOT wanted.value ->> 'invited' OR plays = 0)
+                AND (wanted.value ->> 'creator' IS NULL OR wanted.value ->> 'creator' = (
+                    SELECT substr(outline, instr(outline, '"creator":"') + 11, 32) FROM listings
+                    WHERE match_id = member.match_id
                 ))
             ORDER BY match_id DESC LIMIT $4
         )
