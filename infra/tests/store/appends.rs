@@ -3,7 +3,7 @@
 use futures_util::FutureExt;
 use futures_util::future::try_join_all;
 use kharman_domain::app::store::Appended::{Conflict, KeyTaken, Stored, TokenRevoked};
-use kharman_domain::app::store::{Amendment, Base, Claim, EventStore, PlayerStore, RetryKey};
+use kharman_domain::app::store::{Amendment, Base, Claim, RetryKey};
 use kharman_domain::matches::Seq;
 use kharman_domain::player::{Name, TokenHash};
 

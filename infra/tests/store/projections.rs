@@ -1,7 +1,7 @@
 //! The finishing order, and what follows from the events.
 
 use futures_util::future::try_join_all;
-use kharman_domain::app::store::{Count, EventStore, FigureStore, ListingStore, Place, Rated};
+use kharman_domain::app::store::{Count, Place, Rated};
 use kharman_domain::stats::Rating;
 
 use crate::rig::{Rig, resignation, start};

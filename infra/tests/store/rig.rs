@@ -6,8 +6,8 @@ use std::time::Duration;
 use std::{env, process};
 
 use chrono::{DateTime, Utc};
-use kharman_domain::app::store::{Append, Base};
-use kharman_domain::app::{App, Ports, WallClock};
+use kharman_domain::app::store::{Append, Base, Store};
+use kharman_domain::app::{App, Ports, Signer, WallClock};
 use kharman_domain::game::Seat;
 use kharman_domain::matches::{
     Blueprint, Change, Clock, EventData, ForfeitReason, Match, SeatRequest,
@@ -18,11 +18,13 @@ use parking_lot::Mutex;
 use sqlx::{AssertSqlSafe, Connection, PgConnection, SqliteConnection};
 use tempfile::TempDir;
 
+use crate::memory::{Memory, Unsigned};
+
 pub(crate) const ME: SeatRequest = SeatRequest::Me {};
 pub(crate) const START: Timestamp = Timestamp::from_millis(1_900_000_000_000);
 
 pub(crate) struct Rig {
-    pub(crate) store: Arc<SqlStore>,
+    pub(crate) store: Arc<dyn Store>,
     pub(crate) app: Arc<App>,
     clock: Arc<StoppedClock>,
     url: String,
@@ -54,18 +56,26 @@ impl Rig {
 
     async fn open(url: &str, dir: Option<TempDir>) -> Self {
         let store = SqlStore::open(url, Opening::OrCreate, Meters::default()).await.unwrap();
-        let store = Arc::new(store);
+        let signer = Arc::new(store.signer().await.unwrap());
+        Self { url: url.to_owned(), _dir: dir, ..Self::on(Arc::new(store), signer) }
+    }
+
+    pub(crate) fn memory() -> Self {
+        Self::on(Arc::new(Memory::default()), Arc::new(Unsigned))
+    }
+
+    fn on(store: Arc<dyn Store>, signer: Arc<dyn Signer>) -> Self {
         let start = DateTime::from_timestamp_millis(START.millis()).unwrap();
         let clock = Arc::new(StoppedClock(start.into()));
         let ports = Ports {
             store: store.clone(),
             clock: clock.clone(),
             randomness: Arc::new(SystemRandomness),
-            signer: Arc::new(store.signer().await.unwrap()),
+            signer,
             thinkers: Arc::new(ThinkerPool::start().unwrap()),
             chores: tokio::sync::mpsc::channel(1).0,
         };
-        Self { store, app: App::new(ports, None), clock, url: url.to_owned(), _dir: dir }
+        Self { store, app: App::new(ports, None), clock, url: String::new(), _dir: None }
     }
 
     /// Runs SQL behind the store's back.
