@@ -36,6 +36,9 @@ impl Node {
         more.agenda = Some(store.clone());
         more.finishing_order = Some(store.clone());
         more.accounts = Some(store.clone());
+        more.arrangements = Some(store.clone());
+        more.changes = Some(store.clone());
+        more.seeks = Some(store.clone());
         more.ratings = Some(store.clone());
         let app = App::with(ports, more, operator_token);
 

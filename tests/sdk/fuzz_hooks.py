@@ -55,6 +55,9 @@ def spare_token() -> Any:
     return SERVER.call("create_token", TOKEN, {"name": "Spare", "scope": "read"})
 
 
+SEEK = SERVER.call("create_seek", TOKEN, {"game": GAMES[0]})["id"]
+
+
 def match_for(operation: str, body: Any) -> Any:
     game = DICE.choice(GAMES)
     # The stream of a live match would never end.
@@ -84,6 +87,8 @@ def make_real(case: Case[Any], operation: str) -> None:
             path["id"] = spare["id"]
     elif case.operation.path.startswith("/v1/players") and is_id(path.get("id")):
         path["id"] = OTHER
+    elif operation in ("get_seek", "cancel_seek") and is_id(path["id"]):
+        path["id"] = SEEK
     elif is_id(path.get("id")):
         path["id"] = match_for(operation, case.body)["id"]
 
@@ -95,7 +100,9 @@ def make_real(case: Case[Any], operation: str) -> None:
 def make_acceptable(case: Case[Any], operation: str, body: dict[str, Any]) -> None:
     """Chance alone would seldom name a game, a position or a legal move."""
     case.headers.pop("Idempotency-Key", None)
-    if operation == "create_match":
+    if operation == "create_seek":
+        case.body = body | {"game": DICE.choice(GAMES), "rules_version": 1, "players": 2}
+    elif operation == "create_match":
         case.body = body | {"game": DICE.choice(GAMES), "rules_version": 1}
     elif operation == "fork_match":
         case.body = body | {"at": DICE.randrange(2, 14)}
@@ -120,12 +127,17 @@ def before_call(_: HookContext, case: Case[Any], kwargs: dict[str, Any]) -> None
     # A long poll for an event that has not come would sit out its time.
     if all(str(case.query.get(name)).isdigit() for name in ("wait", "after")):
         case.query["after"] = 0
+    elif str(case.query.get("wait")) in map(str, range(1, 31)) and operation != "get_match":
+        case.query["wait"] = 0
 
 
 @schemathesis.hook
 def after_call(_: HookContext, case: Case[Any], response: Response) -> None:
     with Path("statuses.txt").open("a", encoding="utf-8") as log:
         print(case.operation.definition.raw["operationId"], response.status_code, file=log)
+    # A player may have only a few seeks.
+    if case.operation.path == "/v1/seeks" and response.status_code == 201:
+        SERVER.call("cancel_seek", TOKEN, id=response.json()["id"])
 
 
 @schemathesis.hook

@@ -17,6 +17,7 @@ from spec import SCHEMAS
 DEPENDENT = [
     "a name (cannot hold|needs a character|has 1 to)",
     "hex digits, or `me`",
+    "no cursor of a player's changes",
     "this player is (suspended|erased)",
     "no such (game|player)",
     "the latest rules of",

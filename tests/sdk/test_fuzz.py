@@ -23,5 +23,6 @@ def test_generated_requests_get_the_documented_answers(server: Server, tmp_path:
     assert run.returncode == 0
 
     answers = [line.split() for line in (tmp_path / "statuses.txt").read_text().splitlines()]
-    assert {name for name, status in answers if int(status) < 400} == set(OPERATIONS)
+    served = {name for name, status in answers if int(status) < 400}
+    assert served == set(OPERATIONS) - {"stream_changes"}
     assert server.send("get_me", token).is_success, "the token must have lasted to the end"

@@ -35,15 +35,29 @@ def test_the_shell_commands_work_in_order(server: Server) -> None:
     assert printed.endswith(f"{fork['id']}\n{match['id']}\n")
 
 
-@pytest.mark.parametrize("call", ["watch(url, id, show)", "follow(url, id, token, show)"])
-def test_a_stream_is_followed_to_the_end(server: Server, call: str) -> None:
+# A proxy whose first answer is 502, and which then passes everything on.
+PROXY = """
+    const http = require("node:http");
+    let isDown = true;
+    const proxy = http.createServer(({ url: path, headers }, answer) => {
+      if (isDown) return (isDown = false), answer.writeHead(502).end("Bad Gateway");
+      const relay = (it) => it.pipe(answer.writeHead(it.statusCode, it.headers));
+      http.get(server + path, { headers }, relay);
+    });"""
+
+
+@pytest.mark.parametrize("call", ["watch(url, id, show)", "follow(url, token, show)"])
+def test_a_stream_is_followed_to_the_end_through_a_bad_gateway(server: Server, call: str) -> None:
     token = server.register("Shirin")
     terms = {"game": "orchard", "seats": [{"kind": "me"}, {"kind": "bot", "level": "easy"}]}
     match = server.call("create_match", token, terms)["id"]
-    script = f"""{code("js")}
-        const [url, id, token] = {json.dumps([server.url, match, token])};
+    script = f"""{code("js")}{PROXY}
+        const [server, id, token] = {json.dumps([server.url, match, token])};
         const show = (match) => console.log(match.status, match.seat ?? "spectator");
-        {call};"""
+        proxy.listen(0, "127.0.0.1", () => {{
+          const url = `http://127.0.0.1:${{proxy.address().port}}`;
+          {call};
+        }});"""
     viewer = "0" if "token" in call else "spectator"
     command = ["node", "--experimental-eventsource", "--no-warnings", "--eval", script]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as node:
@@ -51,7 +65,6 @@ def test_a_stream_is_followed_to_the_end(server: Server, call: str) -> None:
             assert node.stdout
             assert node.stdout.readline() == f"playing {viewer}\n"
             server.call("resign_match", token, id=match)
-            assert node.communicate(timeout=60)[0] == f"finished {viewer}\n"
-            assert node.returncode == 0
+            assert node.stdout.readline() == f"finished {viewer}\n"
         finally:
             node.kill()

@@ -70,6 +70,17 @@ def tell(server: Server, examples: Examples) -> Examples:
         server.call(command, rival["token"], id=rated)
     show("get_rating_history", id=player, game="orchard")
     show("get_records", id=player, game="orchard")
+    show("rematch", id=rated)
+    server.call("leave_match", rival["token"], id=told["rematch"]["200"]["id"])
+    cursor = server.call("list_changes", token)["cursor"]
+    seek = show("create_seek")["id"]
+    show("list_seeks")
+    show("cancel_seek", id=seek)
+    server.call("create_seek", rival["token"], examples["create_seek"]["request"])
+    seek = server.call("create_seek", token, examples["create_seek"]["request"])
+    show("get_seek", id=seek["id"])
+    server.call("leave_match", token, id=seek["match"])
+    show("list_changes", cursor=cursor)
     server.call("block_player", token, id=rival["id"])
     show("list_blocks")
     show("rotate_token")
@@ -82,6 +93,7 @@ def steady(examples: Examples) -> str:
     """The examples without what differs from run to run: ids, hashes and times."""
     text = json.dumps(examples, indent=1, sort_keys=True)
     text = re.sub(r'"[0-9a-f]{32,}"', lambda digits: f"hex{len(digits[0]) - 2}", text)
+    text = re.sub(r'"cursor": "\w+_[\w-]+"', "cursor", text)
     return re.sub(r'"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z"', "time", text)
 
 

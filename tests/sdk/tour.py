@@ -23,6 +23,7 @@ def take(client: Client) -> None:
             look_back(client, host["token"], finished)
     come_and_go(client, host["token"], guest)
     play_rated(client, host["token"], guest["token"])
+    meet(client, host["token"], guest["token"])
     manage(client, host, guest["id"])
     browse(client, guest)
 
@@ -107,6 +108,26 @@ def manage(client: Client, player: Any, other: str) -> None:
     for suspended in (True, False):
         profile = client.call("amend_player", OPERATOR, {"suspended": suspended}, id=player["id"])
         assert profile.get("suspended", False) is suspended
+
+
+def meet(client: Client, host: str, guest: str) -> None:
+    """A seek, its match as a change, and a rematch."""
+    cursor = client.once("list_changes", guest, limit=200)["cursor"]
+    terms = {"game": "villagers", "join_within": 600, "expires_in": 600}
+    seek = client.call("create_seek", host, terms)
+    assert client.call("list_seeks", None, game="villagers")["items"][0]["waiting"] == 1
+    client.call("create_seek", guest, terms)
+    match = client.call("get_seek", host, id=seek["id"], wait=1)["match"]
+    assert client.call("cancel_seek", host, id=seek["id"])["status"] == "matched"
+    [invitation] = client.once("list_changes", guest, cursor=cursor)["items"]
+    assert invitation["id"] == match
+    assert "join_by" in invitation
+    for token in (host, guest):
+        client.call("join_match", token, id=match)
+    client.call("resign_match", guest, id=match)
+    rematch = client.call("rematch", host, {"entropy": "ab" * 32}, id=match)
+    assert client.call("get_match", None, id=match)["rematch"] == rematch["id"]
+    client.call("leave_match", guest, id=rematch["id"])
 
 
 def browse(client: Client, player: Any) -> None:

@@ -196,6 +196,8 @@ impl From<Error> for Problem {
             Error::Rejected(Rejection::Stale(seq)) => {
                 Self { seq: Some(seq), ..Self::new(code, error) }
             }
+            Error::KeepsFailingToJoin(wait) => Self::new(code, error)
+                .retry_after((wait.as_secs() + 1).try_into().unwrap_or(u32::MAX)),
             _ if code == Code::RateLimited => Self::new(code, error).retry_after(10),
             _ if code == Code::Unavailable => Self::failure(&error),
             _ => Self::new(code, error),

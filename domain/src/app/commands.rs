@@ -5,27 +5,31 @@ use std::sync::Arc;
 
 use tokio::sync::Mutex;
 
+use super::arranger::Arranger;
 use super::journal::{Acted, Matches};
 use super::retry::Author;
-use super::store::{Base, Freshness, ListFilter, ListingStore};
+use super::store::{Freshness, ListFilter, ListingStore};
 use super::{Block, Error, ErrorKind, Permissions, Randomness, Retry, Session, WallClock, ports};
 use crate::json::Invalid;
 use crate::matches::{
-    Blueprint, Change, Clock, Command, Creation, Match, MatchId, Occupant, Rejection, SeatRequest,
-    Seq, Snapshot, Status, Visibility,
+    Blueprint, Clock, Command, Creation, Match, MatchId, Occupant, Rejection, SeatRequest, Seq,
+    Snapshot, Status, Visibility,
 };
 use crate::player::{Caller, PlayerId, name_of};
 use crate::proof::Secret;
+use crate::time::Timestamp;
 
 /// How many matches with bots one player may have created that are not over.
 const MOST_BOT_MATCHES: u64 = 100;
 
+pub(super) type Committed = Result<(Arc<Match>, Option<Acted>), Error>;
 type Outcome = Result<(Arc<Match>, Acted), Error>;
 
 /// All that callers do to matches.
 pub struct Commands {
     pub(super) matches: Arc<Matches>,
     pub(super) listings: Arc<dyn ListingStore>,
+    pub(super) arranger: Option<Arc<Arranger>>,
     pub(super) permissions: Arc<dyn Permissions>,
     pub(super) clock: Arc<dyn WallClock>,
     pub(super) randomness: Arc<dyn Randomness>,
@@ -74,15 +78,22 @@ impl Commands {
         retry: Option<&Retry>,
     ) -> Result<Snapshot, Error> {
         let author = Author { session, retry };
-        let decide = |state: &Match, _| state.decide(session.caller(), command);
-        let changed = async {
-            if let Command::Join { .. } = command {
-                self.check_welcome(session.caller(), id).await?;
-            }
-            self.matches.change(author, id, decide).await
-        };
-        let changed = changed.await;
-        self.answer(author, changed.map(|(state, acted)| (state, acted.unwrap_or_default()))).await
+        self.conclude(author, self.carry_out(author, id, command).await).await
+    }
+
+    async fn carry_out(&self, author: Author<'_>, id: MatchId, command: Command) -> Committed {
+        let caller = author.session.caller();
+        let decide = |state: &Match, _| state.decide(caller, command);
+        if let Command::Join { .. } = command {
+            self.check_welcome(caller, id).await?;
+        }
+        if let Some(arranger) = &self.arranger
+            && !matches!(command, Command::Play { .. } | Command::Resign { .. })
+        {
+            // Boxed, or every move's future would have room for it.
+            return Box::pin(arranger.seat(author, id, command)).await;
+        }
+        self.matches.change(author, id, decide).await
     }
 
     /// Gives up every seat and invitation that a player has in a match that can be read.
@@ -113,19 +124,20 @@ impl Commands {
             Ok(creator) => creator,
             Err(refusal) => return Err(blueprint.check().map_or_else(Error::from, |()| refusal)),
         };
-        let now = self.clock.now();
-        let id = MatchId::new(now, u128::from_be_bytes(ports::random(&*self.randomness)?));
+        let id = ports::new_id(&*self.clock, &*self.randomness)?;
+        let now = Timestamp::from(self.clock.now());
+        let join_within = blueprint.join_within;
         let secret = Secret::from(ports::random(&*self.randomness)?);
         let creation = blueprint.settle(id, creator, &secret)?;
         self.check_guests(&creation).await?;
         let _in_line =
             if creation.has_bots() { Some(self.reserve_bots(creator).await?) } else { None };
 
-        let journal = &self.matches.journal;
-        let inherited = journal.inheritance(creation.fork).await?;
-        let change = Change::create(creation, secret, now.into(), &inherited)?;
-        let stored = journal.commit(author, change, Base::New(secret)).await?;
-        stored.inspect(|(state, _)| self.matches.created(state)).ok_or(Error::Contended)
+        if let Some(within) = join_within {
+            let arranger = self.arranger.as_ref().ok_or_else(|| Error::no_port("arrangements"))?;
+            arranger.set_deadline(id, now + within.duration()).await?;
+        }
+        self.matches.create(author, creation, secret, now).await?.ok_or(Error::Contended)
     }
 
     /// Refuses an invitation that its guest could not take up, or does not want.
@@ -178,13 +190,33 @@ impl Commands {
         Ok(in_line)
     }
 
+    /// Answers a request that may have changed nothing.
+    pub(super) async fn conclude(
+        &self,
+        author: Author<'_>,
+        changed: Committed,
+    ) -> Result<Snapshot, Error> {
+        let outcome = match changed {
+            Ok((state, Some(acted))) => Ok((state, acted)),
+            Ok((state, None)) => {
+                let players = self.matches.journal.names(&state).await?;
+                Ok((state, Acted { seat: None, players }))
+            }
+            Err(failure) => Err(failure),
+        };
+        self.answer(author, outcome).await
+    }
+
     /// Answers a request, or the earlier one that it repeats.
     async fn answer(&self, author: Author<'_>, outcome: Outcome) -> Result<Snapshot, Error> {
         let (state, Acted { seat, players }) = match outcome {
             Ok(outcome) => outcome,
             Err(failure) => self.recall(author, failure).await?,
         };
-        Ok(state.snapshot(state.viewpoint_after_command(author.session.caller(), seat), &players))
+        let viewpoint = state.viewpoint_after_command(author.session.caller(), seat);
+        // The events are stored, so a failure to read the deadline must not become the answer.
+        let join_by = self.matches.journal.join_by(state.id(), state.status()).await;
+        Ok(Snapshot { join_by: join_by.unwrap_or_default(), ..state.snapshot(viewpoint, &players) })
     }
 
     async fn recall(&self, author: Author<'_>, failure: Error) -> Outcome {

@@ -8,6 +8,7 @@ use async_trait::async_trait;
 
 use super::Error;
 use crate::matches::{MatchId, Seq};
+use crate::player::PlayerId;
 
 /// Work to be run to its end, beside everything else.
 pub type Job = Pin<Box<dyn Future<Output = ()> + Send>>;
@@ -54,4 +55,6 @@ pub enum Chore {
     Tend(MatchId),
     /// Another node has appended.
     Notice(MatchId, Seq),
+    /// Another node has changed a match or a seek of this player's.
+    Wake(PlayerId),
 }

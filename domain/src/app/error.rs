@@ -61,6 +61,18 @@ pub enum Error {
     /// This player blocks the caller.
     #[error("player {0} blocks you")]
     BlockedBy(PlayerId),
+    /// There is no such seek among the caller's.
+    #[error("you have no such seek; check the id")]
+    NoSuchSeek,
+    /// The caller has as many seeks as one player may.
+    #[error("you have {0} seeks that are waiting, or whose matches are; cancel or join one first")]
+    TooManySeeks(u32),
+    /// The caller may seek again after this long.
+    #[error("you have failed to join the matches of your last seeks; wait for Retry-After")]
+    KeepsFailingToJoin(Duration),
+    /// This player can be asked to no match.
+    #[error("player {0} is erased or suspended")]
+    Absent(PlayerId),
     /// An account said no.
     #[error(transparent)]
     Denied(#[from] Denial),
@@ -116,8 +128,10 @@ impl Error {
         match self {
             Self::Unauthorized => ErrorKind::Unauthorized,
             Self::KeyReused => ErrorKind::KeyReused,
-            Self::TooManyBotMatches(_) => ErrorKind::OverLimit,
-            Self::NoSuchPlayer => ErrorKind::NotFound,
+            Self::TooManyBotMatches(_) | Self::TooManySeeks(_) | Self::KeepsFailingToJoin(_) => {
+                ErrorKind::OverLimit
+            }
+            Self::NoSuchPlayer | Self::NoSuchSeek => ErrorKind::NotFound,
             Self::Unreadable(..) | Self::Damaged(..) => ErrorKind::DamagedMatch,
             Self::Unavailable(_) => ErrorKind::Database,
             Self::Contended => ErrorKind::Contention,
@@ -125,7 +139,9 @@ impl Error {
             Self::Stalled(_) => ErrorKind::Stall,
             Self::ClockJumped(_) => ErrorKind::ClockJump,
             Self::Internal(_) => ErrorKind::Internal,
-            Self::BeyondScope(_) | Self::Suspended | Self::BlockedBy(_) => ErrorKind::Forbidden,
+            Self::BeyondScope(_) | Self::Suspended | Self::BlockedBy(_) | Self::Absent(_) => {
+                ErrorKind::Forbidden
+            }
             Self::Denied(denial) => match denial {
                 Denial::NoSuchToken => ErrorKind::NotFound,
                 Denial::LastFullToken => ErrorKind::Forbidden,
@@ -162,6 +178,11 @@ impl Error {
             passing if passing.is_passing() => Unavailable(passing.to_string()).into(),
             other => other,
         }
+    }
+
+    /// The node was put together without one of [`MorePorts`](super::MorePorts).
+    pub(super) fn no_port(name: &str) -> Self {
+        Self::Internal(format!("this node has no port for {name}"))
     }
 
     /// Names the match whose log could not be read.

@@ -121,6 +121,7 @@ pub struct Feed {
 pub struct Batch {
     update: Arc<Update>,
     viewpoint: Viewpoint,
+    join_by: Option<Timestamp>,
     last_outage: Timestamp,
 }
 
@@ -133,7 +134,8 @@ impl Batch {
             return Arc::clone(bytes);
         }
         let events: Vec<_> = events.iter().map(|it| it.seen_by(self.viewpoint.viewer())).collect();
-        let snapshot = state.snapshot(self.viewpoint, players).with_grace(self.last_outage);
+        let mut snapshot = state.snapshot(self.viewpoint, players).with_grace(self.last_outage);
+        snapshot.join_by = self.join_by;
         let bytes = Arc::from(render(&events, &snapshot));
         rendered.push((self.viewpoint, Arc::clone(&bytes)));
         bytes
@@ -169,9 +171,10 @@ impl Feed {
         let journal = &self.matches.journal;
         self.session.confirm(&*journal.players, Freshness::Recent).await?;
         let viewpoint = update.state.viewpoint(self.session.caller(), self.sight, Seats::NONE)?;
+        let join_by = journal.join_by(self.id, update.state.status()).await?;
         self.cursor = update.state.seq();
         self.seen = Some(Arc::clone(&update.state));
-        Ok(Batch { update, viewpoint, last_outage: journal.uptime.last_shared_outage() })
+        Ok(Batch { update, viewpoint, join_by, last_outage: journal.uptime.last_shared_outage() })
     }
 
     async fn catch_up(&self) -> Result<Arc<Update>, Error> {

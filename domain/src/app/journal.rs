@@ -5,15 +5,18 @@ use std::sync::Arc;
 use tokio::sync::mpsc;
 
 use super::hub::Hub;
+use super::listeners::Listeners;
 use super::retry::Author;
 use super::runner::{Aggregate, Journal, Runner};
 use super::store::{Append, Appended, Base, EventStore, Freshness, PlayerStore, Unavailable};
 use super::uptime::Uptime;
-use super::{Chore, Error};
+use super::{ArrangementStore, Chore, Error};
 use crate::game::Seat;
-use crate::matches::{Change, Event, EventData, Fork, Log, Match, MatchId, Rejection, Seq, Status};
+use crate::matches::{
+    Change, Creation, Event, EventData, Fork, Log, Match, MatchId, Rejection, Seq, Snapshot, Status,
+};
 use crate::player::Player;
-use crate::proof::EventHash;
+use crate::proof::{EventHash, Secret};
 use crate::registry::Move;
 use crate::time::Timestamp;
 
@@ -23,12 +26,13 @@ pub(super) struct MatchJournal {
     pub(super) events: Arc<dyn EventStore>,
     pub(super) players: Arc<dyn PlayerStore>,
     pub(super) uptime: Arc<Uptime>,
+    pub(super) arrangements: Option<Arc<dyn ArrangementStore>>,
     pub(super) hub: Hub,
+    pub(super) listeners: Arc<Listeners>,
     pub(super) chores: mpsc::Sender<Chore>,
 }
 
 /// What is needed beside the match to answer a command.
-#[derive(Default)]
 pub(super) struct Acted {
     /// The seat for which the command acted.
     pub(super) seat: Option<Seat>,
@@ -88,7 +92,44 @@ impl Journal for MatchJournal {
     }
 }
 
+impl Matches {
+    /// Stores a new match; `None` if its id is taken.
+    pub(super) async fn create(
+        &self,
+        author: Author<'_>,
+        creation: Creation,
+        secret: Secret,
+        now: Timestamp,
+    ) -> Result<Option<(Arc<Match>, Acted)>, Error> {
+        let inherited = self.journal.inheritance(creation.fork).await?;
+        let change = Change::create(creation, secret, now, &inherited)?;
+        let stored = self.journal.commit(author, change, Base::New(secret)).await?;
+        Ok(stored.inspect(|(state, _)| self.created(state)))
+    }
+}
+
 impl MatchJournal {
+    /// Adds to a match's latest snapshot what its log does not hold. One in play needs no read.
+    pub(super) async fn as_of_now(&self, mut snapshot: Snapshot) -> Result<Snapshot, Error> {
+        snapshot.join_by = self.join_by(snapshot.id, snapshot.status).await?;
+        if let Some(store) = self.arrangements.as_ref().filter(|_| snapshot.status.is_over()) {
+            snapshot.rematch = store.rematch(snapshot.id).await?;
+        }
+        Ok(snapshot.with_grace(self.uptime.last_shared_outage()))
+    }
+
+    /// The deadline to join a match, if it has one and is open.
+    pub(super) async fn join_by(
+        &self,
+        id: MatchId,
+        status: Status,
+    ) -> Result<Option<Timestamp>, Error> {
+        let Some(store) = self.arrangements.as_ref().filter(|_| status == Status::Open) else {
+            return Ok(None);
+        };
+        Ok(store.arrangement(id).await?.map(|arrangement| arrangement.join_by))
+    }
+
     pub(super) async fn log(&self, id: MatchId) -> Result<Log, Error> {
         Ok(self.events.log(id).await?.ok_or(Rejection::NotFound)?)
     }
@@ -126,7 +167,7 @@ impl MatchJournal {
     }
 
     /// The moves with which a fork starts.
-    pub(super) async fn inheritance(&self, fork: Option<Fork>) -> Result<Vec<(Seat, Move)>, Error> {
+    async fn inheritance(&self, fork: Option<Fork>) -> Result<Vec<(Seat, Move)>, Error> {
         let mut moves = Vec::new();
         if let Some(fork) = fork {
             let keep = |_: &Match, event: Event| {
@@ -141,7 +182,7 @@ impl MatchJournal {
     }
 
     /// Stores a change and then makes it known; `None` after a conflict.
-    pub(super) async fn commit(
+    async fn commit(
         &self,
         author: Author<'_>,
         Change { state, records, events }: Change,
@@ -153,6 +194,7 @@ impl MatchJournal {
             claim: author.claim(state.id(), state.seq(), seat),
             ..Append::new(base, records, &events, &state)
         };
+        let departed = append.departed.clone();
         match self.uptime.watch(self.events.append(append)).await {
             Ok(Appended::Stored) => {}
             Ok(Appended::Conflict) => return Ok(None),
@@ -167,8 +209,9 @@ impl MatchJournal {
             self.chores.try_send(Chore::Tend(state.id())).ok();
         }
         // The events are stored, so missing names must not turn the answer into a failure.
-        let players = self.players.players(&state.players(), Freshness::Recent).await;
-        let players = players.unwrap_or_default();
+        let seated = state.players();
+        let players = self.players.players(&seated, Freshness::Recent).await.unwrap_or_default();
+        self.listeners.wake(seated.into_iter().chain(departed));
         self.hub.publish(&state, events, &players);
         Ok(Some((state, Acted { seat, players })))
     }

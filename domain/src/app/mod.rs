@@ -23,8 +23,10 @@ pub mod store;
 mod account_editor;
 mod accounts;
 mod archive;
+mod arranger;
 mod blocks;
 mod bots;
+mod changes;
 mod clocks;
 mod commands;
 mod exports;
@@ -32,13 +34,16 @@ mod feed;
 mod hub;
 mod journal;
 mod lanes;
+mod listeners;
 pub mod maintenance;
 mod moderation;
 mod queries;
 mod rating_follower;
 mod ratings;
 mod rebuild;
+mod rematches;
 mod revocations;
+mod seeks;
 mod statistics;
 mod tokens;
 mod uptime;
@@ -50,7 +55,11 @@ mod node;
 
 pub use account_store::{AccountStore, Block, Holder, Permissions};
 pub use accounts::Accounts;
+pub use arranger::{Arrangement, ArrangementStore};
 pub use blocks::{Blocked, Blocks};
+pub use changes::{
+    ChangeCursor, ChangeFeed, ChangePage, ChangeStore, Changed, Changes, Horizon, NotACursor,
+};
 pub use commands::Commands;
 pub use duty::{Chore, Duty, Job, Round};
 pub use error::{Error, ErrorKind};
@@ -65,9 +74,13 @@ pub use queries::{Queries, ScorePoint};
 pub use rating_follower::{HistoryEntry, RatingPage, RatingStore, RecordEntry, Shelf};
 pub use ratings::{GameRating, Profile, Ranked, Ratings};
 pub use rebuild::{Rebuild, RepairStore};
+pub use rematches::Rematches;
 pub use retry::Retry;
 pub use revocations::{Revocation, Revocations};
 pub use scheduler::Tended;
+pub use seeks::{
+    Demand, NewSeek, Pool, Seek, SeekId, SeekStatus, SeekStore, SeekTerms, Seeks, Sought, Waiting,
+};
 pub use session::Session;
 pub use statistics::{Statistics, StatsFilter};
 pub use tokens::Tokens;
@@ -87,6 +100,8 @@ debug_by_name! {
     Accounts,
     App,
     Blocks,
+    ChangeFeed,
+    Changes,
     Commands,
     Exports,
     Feed,
@@ -97,7 +112,9 @@ debug_by_name! {
     Ratings,
     Rebuild,
     Revocations,
+    Rematches,
     Round,
+    Seeks,
     Statistics,
     Tokens,
 }

@@ -2,8 +2,11 @@
 
 use std::sync::Arc;
 
+use parking_lot::Mutex;
+
 use super::account_editor::AccountEditor;
 use super::archive::{Archive, OnNewer};
+use super::arranger::Arranger;
 use super::bots::Bots;
 use super::clocks::Clocks;
 use super::fallback::{Alone, NoAccounts};
@@ -14,12 +17,14 @@ use super::lanes::Lanes;
 use super::rating_follower::{Rater, Recount};
 use super::ratings::Source;
 use super::scheduler::Scheduler;
+use super::seeks::Matchmaker;
 use super::statistics::Counter;
 use super::uptime::Uptime;
 use super::withdrawals::Withdrawals;
 use super::{
-    Accounts, Blocks, Chore, Commands, Duty, Error, Exports, Feeds, Job, Moderation, MorePorts,
-    Ports, Queries, Ratings, Revocations, Shelf, Statistics, Tokens, WallClock,
+    Accounts, Blocks, Changes, Chore, Commands, Duty, Error, Exports, Feeds, Job, Moderation,
+    MorePorts, Ports, Queries, Ratings, Rematches, Revocations, Seeks, Shelf, Statistics, Tokens,
+    WallClock,
 };
 use crate::player::TokenHash;
 use crate::time::Timestamp;
@@ -38,6 +43,9 @@ pub struct App {
     pub exports: Exports,
     pub statistics: Statistics,
     pub ratings: Ratings,
+    changes: Option<Arc<Changes>>,
+    seeks: Option<Seeks>,
+    rematches: Option<Rematches>,
     pub(super) matches: Arc<Matches>,
     pub(super) clocks: Arc<Scheduler<Clocks>>,
     pub(super) bots: Arc<Scheduler<Bots>>,
@@ -54,7 +62,7 @@ impl App {
     /// Like [`App::new`], with what `more` ports allow.
     pub fn with(ports: Ports, more: MorePorts, operator_token: Option<&str>) -> Arc<Self> {
         let Ports { store, clock, randomness, signer, thinkers, chores } = ports;
-        let alone = Arc::new(Alone { events: store.clone(), last_outage: Default::default() });
+        let alone = Arc::new(Alone { events: store.clone(), last_outage: Mutex::default() });
         let agenda = more.agenda.unwrap_or_else(|| alone.clone());
         let order = more.finishing_order.unwrap_or(alone);
         let accounts = more.accounts.unwrap_or_else(|| Arc::new(NoAccounts(store.clone())));
@@ -64,11 +72,18 @@ impl App {
             events: store.clone(),
             players: store.clone(),
             uptime: uptime.clone(),
+            arrangements: more.arrangements.clone(),
             hub: Hub::default(),
+            listeners: Arc::default(),
             chores,
         };
         let matches = Arc::new(Matches::new(journal, clock.clone()));
+        let arranger = more.arrangements.map(|store| {
+            let (matches, clock, randomness) = (matches.clone(), clock.clone(), randomness.clone());
+            Arc::new(Arranger { store, matches, clock, randomness })
+        });
         let commands = Arc::new(Commands {
+            arranger: arranger.clone(),
             permissions: accounts.clone(),
             matches: matches.clone(),
             listings: store.clone(),
@@ -96,7 +111,7 @@ impl App {
         let counter = Follower::new(counter, order.clone());
         let mut duties: Vec<Arc<dyn Duty>> =
             vec![uptime, clocks.clone(), bots.clone(), feeds.clone(), counter.clone()];
-        let source = more.ratings.map_or(Source::Statistics(counter.clone()), |store| {
+        let source = more.ratings.clone().map_or(Source::Statistics(counter.clone()), |store| {
             let [live, draft] = [Shelf::Live, Shelf::Draft].map(|shelf| {
                 let rater = Rater { store: store.clone(), shelf, archive: archive.clone() };
                 Follower::new(rater, order.clone())
@@ -106,9 +121,18 @@ impl App {
         });
         duties.push(archive);
 
+        let changes = more.changes.map(|store| Arc::new(Changes::new(store, matches.clone())));
+        let matchmaker = more.seeks.zip(arranger.clone());
+        let matchmaker =
+            matchmaker.map(|(store, arranger)| Matchmaker::new(store, arranger, accounts.clone()));
+        duties.extend(changes.clone().map(|it| it as _));
+        duties.extend(arranger.clone().map(|it| Scheduler::new(it, clock.clone()) as _));
+        duties.extend(matchmaker.clone().map(|it| Scheduler::new(it, clock.clone()) as _));
+
         let (players, claims) = (store.clone(), store.clone());
         let editor = Arc::new(AccountEditor { store: accounts.clone(), players, claims });
         let withdrawals = Withdrawals {
+            matchmaker: matchmaker.clone(),
             store: accounts.clone(),
             commands: commands.clone(),
             clock: clock.clone(),
@@ -118,6 +142,11 @@ impl App {
         duties.push(revocations.clone());
 
         Arc::new(Self {
+            changes,
+            seeks: matchmaker
+                .zip(more.ratings)
+                .map(|(matchmaker, ratings)| Seeks { matchmaker, ratings }),
+            rematches: arranger.map(|arranger| Rematches { arranger, commands: commands.clone() }),
             tokens: Tokens { editor: editor.clone(), randomness: randomness.clone() },
             blocks: Blocks { editor: editor.clone() },
             moderation: Moderation {
@@ -147,6 +176,21 @@ impl App {
         })
     }
 
+    /// Players' changes, on a node that has the port for them.
+    pub fn changes(&self) -> Result<&Arc<Changes>, Error> {
+        self.changes.as_ref().ok_or_else(|| Error::no_port("changes"))
+    }
+
+    /// Seeks, on a node that has the ports for them.
+    pub fn seeks(&self) -> Result<&Seeks, Error> {
+        self.seeks.as_ref().ok_or_else(|| Error::no_port("seeks"))
+    }
+
+    /// Rematches, on a node that has the port for arrangements.
+    pub fn rematches(&self) -> Result<&Rematches, Error> {
+        self.rematches.as_ref().ok_or_else(|| Error::no_port("arrangements"))
+    }
+
     /// The time on this node.
     pub fn now(&self) -> Timestamp {
         self.clock.now().into()
@@ -174,6 +218,10 @@ impl App {
         match chore {
             Chore::Tend(id) => self.bots.wake(id),
             Chore::Notice(id, seq) => self.feeds.wake(id, seq),
+            Chore::Wake(player) => {
+                self.matches.journal.listeners.wake([player]);
+                None
+            }
         }
     }
 }

@@ -8,7 +8,11 @@ use chrono::{DateTime, Utc};
 use tokio::sync::mpsc;
 
 use super::store::{Store, Stored, Unavailable};
-use super::{AccountStore, Chore, Error, FinishingOrder, RatingStore};
+use super::{
+    AccountStore, ArrangementStore, ChangeStore, Chore, Error, FinishingOrder, RatingStore,
+    SeekStore,
+};
+use crate::matches::MatchId;
 use crate::proof::Signature;
 use crate::time::Timestamp;
 
@@ -32,6 +36,12 @@ pub struct MorePorts {
     pub agenda: Option<Arc<dyn Agenda>>,
     /// Without it followers read each log twice, and cannot tell their lag.
     pub finishing_order: Option<Arc<dyn FinishingOrder>>,
+    /// Without it no match has a deadline to join, a rematch or a seek behind it.
+    pub arrangements: Option<Arc<dyn ArrangementStore>>,
+    /// Without it a player's changes cannot be followed.
+    pub changes: Option<Arc<dyn ChangeStore>>,
+    /// Without it, or without arrangements or ratings, there are no seeks.
+    pub seeks: Option<Arc<dyn SeekStore>>,
     /// Without it ratings are kept with the statistics, and there is no history or record.
     pub ratings: Option<Arc<dyn RatingStore>>,
     /// Without it each player has one token, and nobody can be blocked or suspended.
@@ -65,6 +75,10 @@ pub trait Randomness: Debug + Send + Sync {
 pub(super) fn random<const N: usize>(source: &dyn Randomness) -> Result<[u8; N], Error> {
     let mut bytes = [0; N];
     source.fill(&mut bytes).map(|()| bytes).map_err(|failure| Error::Internal(failure.0))
+}
+
+pub(super) fn new_id(clock: &dyn WallClock, source: &dyn Randomness) -> Result<MatchId, Error> {
+    Ok(MatchId::new(clock.now(), u128::from_be_bytes(random(source)?)))
 }
 
 /// Signs exports with the key that all nodes share.

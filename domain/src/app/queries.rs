@@ -50,7 +50,7 @@ impl Queries {
     ) -> Result<Snapshot, Error> {
         let state = self.matches.current(id).await?;
         let snapshot = self.show(session, &state, &state, sight).await?;
-        Ok(snapshot.with_grace(self.matches.journal.uptime.last_shared_outage()))
+        self.matches.journal.as_of_now(snapshot).await
     }
 
     /// A match as it was just after event `at`.

@@ -52,6 +52,14 @@ impl Author<'_> {
         self.session.confirm(players, Freshness::Current).await.map(|()| claim)
     }
 
+    /// For a request that writes something else before it can claim its key.
+    pub(super) async fn check_key_is_free(self, claims: &dyn EventStore) -> Result<(), Error> {
+        match self.key() {
+            Some((key, _)) if claims.claim(&key).await?.is_some() => Err(Error::KeyReused),
+            _ => Ok(()),
+        }
+    }
+
     fn key(self) -> Option<(RetryKey, Fingerprint)> {
         let owner = self.session.caller().player();
         self.retry.map(|retry| (RetryKey { owner, key: retry.key.clone() }, retry.fingerprint))

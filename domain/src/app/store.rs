@@ -86,6 +86,10 @@ pub struct Append {
     pub outline: Option<Outline>,
     /// The match's game, if it now takes the next place in the finishing order.
     pub publish: Option<GameId>,
+    /// Every player for whom this is a change.
+    pub concerns: Vec<PlayerId>,
+    /// Those of them whose part in the match ends here, with the match or because they leave it.
+    pub departed: Vec<PlayerId>,
     /// A token that must still be valid.
     pub token: Option<TokenHash>,
     /// A retry key that must still be free.
@@ -96,7 +100,20 @@ impl Append {
     /// The `records` of the `events` that lead from `base` to `state`, with no token or key.
     pub fn new(base: Base, records: Vec<Record>, events: &[Event], state: &Match) -> Self {
         let only_moves = events.iter().all(|it| matches!(it.data, EventData::MovePlayed { .. }));
+        let leavers = events.iter().filter_map(|event| match event.data {
+            EventData::PlayerLeft { player, .. } => Some(player),
+            _ => None,
+        });
+        let mut concerns = state.players();
+        concerns.extend(leavers);
+        concerns.sort_unstable();
+        concerns.dedup();
+        let has_departed = |it: &PlayerId| {
+            !only_moves && (state.status().is_over() || !state.players().contains(it))
+        };
         Self {
+            departed: concerns.iter().copied().filter(has_departed).collect(),
+            concerns,
             id: state.id(),
             base,
             records,

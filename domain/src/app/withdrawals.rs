@@ -8,6 +8,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 
 use super::scheduler::Worker;
+use super::seeks::Matchmaker;
 use super::store::Stored;
 use super::{AccountStore, Commands, Error, Tended, WallClock};
 use crate::player::PlayerId;
@@ -21,12 +22,16 @@ const WRITES_SETTLE: Duration = Duration::from_secs(30);
 pub(super) struct Withdrawals {
     pub(super) store: Arc<dyn AccountStore>,
     pub(super) commands: Arc<Commands>,
+    pub(super) matchmaker: Option<Arc<Matchmaker>>,
     pub(super) clock: Arc<dyn WallClock>,
 }
 
 impl Withdrawals {
     /// Gives up all that the player holds. It is harmless to repeat.
     pub(super) async fn withdraw(&self, player: PlayerId) -> Result<(), Error> {
+        if let Some(matchmaker) = &self.matchmaker {
+            matchmaker.cancel(player, None).await?;
+        }
         self.commands.withdraw_everywhere(player).await
     }
 }

@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::chain::{Commitment, EventHash, Secret};
-use super::{Clock, EventData, Log, MatchId, Occupant, Rejection, SeatRequest, Seq, Status};
+use super::{
+    Clock, EventData, JoinWithin, Log, MatchId, Occupant, Rejection, SeatRequest, Seq, Status,
+};
 use crate::game::{DealSeed, RulesVersion};
 use crate::json::Invalid;
 use crate::player::{Caller, PlayerId};
@@ -127,6 +129,8 @@ pub struct Blueprint {
     pub clock: Clock,
     pub seed: Option<DealSeed>,
     pub fork: Option<Fork>,
+    /// It is kept beside the log, and not in it.
+    pub join_within: Option<JoinWithin>,
 }
 
 impl Blueprint {
@@ -142,6 +146,7 @@ impl Blueprint {
             clock: Clock::default(),
             seed: None,
             fork: None,
+            join_within: None,
         }
     }
 
@@ -191,6 +196,7 @@ impl Blueprint {
             clock,
             seed: Some(state.deal_seed()),
             fork,
+            join_within: None,
         })
     }
 

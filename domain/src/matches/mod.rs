@@ -4,6 +4,7 @@
 //! applied without judgement, so a later release can never lock a stored match.
 
 mod access;
+mod arrangement;
 pub(crate) mod chain;
 mod change;
 mod clock;
@@ -21,6 +22,7 @@ mod state;
 pub(crate) mod tests;
 
 pub use access::{Sight, Viewpoint};
+pub use arrangement::{Attendance, JoinWithin, Plan};
 pub use change::Change;
 pub use clock::Clock;
 pub use command::Command;

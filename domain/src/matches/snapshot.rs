@@ -65,6 +65,12 @@ pub struct Snapshot {
     /// Present once the match is aborted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub abort_reason: Option<AbortReason>,
+    /// While the match is open: when it is aborted unless everyone has joined, if it has such a time.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub join_by: Option<Timestamp>,
+    /// Present once the match is over and one of its players has asked for a rematch.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rematch: Option<MatchId>,
 }
 
 /// How a match came out.
@@ -160,6 +166,8 @@ impl Match {
             legal_moves: legal_moves.unwrap_or_default(),
             result: self.result().map(|result| (**result).clone()),
             abort_reason: self.abort_reason(),
+            join_by: None,
+            rematch: None,
         }
     }
 

@@ -138,3 +138,51 @@ END;
 CREATE INDEX public_listings_by_creator
 ON listings (substr(outline, instr(outline, '"creator":"') + 11, 32), game, status, match_id)
 WHERE is_public = 1;
+
+-- A player's changes. Those of a live match are found by `progress.stamp`.
+
+CREATE INDEX live_members ON members (player, match_id)
+WHERE is_seated = 1 AND status IN ('open', 'playing');
+
+-- A player's part in a match has ended, with the match or because they left it.
+CREATE TABLE departures (
+    player TEXT NOT NULL,
+    match_id TEXT NOT NULL,
+    stamp INTEGER NOT NULL,
+    PRIMARY KEY (player, match_id)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX departures_by_stamp ON departures (player, stamp, match_id);
+
+-- Matches with a deadline to join, and the seeks that lead to them.
+
+INSERT INTO players (id) VALUES ('00000000000000000000000000000000'); -- their creator
+
+CREATE TABLE arrangements (
+    match_id TEXT NOT NULL PRIMARY KEY,
+    join_by INTEGER NOT NULL,
+    plan TEXT, -- the terms as JSON, unless a player creates the match
+    rematch_of TEXT UNIQUE,
+    due_at INTEGER -- NULL once the match has started or been aborted
+) STRICT, WITHOUT ROWID;
+CREATE INDEX arrangements_by_due ON arrangements (due_at, match_id) WHERE due_at IS NOT NULL;
+
+CREATE TABLE seeks (
+    id TEXT NOT NULL PRIMARY KEY,
+    player TEXT NOT NULL,
+    game TEXT NOT NULL,
+    pool TEXT NOT NULL, -- a hash of the terms
+    terms TEXT NOT NULL,
+    mu REAL NOT NULL,
+    created_at INTEGER NOT NULL,
+    expires_at INTEGER NOT NULL,
+    status TEXT NOT NULL,
+    match_id TEXT,
+    is_live INTEGER NOT NULL, -- while it is waiting, or its match is
+    due_at INTEGER NOT NULL, -- while it is waiting
+    missed_at INTEGER -- when its player failed to join its match
+) STRICT, WITHOUT ROWID;
+CREATE INDEX waiting_seeks ON seeks (pool, due_at) WHERE status = 'waiting';
+CREATE INDEX seeks_by_due ON seeks (due_at) WHERE status = 'waiting';
+CREATE INDEX live_seeks ON seeks (player) WHERE is_live = 1;
+CREATE INDEX seeks_by_match ON seeks (match_id) WHERE is_live = 1;
+CREATE INDEX missed_seeks ON seeks (player, missed_at) WHERE missed_at IS NOT NULL;

@@ -76,7 +76,7 @@ fn statement(account: &Account, edit: &Edit) -> Statement {
     }
 }
 
-fn claiming((key, claim): (RetryKey, Claim)) -> Statement {
+pub(super) fn claiming((key, claim): (RetryKey, Claim)) -> Statement {
     let Claim { fingerprint, id, seq, .. } = claim;
     sql(CLAIM, params![owner(&key), key.key, fingerprint.as_bytes(), id, seq])
 }

@@ -10,7 +10,7 @@ use super::database::Database;
 use super::error::{Result, StoreError};
 use super::roster::Roster;
 use super::rows::{
-    EventRow, FinishRow, ListingRow, MemberRow, ProgressRow, RetryKeyRow, SecretRow,
+    DepartureRow, EventRow, FinishRow, ListingRow, MemberRow, ProgressRow, RetryKeyRow, SecretRow,
 };
 use super::statement::{Dialects, Param, Statement, dialects};
 
@@ -78,5 +78,6 @@ fn statement(batch: &[&Append]) -> Result<Statement> {
         Param::json(outlines().map(ListingRow::new).collect::<Result<Vec<_>>>()?)?,
         Param::json(outlines().flat_map(MemberRow::all))?,
         Param::json(finishes)?,
+        Param::json(appends().flat_map(DepartureRow::all))?,
     ]))
 }

@@ -40,8 +40,17 @@ impl Connection {
         Ok(self)
     }
 
-    pub(super) async fn commit(mut self) -> Result<()> {
-        self.fetch(sql("COMMIT", [])).await?;
+    /// Commits, or else rolls back.
+    pub(super) async fn commit_if(self, is_wanted: bool) -> Result<()> {
+        self.end(if is_wanted { "COMMIT" } else { "ROLLBACK" }).await
+    }
+
+    pub(super) async fn commit(self) -> Result<()> {
+        self.end("COMMIT").await
+    }
+
+    async fn end(mut self, how: &'static str) -> Result<()> {
+        self.fetch(sql(how, [])).await?;
         self.0.state = State::Ready;
         Ok(())
     }

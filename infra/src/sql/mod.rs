@@ -2,7 +2,9 @@
 
 mod accounts;
 mod agenda;
+mod arrangements;
 mod batch;
+mod changes;
 mod conflicts;
 mod connection;
 mod database;
@@ -23,6 +25,7 @@ mod row;
 mod rows;
 mod schema;
 mod search;
+mod seeks;
 mod sqlite;
 mod statement;
 mod tables;
@@ -34,6 +37,7 @@ mod writer;
 use std::sync::Arc;
 
 use kharman_domain::app::Chore;
+use kharman_domain::player::PlayerId;
 use tokio::sync::mpsc;
 
 use crate::Meters;
@@ -49,6 +53,7 @@ pub struct SqlStore {
     database: Database,
     roster: Arc<Roster>,
     writer: Writer,
+    announcer: Option<wakeups::Announcer>,
     /// Tells this node's wake-ups from those of others.
     node: u64,
 }
@@ -82,8 +87,16 @@ impl SqlStore {
         let roster = Arc::new(Roster::default());
         let node = getrandom::u64().map_err(std::io::Error::other)?;
         let announcer = wakeups::Announcer::start(&database, node);
-        let writer = Writer::start(database.clone(), Arc::clone(&roster), announcer, meters);
-        Ok(Self { database, roster, writer, node })
+        let writer =
+            Writer::start(database.clone(), Arc::clone(&roster), announcer.clone(), meters);
+        Ok(Self { database, roster, writer, announcer, node })
+    }
+
+    /// Wakes those of `players` who are waiting on other nodes.
+    fn announce(&self, players: impl IntoIterator<Item = PlayerId>) {
+        if let Some(announcer) = &self.announcer {
+            players.into_iter().for_each(|player| announcer.announce(Chore::Wake(player)));
+        }
     }
 
     /// Passes on the wake-ups of other nodes for as long as it is polled. SQLite has none.

@@ -101,8 +101,8 @@ fn record(row: &Row) -> Result<(Opponent, Tally)> {
     Ok((opponent, Tally { matches: row.number("matches")?, wins: row.number("wins")? }))
 }
 
-const fn name(shelf: Shelf) -> &'static str {
-    match shelf {
+const fn name(which: Shelf) -> &'static str {
+    match which {
         Shelf::Live => "ratings",
         Shelf::Draft => "ratings draft",
     }
@@ -110,16 +110,16 @@ const fn name(shelf: Shelf) -> &'static str {
 
 #[async_trait]
 impl RatingStore for SqlStore {
-    async fn bookmark(&self, shelf: Shelf) -> Stored<Bookmark> {
+    async fn bookmark(&self, which: Shelf) -> Stored<Bookmark> {
         let query =
-            sql("SELECT place, revision FROM bookmarks WHERE name = $1", params![name(shelf)]);
+            sql("SELECT place, revision FROM bookmarks WHERE name = $1", params![name(which)]);
         let row =
             self.database.fetch(query).await?.pop().ok_or_else(|| damaged("bookmarks.place"))?;
         Ok(Bookmark { place: Place(row.get("place")?), revision: row.get("revision")? })
     }
 
-    async fn ratings(&self, shelf: Shelf, players: &[PlayerId]) -> Stored<Vec<Rated>> {
-        let head = if shelf == Shelf::Live { LIVE_RATINGS } else { DRAFT_RATINGS };
+    async fn ratings(&self, which: Shelf, players: &[PlayerId]) -> Stored<Vec<Rated>> {
+        let head = if which == Shelf::Live { LIVE_RATINGS } else { DRAFT_RATINGS };
         let queries = Statement::for_keys(head, players, "ORDER BY player, game");
         Ok(self.database.fetch_each(queries).await?.iter().map(rated).collect::<Result<_>>()?)
     }
@@ -145,9 +145,9 @@ impl RatingStore for SqlStore {
         Ok(rows.iter().map(record).collect::<Result<_>>()?)
     }
 
-    async fn save(&self, shelf: Shelf, page: RatingPage) -> Stored<()> {
+    async fn save(&self, which: Shelf, page: RatingPage) -> Stored<()> {
         let mut transaction = self.database.begin().await?;
-        let moved = sql(MOVE_BOOKMARK, params![page.to, name(shelf), page.from.revision]);
+        let moved = sql(MOVE_BOOKMARK, params![page.to, name(which), page.from.revision]);
         if let Some(row) = transaction.fetch(moved).await?.pop() {
             transaction.fetch_each(writes(row.get("generation")?, &page)).await?;
         }

@@ -148,6 +148,18 @@ impl MemberRow {
 }
 
 #[derive(Serialize)]
+pub(super) struct DepartureRow {
+    match_id: MatchId,
+    player: PlayerId,
+}
+
+impl DepartureRow {
+    pub(super) fn all(append: &Append) -> impl Iterator<Item = Self> {
+        append.departed.iter().map(|&player| Self { match_id: append.id, player })
+    }
+}
+
+#[derive(Serialize)]
 pub(super) struct FinishRow {
     pub(super) match_id: MatchId,
     pub(super) game: GameId,

@@ -1,6 +1,7 @@
 //! Telling other nodes that a match has moved on, through PostgreSQL's `NOTIFY`.
 //!
-//! A wake-up is a match's id and `seq`, and may be lost. It is sent outside the append's
+//! A wake-up is a match's id and `seq`, or a player's id, and may be lost.
+//! It is sent outside the append's
 //! transaction, because commits that notify all queue on one lock.
 
 use std::convert::Infallible;
@@ -8,7 +9,6 @@ use std::fmt::Write;
 use std::time::Duration;
 
 use kharman_domain::app::Chore;
-use kharman_domain::matches::{MatchId, Seq};
 use sqlx::postgres::{PgListener, PgPoolOptions};
 use sqlx::{Acquire, Executor};
 use tokio::sync::mpsc;
@@ -29,7 +29,8 @@ const PAUSE: Duration = Duration::from_millis(4);
 const CHECK_AFTER: Duration = Duration::from_secs(5);
 const RECONNECT_AFTER: Duration = Duration::from_millis(250);
 
-pub(super) struct Announcer(mpsc::Sender<(MatchId, Seq)>);
+#[derive(Debug, Clone)]
+pub(super) struct Announcer(mpsc::Sender<Chore>);
 
 impl Announcer {
     /// Starts announcing, if the database can have other nodes.
@@ -40,8 +41,12 @@ impl Announcer {
             let mut news = Vec::new();
             while queue.recv_many(&mut news, PER_NOTIFY).await > 0 {
                 let mut payload = node.to_string();
-                for (id, seq) in news.drain(..) {
-                    write!(payload, " {id}:{seq}").ok();
+                for chore in news.drain(..) {
+                    match chore {
+                        Chore::Notice(id, seq) => write!(payload, " {id}:{seq}").ok(),
+                        Chore::Wake(player) => write!(payload, " @{player}").ok(),
+                        _ => None,
+                    };
                 }
                 let notify = sql("SELECT pg_notify($1, $2)", params![CHANNEL, payload]);
                 if let Err(error) = database.fetch(notify).await {
@@ -55,8 +60,8 @@ impl Announcer {
         Some(Self(sender))
     }
 
-    pub(super) fn announce(&self, id: MatchId, seq: Seq) {
-        self.0.try_send((id, seq)).ok();
+    pub(super) fn announce(&self, chore: Chore) {
+        self.0.try_send(chore).ok();
     }
 }
 
@@ -117,6 +122,9 @@ async fn relay(
 }
 
 fn parse(wakeup: &str) -> Option<Chore> {
+    if let Some(player) = wakeup.strip_prefix('@') {
+        return player.parse().ok().map(Chore::Wake);
+    }
     let (id, seq) = wakeup.split_once(':')?;
     Some(Chore::Notice(id.parse().ok()?, seq.parse().ok()?))
 }

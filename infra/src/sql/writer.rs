@@ -4,6 +4,7 @@ use std::iter;
 use std::sync::Arc;
 use std::time::Instant;
 
+use kharman_domain::app::Chore;
 use kharman_domain::app::store::{Append, Appended, Stored, Unavailable};
 use parking_lot::Mutex;
 use tokio::sync::{mpsc, oneshot};
@@ -139,7 +140,8 @@ fn record(append: &Append, outcome: Appended, announcer: Option<&Announcer>, met
     } else if outcome == Appended::Stored {
         meters.appends.inc();
         if let Some(announcer) = announcer {
-            announcer.announce(append.id, append.progress.seq);
+            announcer.announce(Chore::Notice(append.id, append.progress.seq));
+            append.concerns.iter().for_each(|&player| announcer.announce(Chore::Wake(player)));
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The parts of the benchmark, each with its own targets.
 
 mod crowd;
+mod feeds;
 mod load;
 mod memory;
 mod moves;
@@ -28,6 +29,8 @@ pub(crate) enum Part {
     Verify,
     /// Reading a long match that is not cached
     Load,
+    /// How soon a change reaches a player, and what idle feeds cost
+    Feeds,
     /// A small database against a large one
     Scale,
     /// Memory when idle, when busy and over time
@@ -43,6 +46,7 @@ impl Part {
             Self::Simulate => Box::pin(simulate::run(options, report)).await,
             Self::Verify => Box::pin(verify::run(options, report)).await,
             Self::Load => Box::pin(load::run(options, report)).await,
+            Self::Feeds => Box::pin(feeds::run(options, report)).await,
             Self::Scale => Box::pin(scale::run(options, report)).await,
             Self::Memory => Box::pin(memory::run(options, report)).await,
             Self::Crowd => Box::pin(crowd::run(options, report)).await,

@@ -102,7 +102,53 @@ impl Database {
         })
     }
 
-    fn is_sqlite(&self) -> bool {
+    /// Counts the rows of a table, which may be followed by a `WHERE`.
+    pub(crate) fn count(&self, rows: &str) -> i64 {
+        let sql = AssertSqlSafe(format!("SELECT COUNT(*) FROM {rows}"));
+        let counting = async {
+            if self.is_sqlite() {
+                sqlx::query_scalar(sql)
+                    .fetch_one(&mut SqliteConnection::connect(&self.url).await?)
+                    .await
+            } else {
+                sqlx::query_scalar(sql)
+                    .fetch_one(&mut PgConnection::connect(&self.url).await?)
+                    .await
+            }
+        };
+        runtime().block_on(counting).unwrap()
+    }
+
+    /// Runs `job` while every insert into `table` is refused.
+    pub(crate) fn refusing_inserts(&self, table: &str, job: impl FnOnce()) {
+        let trigger = format!("CREATE TRIGGER refusal BEFORE INSERT ON {table} FOR EACH ROW");
+        let (refuse, relent) = if self.is_sqlite() {
+            (format!("{trigger} BEGIN SELECT RAISE(ABORT, 'refused'); END"), "DROP TRIGGER refusal")
+        } else {
+            let function = "CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql
+                AS $$ BEGIN RAISE EXCEPTION 'refused'; END $$";
+            (
+                format!("{function}; {trigger} EXECUTE FUNCTION refuse()"),
+                "DROP FUNCTION refuse CASCADE",
+            )
+        };
+        self.execute(&refuse).unwrap();
+        job();
+        self.execute(relent).unwrap();
+    }
+
+    /// Runs `job` inside a PostgreSQL transaction that has run `sql`, and then commits that.
+    pub(crate) fn committing_after(&self, sql: &str, job: impl FnOnce()) {
+        let runtime = runtime();
+        let mut connection = runtime.block_on(PgConnection::connect(&self.url)).unwrap();
+        let mut run =
+            |sql| runtime.block_on(sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut connection));
+        run(format!("BEGIN; {sql}")).unwrap();
+        job();
+        run("COMMIT".to_owned()).unwrap();
+    }
+
+    pub(super) fn is_sqlite(&self) -> bool {
         self.url.starts_with("sqlite:")
     }
 }

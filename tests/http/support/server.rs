@@ -30,6 +30,12 @@ impl Server {
         Self::on(&Database::fresh())
     }
 
+    /// Two nodes if the suite is run on PostgreSQL, and else the one that SQLite allows.
+    pub(crate) fn nodes() -> Vec<Self> {
+        let database = Database::fresh();
+        (0..if database.is_sqlite() { 1 } else { 2 }).map(|_| Self::on(&database)).collect()
+    }
+
     /// Two nodes on one fresh PostgreSQL database.
     pub(crate) fn pair() -> [Self; 2] {
         let database = Database::postgres();

@@ -6,16 +6,32 @@ use ureq::BodyReader;
 
 use super::{Client, SPEC, Value};
 
-pub(crate) struct Stream(Lines<BufReader<BodyReader<'static>>>);
+pub(crate) struct Stream {
+    lines: Lines<BufReader<BodyReader<'static>>>,
+    /// What a client would resume from.
+    pub(crate) last_id: String,
+    is_of_one_match: bool,
+}
 
 impl Stream {
     #[track_caller]
     pub(crate) fn open(client: &Client, path: &str) -> Self {
-        let response = client.open("GET", path, &[]).unwrap();
+        Self::attempt(client, path).expect("the server is down")
+    }
+
+    /// Opens a stream on a server that may be down.
+    #[track_caller]
+    pub(crate) fn attempt(client: &Client, path: &str) -> Option<Self> {
+        let response = client.open("GET", path, &[]).ok()?;
         assert_eq!(response.status(), 200);
         assert_eq!(response.headers()["content-type"], "text/event-stream; charset=utf-8");
         assert_eq!(response.headers().get("content-encoding"), None);
-        Self(BufReader::new(response.into_body().into_reader()).lines())
+        let lines = BufReader::new(response.into_body().into_reader()).lines();
+        Some(Self {
+            lines,
+            last_id: String::new(),
+            is_of_one_match: path.starts_with("/v1/matches"),
+        })
     }
 
     /// The `Event`s up to the next `Match`, and that `Match`.
@@ -35,7 +51,7 @@ impl Stream {
     }
 
     pub(crate) fn await_heartbeat(&mut self) {
-        assert!(self.0.any(|line| line.unwrap().starts_with(':')));
+        assert!(self.lines.any(|line| line.unwrap().starts_with(':')));
     }
 }
 
@@ -46,10 +62,13 @@ impl Iterator for Stream {
     fn next(&mut self) -> Option<Self::Item> {
         let (mut kind, mut id, mut data) = (String::new(), None, Value::Null);
         loop {
-            let line = self.0.next()?.ok()?;
+            let line = self.lines.next()?.ok()?;
             match line.split_once(": ") {
                 Some(("event", value)) => value.clone_into(&mut kind),
-                Some(("id", value)) => id = value.parse().ok(),
+                Some(("id", value)) => {
+                    id = value.parse().ok();
+                    value.clone_into(&mut self.last_id);
+                }
                 Some(("data", value)) => data = serde_json::from_str(value).unwrap(),
                 _ if line.is_empty() && !kind.is_empty() => break,
                 _ => {}
@@ -60,7 +79,9 @@ impl Iterator for Stream {
             "match" => SPEC.check_named("Match", &data),
             other => assert_eq!(other, "end"),
         }
-        assert_eq!(id, data["seq"].as_u64().filter(|_| kind == "event"));
+        if self.is_of_one_match {
+            assert_eq!(id, data["seq"].as_u64().filter(|_| kind == "event"));
+        }
         Some((kind, data))
     }
 }

@@ -5,7 +5,7 @@ use actix_web::{HttpResponse, post};
 use kharman_domain::app::{Error, Session};
 use kharman_domain::game::{DealSeed, RulesVersion, Seat};
 use kharman_domain::matches::{
-    Blueprint, Clock, Command, MatchId, SeatRequest, Seq, Snapshot, Visibility,
+    Blueprint, Clock, Command, JoinWithin, MatchId, SeatRequest, Seq, Snapshot, Visibility,
 };
 use kharman_domain::proof::Entropy;
 use kharman_domain::registry::{GameId, Move, Options};
@@ -17,7 +17,7 @@ use validator::Validate;
 use super::catalogue::first_edition;
 use crate::http::State;
 use crate::http::body::Body;
-use crate::http::extract::{Appender, MatchPath};
+use crate::http::extract::{Appender, Bearer, MatchPath};
 use crate::http::reply::{Reply, done};
 
 /// Describes the header that [`Body::retry`] reads.
@@ -78,13 +78,17 @@ pub(super) struct CreateMatchRequest {
     visibility: Option<Visibility>,
     /// Seven days a move by default.
     clock: Option<Clock>,
-    /// The deal seed itself, for tests and duplicate tournaments.
+    /// The deal seed itself. The first match on a seed to end publishes the deal to all who can see
+    /// it, so tables that share one must be private, or be played at once by people who cannot look.
     seed: Option<DealSeed>,
     /// Needs a public, unseeded match of distinct players without bots.
     rated: Option<bool>,
     /// 1 by default.
     #[schema(value_type = Option<u16>, minimum = 1, maximum = 65_535)]
     rules_version: Option<RulesVersion>,
+    /// Aborts the match unless it starts within this many seconds, and at once if a player whom
+    /// `seats` names leaves or declines.
+    join_within: Option<JoinWithin>,
 }
 
 /// Create a match
@@ -107,6 +111,7 @@ pub(super) async fn create_match(
     blueprint.rated = wish.rated.unwrap_or_default();
     blueprint.clock = wish.clock.unwrap_or_default();
     blueprint.seed = wish.seed;
+    blueprint.join_within = wish.join_within;
     let answer = async move { state.app.commands.create(me, blueprint, retry.as_ref()).await };
     Ok(created(&to_the_end(answer).await?))
 }
@@ -155,6 +160,38 @@ pub(super) async fn fork_match(
         Ok(fork)
     });
     Ok(created(&fork.await?))
+}
+
+/// Your part in the new deal.
+#[derive(Deserialize, Validate, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(super) struct RematchRequest {
+    /// Ignored in the call that creates the rematch.
+    entropy: Option<Entropy>,
+}
+
+/// Play again
+///
+/// Every player of a match that is over gets the same rematch, and joins it by this call. It has
+/// the same terms and a fresh deal, with each seat moved on by one.
+#[utoipa::path(
+    tag = "matches", security(("bearer" = [])), params(MatchPath, RetryHeader), request_body = Option<RematchRequest>,
+    responses(
+        (status = 200, description = "The rematch, with you joined.", body = Snapshot),
+        (status = 403, description = "`not_your_seat`, or `forbidden`: another player is erased, is suspended or blocks you, or a seat stayed empty."),
+        (status = 409, description = "`match_not_over`, or `match_not_playing` if the rematch was aborted."),
+    ),
+)]
+#[post("/v1/matches/{id}/rematch")]
+pub(super) async fn rematch(
+    state: State,
+    Bearer(me): Bearer,
+    MatchPath { id }: MatchPath,
+    body: Body<RematchRequest>,
+) -> Reply {
+    let (retry, entropy) = (body.retry()?, body.value.entropy);
+    let answer = async move { state.app.rematches()?.join(me, id, entropy, retry.as_ref()).await };
+    Ok(done(HttpResponse::Ok(), &to_the_end(answer).await?))
 }
 
 /// Which seat to take.

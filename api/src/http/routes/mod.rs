@@ -5,11 +5,13 @@ mod audit;
 mod blocks;
 mod careers;
 mod catalogue;
+mod changes;
 mod commands;
 mod csv;
 mod matches;
 mod players;
 mod probes;
+mod seeks;
 mod site;
 mod stream;
 mod tokens;
@@ -55,6 +57,13 @@ routes! {
     commands::resign_match,
     commands::abort_match,
     commands::fork_match,
+    commands::rematch,
+    changes::list_changes,
+    changes::stream_changes,
+    seeks::create_seek,
+    seeks::get_seek,
+    seeks::cancel_seek,
+    seeks::list_seeks,
     matches::get_timeline,
     players::create_player,
     players::get_me,

@@ -7,7 +7,7 @@ use std::time::Duration;
 use actix_web::http::header;
 use actix_web::web::Bytes;
 use actix_web::{HttpRequest, HttpResponse, get};
-use futures_util::{StreamExt, stream};
+use futures_util::{Stream, StreamExt, stream};
 use kharman_domain::app::Feed;
 use kharman_domain::game::Seat;
 use kharman_domain::json::Invalid;
@@ -22,7 +22,8 @@ use crate::http::extract::{Anyone, MatchPath, Params};
 use crate::http::reply::{EVENT_STREAM, Reply, write_json};
 use crate::http::streams::StreamPlace;
 
-const HEARTBEAT: Duration = Duration::from_secs(10);
+pub(super) const HEARTBEAT: Duration = Duration::from_secs(10);
+pub(super) const PULSE: &[u8] = b":\n\n";
 
 #[derive(Deserialize, Validate, IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -59,8 +60,8 @@ pub(super) async fn stream_events(
     MatchPath { id }: MatchPath,
     Params(params): Params<StreamParams>,
 ) -> Reply {
-    let (field, cursor) = match request.headers().get("last-event-id").filter(|it| !it.is_empty()) {
-        Some(value) => ("Last-Event-ID", value.to_str().unwrap_or_default().parse::<Seq>()),
+    let (field, cursor) = match last_event_id(&request) {
+        Some(id) => ("Last-Event-ID", id.parse::<Seq>()),
         None => ("after", Ok(params.after.unwrap_or_default())),
     };
     let cursor = cursor.map_err(|error| Invalid::new(field, error.to_string()))?;
@@ -89,12 +90,25 @@ pub(super) async fn stream_events(
     let frames = stream::unfold(Subscriber { feed, place }, async |mut it| {
         Some((it.next_frames().await?, it))
     });
+    Ok(event_stream(missed, frames))
+}
+
+pub(super) fn last_event_id(request: &HttpRequest) -> Option<&str> {
+    let id = request.headers().get("last-event-id").filter(|id| !id.is_empty())?;
+    Some(id.to_str().unwrap_or_default())
+}
+
+/// An answer of server-sent events: those that were `missed`, and then the `rest`.
+pub(super) fn event_stream(
+    missed: Option<Bytes>,
+    rest: impl Stream<Item = Bytes> + 'static,
+) -> HttpResponse {
     let opening = stream::iter([Bytes::from_static(b"retry: 1000\n\n")].into_iter().chain(missed));
-    Ok(HttpResponse::Ok()
+    HttpResponse::Ok()
         .content_type(EVENT_STREAM)
         .insert_header((header::CACHE_CONTROL, "no-store, no-transform"))
         .insert_header(("x-accel-buffering", "no"))
-        .streaming(opening.chain(frames).map(Ok::<_, Infallible>)))
+        .streaming(opening.chain(rest).map(Ok::<_, Infallible>))
 }
 
 struct Subscriber {
@@ -109,7 +123,7 @@ impl Subscriber {
             return None;
         }
         if self.place.wait(timeout(HEARTBEAT, self.feed.ready())).await.ok()??.is_err() {
-            return Some(Bytes::from_static(b":\n\n"));
+            return Some(Bytes::from_static(PULSE));
         }
         Some(Bytes::from_owner(self.feed.take().await.ok()?.render(frames)))
     }

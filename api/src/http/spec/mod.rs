@@ -26,6 +26,7 @@ use super::{problem, routes};
         (name = "games", description = "The games, their cards and their rules."),
         (name = "players", description = "Players and their tokens."),
         (name = "matches", description = "Creating, playing and following matches."),
+        (name = "seeks", description = "Finding opponents."),
         (name = "audit", description = "Signed exports, and checking them."),
         (name = "analytics", description = "The bulk export, statistics and ratings."),
         (name = "operations", description = "Probes and metrics."),

@@ -39,6 +39,7 @@ pub(crate) fn terms(game: &str, seats: &[SeatRequest]) -> Blueprint {
         clock: Clock { seconds_per_move: 100 },
         seed: None,
         fork: None,
+        join_within: None,
     }
 }
 

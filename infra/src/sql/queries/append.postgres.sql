@@ -74,11 +74,19 @@ present AS (
         is_seated = excluded.is_seated, plays = excluded.plays, invited_by = excluded.invited_by
     RETURNING match_id, player
 ),
-departed AS (
+absent AS (
     DELETE FROM members
     WHERE match_id = ANY (ARRAY(SELECT match_id FROM listed))
         AND (match_id, player) NOT IN (SELECT match_id, player FROM present)
         AND (SELECT count(*) FROM present) > 0
+    RETURNING 1
+),
+departed AS (
+    INSERT INTO departures (player, match_id, stamp)
+    SELECT player, match_id, (SELECT pg_current_xact_id()::TEXT::BIGINT)
+    FROM json_to_recordset($9::JSON) AS new (player TEXT, match_id TEXT)
+    WHERE (SELECT count(*) FROM absent) >= 0
+    ON CONFLICT (player, match_id) DO UPDATE SET stamp = excluded.stamp
     RETURNING 1
 ),
 -- This row stays locked until the commit, so places become visible in order.

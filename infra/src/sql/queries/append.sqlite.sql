@@ -54,6 +54,12 @@ SELECT value ->> 'match_id', value ->> 'player', value ->> 'game', value ->> 'st
     value ->> 'is_public', value ->> 'is_seated', value ->> 'plays', value ->> 'invited_by'
 FROM jsonb_each($7);
 
+INSERT INTO departures (player, match_id, stamp)
+SELECT value ->> 'player', value ->> 'match_id',
+    (SELECT counters.value FROM counters WHERE name = 'stamp')
+FROM jsonb_each($9) WHERE TRUE
+ON CONFLICT (player, match_id) DO UPDATE SET stamp = excluded.stamp;
+
 UPDATE counters SET value = value + json_array_length($8)
 WHERE name = 'finishes' AND json_array_length($8) > 0;
 

@@ -1,0 +1,157 @@
+//! All of a player's matches as they change: by long poll, or as server-sent events.
+
+use std::io::Write;
+use std::time::Duration;
+
+use actix_web::web::Bytes;
+use actix_web::{HttpRequest, HttpResponse, get};
+use futures_util::stream;
+use kharman_domain::app::{ChangeCursor, ChangeFeed, ChangePage};
+use kharman_domain::json::Invalid;
+use kharman_domain::matches::Snapshot;
+use serde::{Deserialize, Serialize};
+use tokio::time::{Instant, timeout_at};
+use utoipa::{IntoParams, ToSchema};
+use validator::Validate;
+
+use super::stream::{HEARTBEAT, PULSE, event_stream, last_event_id};
+use crate::http::State;
+use crate::http::extract::{Bearer, Params};
+use crate::http::problem::Problem;
+use crate::http::reply::{Reply, done, write_json};
+use crate::http::streams::StreamPlace;
+
+/// The most matches that a stream takes at a time.
+const STREAM_PAGE: u32 = 32;
+
+#[derive(Deserialize, Validate, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct Since {
+    /// The last cursor that you were given. Without one you get all your matches that are not over.
+    cursor: Option<String>,
+}
+
+fn parse(field: &str, cursor: Option<&str>) -> Result<Option<ChangeCursor>, Invalid> {
+    let cursor = cursor.map(str::parse::<ChangeCursor>).transpose();
+    cursor.map_err(|error| Invalid::new(field, error.to_string()))
+}
+
+#[derive(Deserialize, Validate, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct Poll {
+    /// The most seconds to wait while there is no item.
+    #[validate(range(max = 30, message = "wait from 0 to 30 seconds"))]
+    #[param(maximum = 30)]
+    wait: Option<u32>,
+    /// The most matches to send. The cursor leads on to the rest.
+    #[validate(range(min = 1, max = 200, message = "a limit is from 1 to 200"))]
+    #[param(minimum = 1, maximum = 200, default = 50)]
+    limit: Option<u32>,
+}
+
+/// Some of your matches, each as it is now.
+#[derive(Serialize, ToSchema)]
+struct ChangeList {
+    items: Vec<Snapshot>,
+    /// Pass it next time, also when there was no item.
+    cursor: String,
+}
+
+/// Read what has changed in your matches
+///
+/// Each item is the latest state of a match in which you have, or had, a seat or an invitation.
+/// Steps may be merged and an item may repeat, but no latest state is ever missed.
+#[utoipa::path(tag = "players", security(("bearer" = [])), params(Since, Poll), responses(
+    (status = 200, description = "The matches that have changed.", body = ChangeList),
+))]
+#[get("/v1/players/me/changes")]
+pub(super) async fn list_changes(
+    state: State,
+    request: HttpRequest,
+    Bearer(me): Bearer,
+    Params(Since { cursor }): Params<Since>,
+    Params(Poll { wait, limit }): Params<Poll>,
+) -> Reply {
+    let mut feed = state.app.changes()?.follow(me, parse("cursor", cursor.as_deref())?)?;
+    let limit = limit.unwrap_or(50);
+    let mut page;
+    (feed, page) =
+        state.bulk(async move |_| Ok(feed.take(limit).await.map(|it| (feed, it))?)).await?;
+    let wait = Duration::from_secs(wait.unwrap_or_default().into());
+    if page.items.is_empty() && !wait.is_zero() {
+        let (place, deadline) = (StreamPlace::take(&state, &request)?, Instant::now() + wait);
+        while page.items.is_empty()
+            && let Some(Ok(())) = place.wait(timeout_at(deadline, feed.ready())).await?
+        {
+            (feed, page) = place.hold(take(&state, feed, limit)).await??;
+        }
+        state.confirm().await?;
+    }
+    let items = page.items.into_iter().map(|(snapshot, _)| snapshot).collect();
+    Ok(done(HttpResponse::Ok(), &ChangeList { items, cursor: page.cursor.to_string() }))
+}
+
+/// Follow all your matches
+///
+/// Your changes as `event: match`, each with a `Match` as its data and a cursor as its `id`.
+/// Comments are heartbeats. The stream has no end: if it closes, reconnect with `Last-Event-ID`.
+#[utoipa::path(
+    tag = "players", security(("bearer" = [])),
+    params(
+        Since,
+        ("Last-Event-ID" = Option<String>, Header, description = "Resume after this cursor. It overrides `cursor`."),
+    ),
+    responses((status = 200, description = "Server-sent events.", content_type = "text/event-stream")),
+)]
+#[get("/v1/players/me/stream")]
+pub(super) async fn stream_changes(
+    state: State,
+    request: HttpRequest,
+    Bearer(me): Bearer,
+    Params(Since { cursor }): Params<Since>,
+) -> Reply {
+    let cursor = match last_event_id(&request) {
+        Some(id) => parse("Last-Event-ID", Some(id))?,
+        None => parse("cursor", cursor.as_deref())?,
+    };
+    let place = StreamPlace::take(&state, &request)?;
+    let feed = state.app.changes()?.follow(me, cursor)?;
+    let (feed, first) = place.hold(take(&state, feed, STREAM_PAGE)).await??;
+    let mut opening = frames(&first);
+    if first.items.is_empty() {
+        // So that a client which reconnects before any news still learns what it missed.
+        write!(opening, "id: {}\n\n", first.cursor).ok();
+    }
+    // On any failure the stream just closes, and the client resumes it.
+    let rest = stream::unfold((state, place, feed), async |(state, place, mut feed)| {
+        let quiet_until = Instant::now() + HEARTBEAT;
+        while place.wait(timeout_at(quiet_until, feed.ready())).await.ok()??.is_ok() {
+            let page;
+            (feed, page) = place.hold(take(&state, feed, STREAM_PAGE)).await.ok()?.ok()?;
+            if !page.items.is_empty() {
+                return Some((frames(&page).into(), (state, place, feed)));
+            }
+        }
+        Some((Bytes::from_static(PULSE), (state, place, feed)))
+    });
+    Ok(event_stream(Some(opening.into()), rest))
+}
+
+/// Its work grows with the player's matches, so it takes turns with other callers' bulk work.
+async fn take(
+    state: &State,
+    mut feed: ChangeFeed,
+    limit: u32,
+) -> Result<(ChangeFeed, ChangePage), Problem> {
+    state.bulk_patiently(async move |_| Ok(feed.take(limit).await.map(|page| (feed, page))?)).await
+}
+
+fn frames(page: &ChangePage) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(4096);
+    for (snapshot, cursor) in &page.items {
+        write!(bytes, "event: match\nid: {cursor}\ndata: ").ok();
+        write_json(&mut bytes, snapshot);
+        bytes.extend(b"\n\n");
+    }
+    bytes
+}

@@ -1,0 +1,199 @@
+//! Matches with a deadline to join: those that the server makes, and players' own that ask for one.
+//!
+//! An arrangement is recorded first and its match is created second, by whoever finds it missing.
+//! So a crash between the two loses nothing, and a race makes no second match.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+
+use super::commands::Committed;
+use super::journal::Matches;
+use super::retry::Author;
+use super::scheduler::Worker;
+use super::store::{Due, Stored};
+use super::{Error, Randomness, Tended, WallClock, ports};
+use crate::matches::{
+    Attendance, Blueprint, Command, EventData, JoinWithin, Match, MatchId, Plan, Rejection, Status,
+};
+use crate::player::{Caller, PlayerId};
+use crate::time::Timestamp;
+
+/// A node finishes its own steps at once. After this long, any node may.
+const HEAD_START: Duration = Duration::from_secs(2);
+const LONGEST_GRACE: Duration = Duration::from_mins(1);
+
+/// What is known of a match beside its log.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Arrangement {
+    pub id: MatchId,
+    pub join_by: Timestamp,
+    /// Absent for a player's own match.
+    pub plan: Option<Plan>,
+    /// When it next needs the server; never, once it is settled.
+    pub due_at: Option<Timestamp>,
+}
+
+impl Arrangement {
+    pub const fn new(id: MatchId, join_by: Timestamp) -> Self {
+        Self { id, join_by, plan: None, due_at: None }
+    }
+}
+
+/// Arrangements, and when each is due.
+#[async_trait]
+pub trait ArrangementStore: Send + Sync {
+    /// Records an arrangement. As the rematch of a match that has one already, it is dropped.
+    async fn arrange(&self, arrangement: &Arrangement, rematch_of: Option<MatchId>) -> Stored<()>;
+
+    async fn arrangement(&self, id: MatchId) -> Stored<Option<Arrangement>>;
+
+    /// The id of a match's rematch.
+    async fn rematch(&self, of: MatchId) -> Stored<Option<MatchId>>;
+
+    /// A page of the arrangements that are due by `now`, the longest waiting first.
+    async fn due_arrangements(&self, now: Timestamp, after: Option<Due>) -> Stored<Vec<Due>>;
+
+    /// Makes an arrangement due `at` that time, unless it is settled.
+    async fn reschedule(&self, id: MatchId, at: Timestamp) -> Stored<()>;
+
+    /// Settles an arrangement, once, with the seeks that led to it. Given the `attendance` at a
+    /// match that never started, the seeks of those who joined wait again and the rest are cancelled.
+    async fn settle(
+        &self,
+        id: MatchId,
+        attendance: Option<&[(PlayerId, Attendance)]>,
+        now: Timestamp,
+    ) -> Stored<()>;
+}
+
+pub(super) struct Arranger {
+    pub(super) store: Arc<dyn ArrangementStore>,
+    pub(super) matches: Arc<Matches>,
+    pub(super) clock: Arc<dyn WallClock>,
+    pub(super) randomness: Arc<dyn Randomness>,
+}
+
+impl Arranger {
+    /// An arrangement for a match that the server is to make. It is not recorded yet.
+    pub(super) fn draw_up(&self, plan: Plan, within: JoinWithin) -> Result<Arrangement, Error> {
+        let id = ports::new_id(&*self.clock, &*self.randomness)?;
+        let (join_by, due_at) = (self.now() + within.duration(), self.now() + HEAD_START);
+        Ok(Arrangement { id, join_by, plan: Some(plan), due_at: Some(due_at.min(join_by)) })
+    }
+
+    /// Gives a player's own match, which is about to be created, a deadline.
+    pub(super) async fn set_deadline(&self, id: MatchId, join_by: Timestamp) -> Stored<()> {
+        let arrangement = Arrangement { due_at: Some(join_by), ..Arrangement::new(id, join_by) };
+        self.store.arrange(&arrangement, None).await
+    }
+
+    /// The arranged match, and whether this very call has created it.
+    pub(super) async fn provide(&self, id: MatchId) -> Result<(Arc<Match>, bool), Error> {
+        match self.matches.recent(id).await {
+            Err(Error::Rejected(Rejection::NotFound)) => {}
+            found => return found.map(|state| (state, false)),
+        }
+        let plan = self.store.arrangement(id).await?.and_then(|it| it.plan);
+        let blueprint = Blueprint::from(plan.ok_or(Rejection::NotFound)?);
+        let secret = ports::random(&*self.randomness)?.into();
+        let creation = blueprint.settle(id, PlayerId::SERVER, &secret)?;
+        match self.matches.create(Author::SERVER, creation, secret, self.now()).await? {
+            Some((state, _)) => Ok((state, true)),
+            None => Ok((self.matches.recent(id).await?, false)),
+        }
+    }
+
+    /// Carries out a command that may end a match's wait for its players.
+    pub(super) async fn seat(
+        &self,
+        author: Author<'_>,
+        id: MatchId,
+        command: Command,
+    ) -> Committed {
+        let decide = |state: &Match, _: Timestamp| state.decide(author.session.caller(), command);
+        let Some(arrangement) = self.store.arrangement(id).await? else {
+            return self.matches.change(author, id, decide).await;
+        };
+        let decide =
+            |state: &Match, now| decide(state, now).map(|it| state.closed_to_strangers(it));
+        let aborts = |event: &EventData| matches!(event, EventData::MatchAborted { .. });
+        if decide(&*self.matches.recent(id).await?, self.now())
+            .is_ok_and(|it| it.iter().any(aborts))
+        {
+            // In case this node dies between the abort and the review.
+            self.store.reschedule(id, arrangement.join_by.min(self.now() + HEAD_START)).await?;
+        }
+        let (state, acted) = self.matches.change(author, id, decide).await?;
+        if let Err(error) = self.review(&arrangement, &state).await {
+            tracing::debug!(%id, %error, "an arrangement will be settled later");
+        }
+        Ok((state, acted))
+    }
+
+    /// Settles the arrangement of a match that is no longer open.
+    async fn review(&self, arrangement: &Arrangement, state: &Match) -> Stored<()> {
+        if state.status() != Status::Open && arrangement.due_at.is_some() {
+            let attendance = state.attendance(arrangement.join_by);
+            self.store.settle(arrangement.id, attendance.as_deref(), self.now()).await?;
+            self.matches.journal.listeners.wake(attendance.into_iter().flatten().map(|it| it.0));
+        }
+        Ok(())
+    }
+
+    /// When a match that is still open is aborted. Nobody could join during an outage.
+    fn last_call(&self, join_by: Timestamp, state: &Match, now: Timestamp) -> Timestamp {
+        let grace = join_by.since(state.created_at()).clamp(HEAD_START, LONGEST_GRACE);
+        join_by.max(self.matches.journal.uptime.last_outage(now) + grace)
+    }
+
+    pub(super) fn now(&self) -> Timestamp {
+        self.clock.now().into()
+    }
+}
+
+#[async_trait]
+impl Worker for Arc<Arranger> {
+    const NAME: &'static str = "arrangements";
+    type Id = MatchId;
+
+    async fn due(&self, now: Timestamp, after: Option<Due>) -> Stored<Vec<Due>> {
+        self.store.due_arrangements(now, after).await
+    }
+
+    async fn work(&self, id: MatchId) -> Result<Tended, Error> {
+        let Some(arrangement) = self.store.arrangement(id).await? else { return Ok(Tended::Done) };
+        let (join_by, now) = (arrangement.join_by, self.now());
+        match self.provide(id).await {
+            // A player's own, whose creation is slow or has failed.
+            Err(Error::Rejected(Rejection::NotFound)) => {
+                if now < join_by + LONGEST_GRACE {
+                    return Ok(Tended::NotBefore(now + HEAD_START));
+                }
+                return Ok(self.store.settle(id, None, now).await.map(|()| Tended::Done)?);
+            }
+            provided => drop(provided?),
+        }
+        let is_late = |state: &Match, now| {
+            state.status() == Status::Open && self.last_call(join_by, state, now) <= now
+        };
+        let mut state = self.matches.current(id).await?;
+        if is_late(&state, now) {
+            self.matches.journal.uptime.confer().await?;
+            let abort = |state: &Match, now| {
+                if is_late(state, now) {
+                    state.decide(Caller::Operator, Command::Abort)
+                } else {
+                    Ok(Vec::new())
+                }
+            };
+            (state, _) = self.matches.change(Author::SERVER, id, abort).await?;
+        }
+        if state.status() == Status::Open {
+            self.store.reschedule(id, self.last_call(join_by, &state, self.now())).await?;
+        }
+        Ok(self.review(&arrangement, &state).await.map(|()| Tended::Done)?)
+    }
+}

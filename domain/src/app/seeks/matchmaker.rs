@@ -1,0 +1,144 @@
+//! Turning waiting seeks into matches. Nodes may race, since the store lets each seek be taken once.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use tokio::sync::Mutex;
+
+use super::{Pool, SeekId, SeekStore, SeekTerms, Waiting, pairing};
+use crate::app::arranger::Arranger;
+use crate::app::scheduler::Worker;
+use crate::app::store::{Freshness, Stored};
+use crate::app::{Block, Error, Permissions, Tended, ports};
+use crate::player::{PlayerId, name_of};
+use crate::time::Timestamp;
+
+/// The most seeks that one pass looks at.
+const PASS: u32 = 256;
+/// How soon players who could fill a table, but for their ratings or blocks, are tried again.
+const RETRY: Duration = Duration::from_secs(1);
+
+pub(in crate::app) struct Matchmaker {
+    pub(super) store: Arc<dyn SeekStore>,
+    pub(super) arranger: Arc<Arranger>,
+    permissions: Arc<dyn Permissions>,
+    /// Spares this node from racing itself in a pool.
+    turns: [Mutex<()>; 64],
+}
+
+impl Matchmaker {
+    pub(in crate::app) fn new(
+        store: Arc<dyn SeekStore>,
+        arranger: Arc<Arranger>,
+        permissions: Arc<dyn Permissions>,
+    ) -> Arc<Self> {
+        let turns = std::array::from_fn(|_| Mutex::new(()));
+        Arc::new(Self { store, arranger, permissions, turns })
+    }
+
+    /// Cancels that waiting seek of a player's, or all of theirs.
+    pub(in crate::app) async fn cancel(&self, player: PlayerId, id: Option<SeekId>) -> Stored<()> {
+        self.store.cancel_seeks(player, id).await.map(|()| self.wake([player]))
+    }
+
+    /// Pairs a pool unless that is under way. The pool stays due if this fails.
+    pub(super) async fn try_now(&self, pool: Pool) {
+        if let Ok(_turn) = self.turn(pool).try_lock()
+            && let Err(error) = self.pass(pool).await
+        {
+            tracing::debug!(%error, "seeks will be paired later");
+        }
+    }
+
+    async fn pass(&self, pool: Pool) -> Result<(), Error> {
+        let now = self.arranger.now();
+        self.wake(self.store.expire_seeks(pool, now).await?);
+        let Some((terms, waiting)) = self.store.pool(pool, PASS).await? else { return Ok(()) };
+        let seats = usize::from(terms.players);
+        let (present, blocks) = self.admissible(&waiting).await?;
+        let blocked = |one: &Waiting, other: &Waiting| {
+            blocks.contains(&Block { blocker: one.player, blocked: other.player })
+        };
+        let may_meet = |one: &_, other: &_| !blocked(one, other) && !blocked(other, one);
+
+        let mut left: Vec<_> = waiting.iter().collect();
+        for table in pairing::tables(present, seats, now, may_meet) {
+            if !self.seat(&terms, &table).await? {
+                // Another node or a cancellation got there first. The rest are still due.
+                return Ok(());
+            }
+            left.retain(|seek| !table.contains(seek));
+        }
+        let players: HashSet<_> = left.iter().map(|seek| seek.player).collect();
+        let could_pair = players.len() >= seats || waiting.len() == PASS as usize;
+        let until = now + if could_pair { RETRY } else { Duration::MAX };
+        let left: Vec<_> = left.iter().map(|seek| seek.id).collect();
+        Ok(self.store.postpone(&left, now, until).await?)
+    }
+
+    /// The seeks of players who are neither erased nor suspended, and the blocks among them.
+    async fn admissible<'a>(
+        &self,
+        waiting: &'a [Waiting],
+    ) -> Stored<(Vec<&'a Waiting>, HashSet<Block>)> {
+        let ids: HashSet<_> = waiting.iter().map(|seek| seek.player).collect();
+        if ids.len() < 2 {
+            return Ok(Default::default());
+        }
+        let ids = Vec::from_iter(ids);
+        let players =
+            self.arranger.matches.journal.players.players(&ids, Freshness::Current).await?;
+        let suspended = self.permissions.suspended(&ids).await?;
+        let is_present = |it: &&Waiting| {
+            name_of(&players, it.player).is_some() && !suspended.contains(&it.player)
+        };
+        let blocks = self.permissions.blocks_among(&ids).await?;
+        Ok((waiting.iter().filter(is_present).collect(), blocks.into_iter().collect()))
+    }
+
+    /// Makes a table's match, with random seats, unless one of its seeks is no longer waiting.
+    async fn seat(&self, terms: &SeekTerms, table: &[&Waiting]) -> Result<bool, Error> {
+        let draw = |&&seek: &&Waiting| Ok((ports::random::<8>(&*self.arranger.randomness)?, seek));
+        let mut drawn = table.iter().map(draw).collect::<Result<Vec<_>, Error>>()?;
+        drawn.sort_by_key(|(lot, _)| *lot);
+        let seeks: Vec<_> = drawn.into_iter().map(|(_, seek)| seek).collect();
+        let plan = terms.plan(seeks.iter().map(|seek| seek.player));
+        let arrangement = self.arranger.draw_up(plan, terms.join_within)?;
+        let is_paired = self.store.pair(&seeks, &arrangement).await?;
+        if is_paired {
+            self.arranger.provide(arrangement.id).await?;
+        }
+        Ok(is_paired)
+    }
+
+    fn turn(&self, pool: Pool) -> &Mutex<()> {
+        &self.turns[usize::from(pool.as_bytes()[0]) % self.turns.len()]
+    }
+
+    fn wake(&self, players: impl IntoIterator<Item = PlayerId>) {
+        self.arranger.matches.journal.listeners.wake(players);
+    }
+}
+
+#[async_trait]
+impl Worker for Arc<Matchmaker> {
+    const NAME: &'static str = "seeks";
+    type Id = Pool;
+
+    /// One page holds them all, since it is of pools and not of seeks.
+    async fn due(
+        &self,
+        now: Timestamp,
+        after: Option<(Timestamp, Pool)>,
+    ) -> Stored<Vec<(Timestamp, Pool)>> {
+        let pools = if after.is_none() { self.store.due_pools(now).await? } else { Vec::new() };
+        Ok(pools.into_iter().map(|pool| (now, pool)).collect())
+    }
+
+    async fn work(&self, pool: Pool) -> Result<Tended, Error> {
+        let _turn = self.turn(pool).lock().await;
+        self.pass(pool).await.map(|()| Tended::Done)
+    }
+}

@@ -1,0 +1,156 @@
+//! Matches with a deadline to join. Their logs hold only what any match's may.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::chain::Entropy;
+use super::{
+    AbortReason, Blueprint, Clock, Command, EventData, Match, Occupant, Rejection, SeatRequest,
+    Status, Visibility,
+};
+use crate::game::{RulesVersion, Seat};
+use crate::json::Invalid;
+use crate::player::{Caller, PlayerId};
+use crate::registry::{GameId, Options};
+use crate::time::Timestamp;
+
+const DAY: u32 = 24 * 60 * 60;
+
+/// The seconds that players have to join a match.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(try_from = "u32")]
+#[schema(value_type = u32, minimum = 1, maximum = 604_800, examples(30))]
+pub struct JoinWithin(u32);
+
+impl JoinWithin {
+    pub(crate) fn duration(self) -> Duration {
+        Duration::from_secs(self.0.into())
+    }
+}
+
+impl Default for JoinWithin {
+    fn default() -> Self {
+        Self(30)
+    }
+}
+
+impl TryFrom<u32> for JoinWithin {
+    type Error = Invalid;
+
+    fn try_from(seconds: u32) -> Result<Self, Invalid> {
+        let fits = (1..=7 * DAY).contains(&seconds);
+        let refusal = || Invalid::new("", "the time to join is from 1 second to 7 days (604800)");
+        fits.then_some(Self(seconds)).ok_or_else(refusal)
+    }
+}
+
+/// A match that the server is to make, in a form that can be kept until it has.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Plan {
+    pub(crate) game: GameId,
+    pub(crate) rules_version: RulesVersion,
+    pub(crate) options: Options,
+    pub(crate) seats: Vec<SeatRequest>,
+    pub(crate) visibility: Visibility,
+    pub(crate) rated: bool,
+    pub(crate) clock: Clock,
+}
+
+impl From<Plan> for Blueprint {
+    fn from(Plan { game, rules_version, options, seats, visibility, rated, clock }: Plan) -> Self {
+        Self { rules_version, options, visibility, rated, clock, ..Self::new(game, seats) }
+    }
+}
+
+impl Match {
+    /// The same terms with a fresh deal and each seat moved on by one, and the time to join it.
+    pub(crate) fn rematch(&self, caller: PlayerId) -> Result<(Plan, JoinWithin), Rejection> {
+        self.admit(Caller::Player(caller))?;
+        if !self.players().contains(&caller) {
+            return Err(Rejection::NotYourSeat(None));
+        }
+        if !self.status().is_over() {
+            return Err(Rejection::NotOver);
+        }
+        let terms = self.creation();
+        let again = self.seats().zip(&terms.seats).map(|(seat, &first)| {
+            // A guest who declined is asked again.
+            let last = self.occupant(seat);
+            match if last == (Occupant::Open {}) { first } else { last } {
+                Occupant::Player { player } | Occupant::Invited { player } => {
+                    Ok(SeatRequest::Invited { player })
+                }
+                Occupant::Bot { level } => Ok(SeatRequest::Bot { level }),
+                Occupant::Open {} => Err(Rejection::Forbidden("a seat of this match stayed empty")),
+            }
+        });
+        let mut seats = again.collect::<Result<Vec<_>, _>>()?;
+        seats.rotate_right(1);
+        let plan = Plan {
+            game: terms.game,
+            rules_version: terms.rules_version,
+            options: terms.options.clone(),
+            seats,
+            visibility: terms.visibility,
+            rated: terms.rated,
+            clock: terms.clock,
+        };
+        Ok((plan, JoinWithin(terms.clock.seconds_per_move.clamp(30, DAY))))
+    }
+
+    /// Takes every seat that is kept for `player`, which is none if they have joined already.
+    pub(crate) fn accept(
+        &self,
+        player: PlayerId,
+        entropy: Option<Entropy>,
+    ) -> Result<Vec<EventData>, Rejection> {
+        if !self.players().contains(&player) {
+            return Err(Rejection::NotPlaying(self.status()));
+        }
+        let kept = self.seats_where(|chair| chair.occupant == Occupant::Invited { player });
+        let join =
+            |seat| self.decide(Caller::Player(player), Command::Join { seat: Some(seat), entropy });
+        Ok(kept.iter().map(join).collect::<Result<Vec<_>, _>>()?.concat())
+    }
+
+    /// Adds the abort that follows when a named player leaves, since no stranger may have the seat.
+    pub(crate) fn closed_to_strangers(&self, mut decided: Vec<EventData>) -> Vec<EventData> {
+        let was_named = |event: &EventData| {
+            let first = |seat: Seat| self.creation().seats.get(seat.index());
+            matches!(event, EventData::PlayerLeft { seat, .. } if first(*seat) != Some(&Occupant::Open {}))
+        };
+        if decided.iter().any(was_named) {
+            decided.push(EventData::MatchAborted { reason: AbortReason::Operator });
+        }
+        decided
+    }
+
+    /// The players of a match that was aborted before its start, each with how they answered it.
+    pub(crate) fn attendance(&self, join_by: Timestamp) -> Option<Vec<(PlayerId, Attendance)>> {
+        let never_started = self.status() == Status::Aborted && self.table().is_none();
+        let named = self.seats().zip(&self.creation().seats).filter_map(|(seat, first)| {
+            let attendance = match self.occupant(seat) {
+                Occupant::Player { .. } => Attendance::Joined,
+                Occupant::Invited { .. } if self.updated_at() < join_by => Attendance::Excused,
+                _ => Attendance::Failed,
+            };
+            Some((first.player()?, attendance))
+        });
+        never_started.then(|| named.collect())
+    }
+}
+
+/// How a player answered a match that never started.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Attendance {
+    /// They were seated at the abort.
+    Joined,
+    /// They still had time to join.
+    Excused,
+    /// They declined, or let the time run out.
+    Failed,
+}

@@ -1,0 +1,104 @@
+//! Rematches, and deadlines to join a player's own match.
+
+use crate::support::*;
+
+fn resigned(host: &Client, guest: &Client, terms: &Value) -> Match {
+    let game = host.create_with(seats("orchard", &["me", &guest.id]), terms);
+    guest.ask("join", &game).is(200);
+    Match(guest.ask("resign", &game).is(200))
+}
+
+#[test]
+fn every_player_gets_the_same_rematch_with_the_seats_moved_on_and_a_fresh_deal() {
+    let nodes = Server::nodes();
+    let [ada, bijan] = ["Ada", "Bijan"].map(|name| nodes[0].player(name));
+    let terms = json!({"seed": SEED, "visibility": "private", "clock": {"seconds_per_move": 90}});
+    let old = resigned(&ada, &bijan, &terms);
+    let entropy = json!({"entropy": SEED});
+    let first = Match(ada.post(&old.path("/rematch"), &entropy).is(200));
+    assert_eq!(each(list(&first["seats"]), "/player"), json!([bijan.id, ada.id]));
+    assert_eq!(each(list(&first["seats"]), "/kind"), json!(["invited", "player"]));
+    assert_eq!((&first["seeded"], &first["visibility"]), (&json!(false), &json!("private")));
+    assert!(first["clock"] == old["clock"] && first["join_by"].is_string());
+    assert_eq!(ada.ask("rematch", &old).is(200), first.0);
+    assert_eq!(bijan.look(&old)["rematch"], first["id"]);
+
+    let second = bijan.at(nodes.last().unwrap()).post(&old.path("/rematch"), &entropy).is(200);
+    assert_eq!((&second["id"], &second["status"]), (&first["id"], &json!("playing")));
+    assert_eq!(each(&ada.events(&first)[1..3], "/data/entropy"), json!([null, SEED]));
+}
+
+#[test]
+fn players_who_ask_at_once_on_different_nodes_start_one_rematch() {
+    let nodes = Server::nodes();
+    let players = ["Ada", "Bijan"].map(|name| nodes[0].player(name));
+    for _ in 0..5 {
+        let old = resigned(&players[0], &players[1], &json!({}));
+        let ask = |it: usize| players[it % 2].at(&nodes[it / 2 % nodes.len()]).ask("rematch", &old);
+        let ids = at_once(4, |index| ask(index).is(200)["id"].take());
+        assert!(ids.iter().all(|id| *id == ids[0]), "{ids:?}");
+        assert_eq!(players[0].look(&Match(json!({"id": ids[0]})))["status"], "playing");
+    }
+    assert_eq!(players[0].items("/v1/matches").len(), 10);
+}
+
+#[test]
+fn a_rematch_against_bots_or_oneself_starts_at_once() {
+    let server = Server::start();
+    let ada = server.player("Ada");
+    let old = ada.create(&seats("orchard", &["me", "me", "easy"]));
+    server.operator().ask("abort", &old).is(200);
+    let rematch = ada.ask("rematch", &old).is(200);
+    assert_eq!(each(list(&rematch["seats"]), "/kind"), json!(["bot", "player", "player"]));
+    assert_eq!(rematch["status"], "playing");
+}
+
+#[test]
+fn a_rematch_is_refused_to_strangers_during_play_and_against_whoever_cannot_or_will_not_play() {
+    let server = Server::start();
+    let ada = server.player("Ada");
+    ada.ask("rematch", &ada.create(&hot_seat("orchard"))).refused(409, "match_not_over");
+    let guests = ["Blocking", "Suspended", "Erased"].map(|name| server.player(name));
+    let games = guests.each_ref().map(|guest| resigned(&ada, guest, &json!({})));
+    guests[1].ask("rematch", &games[0]).refused(403, "not_your_seat");
+    let keyed = ada.with("idempotency-key", "taken");
+    keyed.create(&hot_seat("orchard"));
+    keyed.ask("rematch", &games[0]).refused(422, "idempotency_key_reused");
+
+    guests[0].send("PUT", &format!("/v1/players/me/blocks/{}", ada.id), "").is(204);
+    let suspension = r#"{"suspended": true}"#;
+    server.operator().send("PATCH", &format!("/v1/players/{}", guests[1].id), suspension).is(200);
+    guests[2].send("DELETE", "/v1/players/me", "").is(204);
+    for game in &games {
+        ada.ask("rematch", game).refused(403, "forbidden");
+        assert_eq!(ada.look(game).get("rematch"), None);
+    }
+}
+
+#[test]
+fn with_join_within_a_decline_or_the_deadline_aborts_a_players_own_match() {
+    let server = Server::start();
+    let [ada, bijan, cyrus] = ["Ada", "Bijan", "Cyrus"].map(|name| server.player(name));
+    let table = seats("orchard", &["me", &bijan.id, "open"]);
+    let game = ada.create_with(table.clone(), &json!({"join_within": 600}));
+    cyrus.ask("join", &game).is(200);
+    let after_a_stranger = cyrus.ask("leave", &game).is(200);
+    assert_eq!(
+        (&after_a_stranger["status"], &after_a_stranger["join_by"]),
+        (&json!("open"), &game["join_by"])
+    );
+    assert_eq!(bijan.ask("leave", &game).is(200)["abort_reason"], "operator");
+
+    let private = json!({"join_within": 600, "visibility": "private"});
+    let private = ada.create_with(seats("orchard", &["me", &bijan.id]), &private);
+    assert_eq!(bijan.ask("leave", &private).is(200)["abort_reason"], "declined");
+
+    let started = ada.create_with(hot_seat("orchard"), &json!({"join_within": 1}));
+    let late = ada.create_with(table, &json!({"join_within": 1}));
+    let aborted = ada.finish(&late);
+    assert!(text(&aborted["updated_at"]) >= text(&late["join_by"]));
+    assert_eq!(
+        (&aborted["abort_reason"], &ada.look(&started)["status"]),
+        (&json!("operator"), &json!("playing"))
+    );
+}
