@@ -42,8 +42,9 @@ pub(super) struct Limits {
     pub(super) active: Queue,
     /// Queries for callers who are not known yet.
     pub(super) lookups: Queue,
-    /// Requests that must fold a match's whole log to find out what to do.
-    pub(super) folds: Queue,
+
+    /// Use cases on matches that are not cached, apart from bulk work because they may be play.
+    pub(super) folds: Workers,
     /// Reads and writes of whole logs and lists.
     pub(super) bulk: Workers,
     /// Long calculations, apart from bulk work so that they cannot hold up a listing.
@@ -86,8 +87,9 @@ impl Limits {
             // As many as one commit takes.
             active: Queue::new(256, of_play("active requests")),
             lookups: Queue::new(4, of_play("lookups")),
-            folds: Queue::new(4, of_play("reads of uncached matches")),
-            // Fewer than the database has connections for reading.
+
+            // Each has fewer threads than the database has connections for reading.
+            folds: Workers::start("fold", 3, of_play("reads of uncached matches"))?,
             bulk: Workers::start("bulk", 3, shedder("bulk work"))?,
             calculations: Workers::start("calculator", half_the_cores, shedder("calculations"))?,
             shed,

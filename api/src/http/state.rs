@@ -114,14 +114,18 @@ impl State {
         Ok(output)
     }
 
-    /// Waits for the caller's turn to fold the match's log, unless the node has it cached. Hold
-    /// the permit for as long as the use case runs.
-    pub(super) async fn permit_to_fold(&self, id: MatchId) -> Result<Option<Permit>, Problem> {
+    /// Runs a use case on a match: at once if the node has it cached, and otherwise in the
+    /// caller's turn on a thread that may fold its whole log.
+    pub(super) async fn on_match<T: Send + 'static>(
+        &self,
+        id: MatchId,
+        use_case: impl AsyncFnOnce(&Shared) -> Result<T, Problem> + Send + 'static,
+    ) -> Result<T, Problem> {
         if self.app.queries.is_cached(id) {
-            return Ok(None);
+            use_case(self).await
+        } else {
+            self.hand_to(&self.limits.folds, use_case).await
         }
-        drop(self.0.permit.take());
-        self.idle(self.limits.folds.acquire(self.account())).await?.map(Some)
     }
 
     /// Does work that reads or writes a whole log or list. It waits for the caller's turn, and

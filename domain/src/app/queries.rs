@@ -36,9 +36,9 @@ impl Queries {
         self.matches.is_cached(id)
     }
 
-    /// Folds the match, and says whether it is now cached. One that is over never is.
-    pub async fn cache(&self, id: MatchId) -> bool {
-        self.matches.recent(id).await.is_ok() && self.is_cached(id)
+    /// Caches the match if it is live and can be read. Whoever needs it next learns why not.
+    pub async fn cache(&self, id: MatchId) {
+        self.matches.recent(id).await.ok();
     }
 
     /// A match as it is now.

@@ -46,16 +46,22 @@ async fn carry_out<T>(
     command: Command,
 ) -> Reply {
     let retry = body.retry()?;
-    let mut permit = state.permit_to_fold(id).await?;
-    if permit.is_some() && state.app.queries.cache(id).await {
-        // Others need not wait for this one's append too.
-        permit = None;
+    // First by itself, so that the few threads that fold logs need not wait for appends.
+    if !state.app.queries.is_cached(id) {
+        state
+            .on_match(id, async move |node| {
+                node.app.queries.cache(id).await;
+                Ok(())
+            })
+            .await?;
     }
     let answer = async move {
-        let _permit = permit;
-        state.app.commands.command(session, id, command, retry.as_ref()).await
+        let answer = state.on_match(id, async move |node| {
+            Ok(node.app.commands.command(session, id, command, retry.as_ref()).await?)
+        });
+        Ok(answer.await)
     };
-    Ok(done(HttpResponse::Ok(), &to_the_end(answer).await?))
+    Ok(done(HttpResponse::Ok(), &to_the_end(answer).await??))
 }
 
 fn created(snapshot: &Snapshot) -> HttpResponse {

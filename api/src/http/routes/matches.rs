@@ -73,17 +73,19 @@ pub(super) async fn get_match(
         }
         (Some(after), Some(wait @ 1..)) => {
             let place = StreamPlace::take(&state, &request)?;
-            let permit = state.permit_to_fold(id).await?;
-            let mut feed = state.app.feeds.follow(session, id, sight, after).await?;
-            drop(permit);
+            let feed = state.on_match(id, async move |node| {
+                Ok(node.app.feeds.follow(session, id, sight, after).await?)
+            });
+            let mut feed = feed.await?;
             place.wait(timeout(Duration::from_secs(wait.into()), feed.ready())).await?;
             state.confirm().await?;
         }
         _ => {}
     }
     let Some(at) = moment.at else {
-        let _permit = state.permit_to_fold(id).await?;
-        return Ok(found(&request, &state.app.queries.get(session, id, sight).await?));
+        let snapshot = state
+            .on_match(id, async move |node| Ok(node.app.queries.get(session, id, sight).await?));
+        return Ok(found(&request, &snapshot.await?));
     };
     found_in_bulk(&state, &request, async move |node| {
         Ok(node.app.queries.get_at(session, id, sight, at).await?)

@@ -67,9 +67,10 @@ pub(super) async fn stream_events(
     let cursor = cursor.map_err(|error| Invalid::new(field, error.to_string()))?;
     let place = StreamPlace::take(&state, &request)?;
     let sight = Sight { seat: params.seat, reveal: false };
-    let permit = state.permit_to_fold(id).await?;
-    let mut feed = state.app.feeds.follow(session, id, sight, cursor).await?;
-    drop(permit);
+    let feed = state.on_match(id, async move |node| {
+        Ok(node.app.feeds.follow(session, id, sight, cursor).await?)
+    });
+    let mut feed = feed.await?;
     if cursor > feed.latest() {
         return Err(Invalid::new(field, format!("the last event is {}", feed.latest())).into());
     }
