@@ -102,3 +102,25 @@ fn with_join_within_a_decline_or_the_deadline_aborts_a_players_own_match() {
         (&json!("operator"), &json!("playing"))
     );
 }
+
+#[test]
+fn whoever_declined_a_rematch_may_ask_for_a_rematch_of_it() {
+    let server = Server::start();
+    let [ada, bijan] = ["Ada", "Bijan"].map(|name| server.player(name));
+    let old = resigned(&ada, &bijan, &json!({}));
+    let declined = Match(bijan.ask("leave", &Match(ada.ask("rematch", &old).is(200))).is(200));
+    bijan.ask("rematch", &old).refused(409, "match_not_playing");
+    let again = bijan.ask("rematch", &declined).is(200);
+    assert_eq!(each(list(&again["seats"]), "/kind"), json!(["invited", "player"]));
+}
+
+#[test]
+fn a_rematch_with_bots_counts_among_its_players_matches_with_bots() {
+    let server = Server::start();
+    let (ada, table) = (server.player("Ada"), seats("orchard", &["me", "easy"]));
+    let over = [(); 2].map(|()| Match(ada.ask("resign", &ada.create(&table)).is(200)));
+    at_once(9, |_| [(); 11].map(|()| ada.create(&table)));
+    ada.ask("rematch", &over[0]).is(200);
+    ada.ask("rematch", &over[1]).refused(429, "rate_limited");
+    ada.post("/v1/matches", &table).refused(429, "rate_limited");
+}

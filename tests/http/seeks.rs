@@ -113,12 +113,14 @@ fn after_a_no_show_the_player_who_came_waits_again_and_whoever_keeps_failing_mus
     for declines in [false, true, true] {
         let flaky = seek(&bijan, &terms);
         let game = table(&bijan, &flaky);
+        let spare = (!declines).then(|| seek(&bijan, &terms));
         ada.ask("join", &game).is(200);
         if declines {
             assert_eq!(bijan.ask("leave", &game).is(200)["abort_reason"], "operator");
         }
         eventually("it is settled", || status(&bijan, &flaky) == "cancelled");
         assert_eq!(status(&ada, &patient), "waiting");
+        assert!(spare.is_none_or(|it| status(&bijan, &it) == "cancelled"));
         let ending = each(&ada.events(&game)[2..], "/data/type");
         assert_eq!(ending, json!(["player_left", "match_aborted"][usize::from(!declines)..]));
         Run::fed(&["verify", "-"], ada.export(&game).to_string()).ends(0, "valid");

@@ -15,7 +15,7 @@ use super::scheduler::Worker;
 use super::store::{Due, Stored};
 use super::{Error, Randomness, Tended, WallClock, ports};
 use crate::matches::{
-    Attendance, Blueprint, Command, EventData, JoinWithin, Match, MatchId, Plan, Rejection, Status,
+    Attendance, Blueprint, Command, JoinWithin, Match, MatchId, Plan, Rejection, Status,
 };
 use crate::player::{Caller, PlayerId};
 use crate::time::Timestamp;
@@ -60,7 +60,8 @@ pub trait ArrangementStore: Send + Sync {
     async fn reschedule(&self, id: MatchId, at: Timestamp) -> Stored<()>;
 
     /// Settles an arrangement, once, with the seeks that led to it. Given the `attendance` at a
-    /// match that never started, the seeks of those who joined wait again and the rest are cancelled.
+    /// match that never started, the seeks of those who joined wait again and the rest are cancelled,
+    /// as are all the waiting seeks of whoever was absent.
     async fn settle(
         &self,
         id: MatchId,
@@ -119,11 +120,8 @@ impl Arranger {
         };
         let decide =
             |state: &Match, now| decide(state, now).map(|it| state.closed_to_strangers(it));
-        let aborts = |event: &EventData| matches!(event, EventData::MatchAborted { .. });
-        if decide(&*self.matches.recent(id).await?, self.now())
-            .is_ok_and(|it| it.iter().any(aborts))
-        {
-            // In case this node dies between the abort and the review.
+        if decide(&*self.matches.recent(id).await?, self.now()).is_ok() {
+            // In case this node dies between the append and the review.
             self.store.reschedule(id, arrangement.join_by.min(self.now() + HEAD_START)).await?;
         }
         let (state, acted) = self.matches.change(author, id, decide).await?;

@@ -14,7 +14,7 @@ use super::store::{Due, ListingStore, Stored};
 use super::{Agenda, Error, Tended, Thinkers, WallClock};
 use crate::bot::Level;
 use crate::game::Seat;
-use crate::matches::{Match, MatchId};
+use crate::matches::{Match, MatchId, patron};
 use crate::registry::Move;
 use crate::time::Timestamp;
 
@@ -42,7 +42,7 @@ impl Bots {
         }
         while let Some((_, level)) = state.waiting_bot() {
             let demand = Demand {
-                creator: state.creation().creator,
+                creator: patron(state.creation().creator, state.players()),
                 is_attended: state.is_attended(),
                 needs_thought: level == Level::Hard,
             };

@@ -180,7 +180,7 @@ impl Commands {
         block.map_or(Ok(()), |Block { blocker, .. }| Err(Error::BlockedBy(blocker)))
     }
 
-    async fn reserve_bots(&self, creator: PlayerId) -> Result<impl Drop, Error> {
+    pub(super) async fn reserve_bots(&self, creator: PlayerId) -> Result<impl Drop, Error> {
         let Ok(line) =
             self.creators.get_or_insert_with(&creator, || Ok::<_, Infallible>(Arc::default()));
         let in_line = line.lock_owned().await;

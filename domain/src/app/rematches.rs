@@ -6,7 +6,7 @@ use super::arranger::Arranger;
 use super::retry::Author;
 use super::store::Freshness;
 use super::{Commands, Error, Retry, Session};
-use crate::matches::{Match, MatchId, Plan, SeatRequest, Snapshot};
+use crate::matches::{Match, MatchId, Plan, Snapshot, patron};
 use crate::player::{PlayerId, name_of};
 use crate::proof::Entropy;
 
@@ -45,16 +45,16 @@ impl Rematches {
         if let Some(rematch) = store.rematch(id).await? {
             return Ok(rematch);
         }
+        let has_bots = old.creation().has_bots();
+        let patron = patron(PlayerId::SERVER, plan.players());
+        let _in_line =
+            if has_bots { Some(self.commands.reserve_bots(patron).await?) } else { None };
         store.arrange(&self.arranger.draw_up(plan, within)?, Some(id)).await?;
         store.rematch(id).await?.ok_or(Error::Contended)
     }
 
     async fn check_others(&self, plan: &Plan, caller: PlayerId) -> Result<(), Error> {
-        let other = |seat: &SeatRequest| match *seat {
-            SeatRequest::Invited { player } if player != caller => Some(player),
-            _ => None,
-        };
-        let others: Vec<_> = plan.seats.iter().filter_map(other).collect();
+        let others: Vec<_> = plan.players().filter(|&player| player != caller).collect();
         let journal = &self.arranger.matches.journal;
         let players = journal.players.players(&others, Freshness::Current).await?;
         let suspended = self.commands.permissions.suspended(&others).await?;

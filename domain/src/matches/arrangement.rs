@@ -59,6 +59,12 @@ pub struct Plan {
     pub(crate) clock: Clock,
 }
 
+impl Plan {
+    pub(crate) fn players(&self) -> impl Iterator<Item = PlayerId> {
+        self.seats.iter().filter_map(|seat| seat.by(PlayerId::SERVER).player())
+    }
+}
+
 impl From<Plan> for Blueprint {
     fn from(Plan { game, rules_version, options, seats, visibility, rated, clock }: Plan) -> Self {
         Self { rules_version, options, visibility, rated, clock, ..Self::new(game, seats) }
@@ -69,23 +75,25 @@ impl Match {
     /// The same terms with a fresh deal and each seat moved on by one, and the time to join it.
     pub(crate) fn rematch(&self, caller: PlayerId) -> Result<(Plan, JoinWithin), Rejection> {
         self.admit(Caller::Player(caller))?;
-        if !self.players().contains(&caller) {
+        let terms = self.creation();
+        // A guest who declined is asked again, and may ask.
+        let occupants =
+            self.seats().zip(&terms.seats).map(|(seat, &first)| match self.occupant(seat) {
+                Occupant::Open {} => first,
+                last => last,
+            });
+        if occupants.clone().all(|occupant| occupant.player() != Some(caller)) {
             return Err(Rejection::NotYourSeat(None));
         }
         if !self.status().is_over() {
             return Err(Rejection::NotOver);
         }
-        let terms = self.creation();
-        let again = self.seats().zip(&terms.seats).map(|(seat, &first)| {
-            // A guest who declined is asked again.
-            let last = self.occupant(seat);
-            match if last == (Occupant::Open {}) { first } else { last } {
-                Occupant::Player { player } | Occupant::Invited { player } => {
-                    Ok(SeatRequest::Invited { player })
-                }
-                Occupant::Bot { level } => Ok(SeatRequest::Bot { level }),
-                Occupant::Open {} => Err(Rejection::Forbidden("a seat of this match stayed empty")),
+        let again = occupants.map(|occupant| match occupant {
+            Occupant::Player { player } | Occupant::Invited { player } => {
+                Ok(SeatRequest::Invited { player })
             }
+            Occupant::Bot { level } => Ok(SeatRequest::Bot { level }),
+            Occupant::Open {} => Err(Rejection::Forbidden("a seat of this match stayed empty")),
         });
         let mut seats = again.collect::<Result<Vec<_>, _>>()?;
         seats.rotate_right(1);
@@ -135,7 +143,8 @@ impl Match {
             let attendance = match self.occupant(seat) {
                 Occupant::Player { .. } => Attendance::Joined,
                 Occupant::Invited { .. } if self.updated_at() < join_by => Attendance::Excused,
-                _ => Attendance::Failed,
+                Occupant::Invited { .. } => Attendance::Absent,
+                _ => Attendance::Declined,
             };
             Some((first.player()?, attendance))
         });
@@ -151,6 +160,7 @@ pub enum Attendance {
     Joined,
     /// They still had time to join.
     Excused,
-    /// They declined, or let the time run out.
-    Failed,
+    Declined,
+    /// They let the time run out.
+    Absent,
 }

@@ -69,6 +69,11 @@ impl Outline {
         players.into_iter().map(member).collect()
     }
 
+    /// Whose share of a node its bots use: its creator's, or in an arranged match its first player's.
+    pub fn patron(&self) -> PlayerId {
+        patron(self.creator, self.players())
+    }
+
     /// Whether the match may still ask its bots for work.
     pub fn keeps_bots_busy(&self) -> bool {
         !self.status.is_over() && self.seats.iter().any(|seat| seat.kind == SeatKind::Bot)
@@ -77,6 +82,10 @@ impl Outline {
     pub(crate) fn players(&self) -> impl Iterator<Item = PlayerId> {
         self.seats.iter().filter_map(|seat| seat.player)
     }
+}
+
+pub(crate) fn patron(creator: PlayerId, players: impl IntoIterator<Item = PlayerId>) -> PlayerId {
+    players.into_iter().next().filter(|_| creator == PlayerId::SERVER).unwrap_or(creator)
 }
 
 /// The part of a listing that every event changes.

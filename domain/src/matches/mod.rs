@@ -29,6 +29,7 @@ pub use command::Command;
 pub use creation::{Blueprint, Creation, Fork, Visibility};
 pub use event::{AbortReason, Event, EventData, FinishReason, ForfeitReason};
 pub use id::{MatchId, NotASeq, Seq};
+pub(crate) use listing::patron;
 pub use listing::{Member, Outline, Progress, Summary};
 pub use log::{Log, Record, Unreadable};
 pub use rejection::Rejection;

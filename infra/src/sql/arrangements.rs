@@ -27,6 +27,11 @@ const CANCEL_SEEK: &str = "UPDATE seeks
     SET status = 'cancelled', match_id = NULL, is_live = 0, missed_at = $3
     WHERE match_id = $1 AND player = $2 AND is_live = 1";
 
+/// Or each of them would keep another player waiting in vain.
+const CANCEL_OTHER_SEEKS: &str = "UPDATE seeks SET status = 'cancelled', is_live = 0
+    WHERE player = $2 AND is_live = 1 AND status = 'waiting'
+        AND EXISTS (SELECT 1 FROM seeks WHERE match_id = $1 AND is_live = 1)";
+
 #[async_trait]
 impl ArrangementStore for SqlStore {
     async fn arrange(&self, arrangement: &Arrangement, rematch_of: Option<MatchId>) -> Stored<()> {
@@ -70,13 +75,15 @@ impl ArrangementStore for SqlStore {
         let attendance = attendance.unwrap_or_default();
         let outcome = |&(player, attendance): &(PlayerId, Attendance)| match attendance {
             Attendance::Joined => sql(RENEW_SEEK, params![id, player, now]),
-            Attendance::Failed => sql(CANCEL_SEEK, params![id, player, now]),
+            Attendance::Declined | Attendance::Absent => sql(CANCEL_SEEK, params![id, player, now]),
             _ => sql(CANCEL_SEEK, params![id, player, Param::Int(None)]),
         };
         let mut transaction = self.database.begin().await?;
         if !transaction.fetch(sql(SETTLE, params![id])).await?.is_empty() {
             let outcomes = attendance.iter().map(outcome).chain([sql(FULFIL_SEEKS, params![id])]);
-            transaction.fetch_each(outcomes.collect()).await?;
+            let absent = attendance.iter().filter(|(_, it)| *it == Attendance::Absent);
+            let gone = absent.map(|&(player, _)| sql(CANCEL_OTHER_SEEKS, params![id, player]));
+            transaction.fetch_each(gone.chain(outcomes).collect()).await?;
         }
         transaction.commit().await?;
         self.announce(attendance.iter().map(|(player, _)| *player));

@@ -110,7 +110,7 @@ impl ListingRow {
             game: outline.game,
             status: outline.status,
             is_public: (outline.visibility == Visibility::Public).into(),
-            bots_for: outline.keeps_bots_busy().then_some(outline.creator),
+            bots_for: outline.keeps_bots_busy().then(|| outline.patron()),
             outline: serde_json::to_string(outline).map_err(std::io::Error::from)?,
         })
     }
