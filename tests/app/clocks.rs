@@ -1,5 +1,6 @@
 //! Due work. Nobody is forfeited unless the node knows that it could have taken their move.
 
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use kharman_domain::app::store::Unavailable;
@@ -37,6 +38,19 @@ async fn a_node_that_has_been_well_all_along_forfeits_at_the_deadline() {
     world.run(1, &[&node]).await;
     let ended = node.look(&game).await;
     assert_eq!((ended.status, Some(ended.updated_at)), (Status::Finished, game.seats[0].deadline));
+}
+
+#[tokio::test]
+async fn a_wave_of_deadlines_shares_its_trials_of_the_store() {
+    let (world, node, ada, _) = nearly_late().await;
+    let mut games = Vec::new();
+    for _ in 0..30 {
+        games.push(node.create(ada, orchard([ME, ME])).await);
+    }
+    world.run(PERIOD, &[&node]).await;
+    assert_eq!(node.look(&games[29]).await.status, Status::Finished);
+    // One for the earlier match, one for the first of the wave, and one for all the rest.
+    assert_eq!(world.outside.rehearsals.load(Ordering::Relaxed), 3);
 }
 
 #[tokio::test]

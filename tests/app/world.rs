@@ -14,6 +14,7 @@ use kharman_domain::player::Name;
 use kharman_domain::time::Timestamp;
 use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
+use tokio::task::JoinSet;
 
 use crate::memory::{Memory, Unsigned};
 
@@ -27,6 +28,7 @@ pub(crate) const PERIOD: u32 = 5;
 pub(crate) struct Outside {
     millis: AtomicI64,
     draws: AtomicU64,
+    pub(crate) rehearsals: AtomicU64,
     outage: Mutex<Timestamp>,
     /// Whether another node holds every lease.
     pub(crate) is_leased: Mutex<bool>,
@@ -56,6 +58,12 @@ impl Thinkers for Outside {
 impl Agenda for Outside {
     async fn lease(&self, _: &str, _: Timestamp, _: Timestamp) -> Stored<bool> {
         Ok(!*self.is_leased.lock())
+    }
+
+    async fn rehearse(&self) -> Stored<()> {
+        self.rehearsals.fetch_add(1, Relaxed);
+        tokio::task::yield_now().await;
+        Ok(())
     }
 
     async fn last_outage(&self) -> Stored<Timestamp> {
@@ -111,9 +119,7 @@ impl World {
 
 async fn perform(duty: &Arc<dyn Duty>) -> Vec<Error> {
     let round = Arc::clone(duty).round().await;
-    for job in round.jobs {
-        job.await;
-    }
+    round.jobs.into_iter().collect::<JoinSet<()>>().join_all().await;
     round.failures
 }
 

@@ -32,3 +32,16 @@ fn seats_that_are_due_together_forfeit_together_and_nobody_wins() {
     assert_eq!(each(&events, "/data/reason"), json!(["timeout", "timeout", "abandoned"]));
     assert_eq!((&now["status"], now.get("result")), (&json!("aborted"), None));
 }
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_node_forfeits_nobody_while_their_move_hangs_on_another() {
+    let nodes = Server::pair();
+    let ada = nodes[0].player("Ada");
+    let game = ada.create_with(hot_seat("orchard"), &json!({"clock": {"seconds_per_move": 4}}));
+    let (keyed, request) = (ada.with("idempotency-key", "prompt"), game.some_move().unwrap());
+    // Reads go on under this lock, and the move waits until it is given up, past the deadline.
+    let hang = || keyed.post(&game.path("/moves"), &request).refused(503, "unavailable");
+    nodes[0].database.during("BEGIN; LOCK events IN EXCLUSIVE MODE", hang).unwrap();
+    assert_eq!(keyed.post(&game.path("/moves"), &request).is(200)["status"], "playing");
+}

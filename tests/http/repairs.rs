@@ -67,6 +67,23 @@ fn a_damaged_finished_match_is_named_and_counting_goes_on() {
 }
 
 #[test]
+fn a_damaged_secret_makes_its_match_unreadable_and_no_other() {
+    let mut server = Server::start();
+    let ada = server.player("Ada");
+    let games = [(); 2].map(|()| ada.play_briefly(&json!({})));
+    server.stop();
+    let id = games[0].id();
+    let harm = format!(
+        "UPDATE secrets SET secret = substr(secret, 1, 4) WHERE match_id = '{id}';
+        DELETE FROM figures; UPDATE counters SET value = 0 WHERE name = 'counted'"
+    );
+    server.database.execute(&harm).unwrap();
+    server.restart();
+    assert_eq!(ada.get("/v1/stats/orchard").is(200)["matches"], 1);
+    assert_eq!(ada.get(&games[0].path("")).refused(503, "unavailable")["cause"], "damaged_match");
+}
+
+#[test]
 fn a_damaged_live_match_blocks_no_erasure_and_the_operator_can_set_it_aside() {
     let mut server = Server::start();
     let ada = server.player("Ada");

@@ -47,7 +47,9 @@ pub enum Error {
     #[error("the node or its database stalled for {0:.1?}, so clocks get a grace")]
     Stalled(Duration),
     /// The wall clock jumped by so many milliseconds. Only a [`Duty`](super::Duty) tells of it.
-    #[error("the wall clock jumped by {0} ms; the node keeps its own time unless that lasts")]
+    #[error(
+        "the wall clock jumped by {0} ms; the node keeps its own time, unless that lasts or it is restarted"
+    )]
     ClockJumped(i64),
     /// The node itself failed, as when the system gives no randomness.
     #[error("{0}")]

@@ -24,6 +24,10 @@ impl Agenda for Alone {
         Ok(true)
     }
 
+    async fn rehearse(&self) -> Stored<()> {
+        self.events.ping().await
+    }
+
     async fn last_outage(&self) -> Stored<Timestamp> {
         self.events.ping().await.map(|()| *self.last_outage.lock())
     }

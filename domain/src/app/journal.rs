@@ -195,7 +195,11 @@ impl MatchJournal {
             ..Append::new(base, records, &events, &state)
         };
         let departed = append.departed.clone();
-        match self.uptime.watch(self.events.append(append)).await {
+        // Only a move's fate bears on clocks. Larger appends have a queue that anyone can fill.
+        let is_move =
+            matches!(events.first().map(|it| &it.data), Some(EventData::MovePlayed { .. }));
+        let appending = self.events.append(append);
+        match if is_move { self.uptime.watch(appending).await } else { appending.await } {
             Ok(Appended::Stored) => {}
             Ok(Appended::Conflict) => return Ok(None),
             Ok(Appended::KeyTaken) => return Err(Error::KeyReused),

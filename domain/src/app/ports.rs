@@ -54,6 +54,9 @@ pub trait Agenda: Send + Sync {
     /// Claims costly work for this node `until` then, unless another holds it beyond `now`.
     async fn lease(&self, work: &str, now: Timestamp, until: Timestamp) -> Stored<bool>;
 
+    /// Goes through an append that holds nothing, and so waits wherever a move would.
+    async fn rehearse(&self) -> Stored<()>;
+
     /// The latest time at which a node is known to have been unable to take moves.
     async fn last_outage(&self) -> Stored<Timestamp>;
 

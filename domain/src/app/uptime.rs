@@ -30,6 +30,9 @@ pub(super) struct Uptime {
     shared_outage: AtomicI64,
     writes_begun: AtomicU64,
     writes_ended: AtomicU64,
+    trials_begun: AtomicU64,
+    /// Held during a trial. It is the number of the last one that passed.
+    trial: tokio::sync::Mutex<u64>,
     /// Absent until the first beat.
     pulse: Mutex<Option<Pulse>>,
 }
@@ -44,8 +47,17 @@ struct Pulse {
 
 impl Uptime {
     pub(super) fn new(agenda: Arc<dyn Agenda>, clock: Arc<dyn WallClock>) -> Self {
-        let (own_outage, shared_outage, writes_begun, writes_ended, pulse) = Default::default();
-        Self { agenda, clock, own_outage, shared_outage, writes_begun, writes_ended, pulse }
+        Self {
+            agenda,
+            clock,
+            own_outage: AtomicI64::default(),
+            shared_outage: AtomicI64::default(),
+            writes_begun: AtomicU64::default(),
+            writes_ended: AtomicU64::default(),
+            trials_begun: AtomicU64::default(),
+            trial: tokio::sync::Mutex::default(),
+            pulse: Mutex::default(),
+        }
     }
 
     /// Records that a player could not have moved just now.
@@ -79,23 +91,34 @@ impl Uptime {
         self.last_own_outage().max(self.last_shared_outage())
     }
 
-    /// Tells the store of this node's outage and learns of the others'. It is a write, so it also
-    /// shows whether a move could be stored.
+    /// Tries whether a move could be stored, and learns of other nodes' outages. Callers who come
+    /// while a trial is under way share the next, or a wave of deadlines would itself be a stall.
     pub(super) async fn confer(&self) -> Stored<()> {
-        let asked = self.now();
-        let exchange = self.agenda.record_outage(self.last_own_outage(), asked + MOST_SKEW);
-        self.shared_outage.store(self.watch(exchange).await?.millis(), Relaxed);
-        if asked + STALL < self.now() {
-            self.note_outage();
+        let begun_before = self.trials_begun.load(Relaxed);
+        let mut last_passed = self.trial.lock().await;
+        if *last_passed <= begun_before {
+            let (number, asked) = (self.trials_begun.fetch_add(1, Relaxed) + 1, self.now());
+            self.watch(self.agenda.rehearse()).await?;
+            self.publish().await?;
+            if asked + STALL < self.now() {
+                self.note_outage();
+            }
+            *last_passed = number;
         }
         Ok(())
     }
 
-    /// Confers only if the store is behind this node, or ahead of the time.
+    async fn publish(&self) -> Stored<()> {
+        let exchange = self.agenda.record_outage(self.last_own_outage(), self.now() + MOST_SKEW);
+        self.shared_outage.store(self.watch(exchange).await?.millis(), Relaxed);
+        Ok(())
+    }
+
+    /// Writes only if the store is behind this node, or ahead of the time.
     async fn keep_in_step(&self) -> Stored<()> {
         let stored = self.agenda.last_outage().await.inspect_err(|_| self.note_outage())?;
         if stored < self.last_own_outage() || self.now() + MOST_SKEW < stored {
-            return self.confer().await;
+            return self.publish().await;
         }
         self.shared_outage.store(stored.millis(), Relaxed);
         Ok(())

@@ -83,6 +83,9 @@ impl Log {
         let first = self.records.first().filter(|first| first.seq == Seq::FIRST);
         let first = first.ok_or(unreadable)?;
         let EventData::MatchCreated(creation) = first.parse()? else { return Err(unreadable) };
+        if creation.commitment != self.secret.commitment() {
+            return Err(unreadable);
+        }
         let state = Match::new((*creation).clone(), self.secret, first).map_err(|_| unreadable)?;
         Ok((state, Event::of(first, EventData::MatchCreated(creation), Vec::new())))
     }

@@ -33,15 +33,18 @@ impl Agenda for SqlStore {
         Ok(!self.database.write().await?.fetch(lease).await?.is_empty())
     }
 
+    async fn rehearse(&self) -> Stored<()> {
+        Ok(super::batch::rehearse(&self.database).await?)
+    }
+
     async fn last_outage(&self) -> Stored<Timestamp> {
         let query = sql("SELECT value FROM counters WHERE name = 'outage'", []);
         Ok(Timestamp::from_millis(self.database.read().await?.integer(query).await?))
     }
 
     async fn record_outage(&self, at: Timestamp, horizon: Timestamp) -> Stored<Timestamp> {
-        // One statement on the connection for appends: it waits where a move would, and a node
-        // that freezes cannot be left holding the row.
+        // Not on the connection for appends, since a move that hangs there is what it must tell of.
         let record = sql(RECORD_OUTAGE, params![at, horizon]);
-        Ok(Timestamp::from_millis(self.database.writer().await?.integer(record).await?))
+        Ok(Timestamp::from_millis(self.database.write().await?.integer(record).await?))
     }
 }

@@ -124,7 +124,8 @@ async fn log(connection: &mut Connection, id: MatchId) -> Result<Option<Log>> {
         return Ok(None);
     };
     let records = records_after(connection, id, Seq::ZERO).await?;
-    Ok(Some(Log { id, secret: row.bytes("secret")?, records }))
+    // A damaged secret reads as zeros, with which the match does not fold.
+    Ok(Some(Log { id, secret: row.bytes("secret").unwrap_or([0; 32].into()), records }))
 }
 
 async fn records_after(connection: &mut Connection, id: MatchId, seq: Seq) -> Result<Vec<Record>> {
