@@ -124,8 +124,16 @@ impl State {
         if self.app.queries.is_cached(id) {
             use_case(self).await
         } else {
-            self.hand_to(&self.limits.folds, use_case).await
+            self.fold(use_case).await
         }
+    }
+
+    /// Like [`State::bulk`], for work that a player needs done before they can move.
+    pub(super) async fn fold<T: Send + 'static>(
+        &self,
+        work: impl AsyncFnOnce(&Shared) -> Result<T, Problem> + Send + 'static,
+    ) -> Result<T, Problem> {
+        self.hand_to(&self.limits.folds, work).await
     }
 
     /// Does work that reads or writes a whole log or list. It waits for the caller's turn, and

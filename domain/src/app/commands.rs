@@ -225,9 +225,14 @@ impl Commands {
             journal.uptime.note_outage();
         }
         let claim = author.recall(failure, &*journal.events, &*journal.players).await?;
-        let log = journal.log(claim.id).await?;
-        let state = log.fold(Some(claim.seq)).map_err(Error::in_match(claim.id))?;
+        let state = match self.matches.cached(claim.id) {
+            Some(state) if state.seq() == claim.seq => state,
+            _ => {
+                let log = journal.log(claim.id).await?;
+                Arc::new(log.fold(Some(claim.seq)).map_err(Error::in_match(claim.id))?)
+            }
+        };
         let players = journal.names(&state).await?;
-        Ok((Arc::new(state), Acted { seat: claim.seat, players }))
+        Ok((state, Acted { seat: claim.seat, players }))
     }
 }

@@ -86,7 +86,8 @@ impl Journal for MatchJournal {
         events: Vec<EventData>,
         now: Timestamp,
     ) -> Result<Option<(Arc<Match>, Acted)>, Error> {
-        let fork = before.creation().fork.filter(|_| before.status() == Status::Open);
+        let joins = matches!(events.first(), Some(EventData::PlayerJoined { .. }));
+        let fork = before.creation().fork.filter(|_| joins && before.empty_seats() <= events.len());
         let change = Change::try_new(before, events, now, &self.inheritance(fork).await?)?;
         self.commit(author, change, Base::After(before.head())).await
     }

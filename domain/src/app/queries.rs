@@ -36,6 +36,12 @@ impl Queries {
         self.matches.is_cached(id)
     }
 
+    /// How many events the next join would write, if the match is a cached fork that it would start.
+    pub fn inherited_events(&self, id: MatchId) -> Option<u32> {
+        let state = self.matches.cached(id)?;
+        state.creation().fork.filter(|_| state.empty_seats() == 1).map(|fork| fork.moves)
+    }
+
     /// Caches the match if it is live and can be read. Whoever needs it next learns why not.
     pub async fn cache(&self, id: MatchId) {
         self.matches.recent(id).await.ok();

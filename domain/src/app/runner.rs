@@ -93,6 +93,11 @@ impl<J: Journal> Runner<J> {
         self.cache.contains_key(&id)
     }
 
+    /// The aggregate as this node last saw it, if that needs no read.
+    pub(super) fn cached(&self, id: Id<J>) -> Option<Arc<J::State>> {
+        self.cache.get(&id).map(|slot| slot.state())
+    }
+
     /// The aggregate as it is now.
     pub(super) async fn current(&self, id: Id<J>) -> Result<Arc<J::State>, Error> {
         self.refresh(&*self.slot(id).await?).await

@@ -241,6 +241,11 @@ impl Match {
         self.creation().rated && (all_showed || self.creation().creator == PlayerId::SERVER)
     }
 
+    /// How many seats have yet to be taken.
+    pub(crate) fn empty_seats(&self) -> usize {
+        self.seats_where(|chair| !chair.occupant.is_present()).len()
+    }
+
     /// Whether a person is still playing.
     pub(crate) fn is_attended(&self) -> bool {
         !self.seats_where(|chair| chair.bot().is_none()).is_empty()

@@ -43,8 +43,10 @@ impl Agenda for SqlStore {
     }
 
     async fn record_outage(&self, at: Timestamp, horizon: Timestamp) -> Stored<Timestamp> {
-        // Not on the connection for appends, since a move that hangs there is what it must tell of.
-        let record = sql(RECORD_OUTAGE, params![at, horizon]);
-        Ok(Timestamp::from_millis(self.database.write().await?.integer(record).await?))
+        // It waits behind no other write, and on PostgreSQL not behind the hung move that it tells of.
+        let database = &self.database;
+        let link =
+            if database.is_postgres() { database.read().await } else { database.writer().await };
+        Ok(Timestamp::from_millis(link?.integer(sql(RECORD_OUTAGE, params![at, horizon])).await?))
     }
 }

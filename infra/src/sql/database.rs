@@ -73,8 +73,9 @@ impl Database {
     }
 
     fn new(writer: Arc<Pool>, others: Arc<Pool>, postgres: Option<Server>) -> Self {
+        let writes = if postgres.is_some() { POSTGRES_WRITES } else { 1 };
         let [bulk_reads, scans, writes] =
-            [BULK_READS, SCANS, POSTGRES_WRITES].map(|size| Arc::new(Semaphore::new(size)));
+            [BULK_READS, SCANS, writes].map(|size| Arc::new(Semaphore::new(size)));
         Self {
             writer,
             others,
@@ -110,13 +111,12 @@ impl Database {
         self.writer.lease(None).await.map(Connection::new)
     }
 
-    /// A connection for any other write. SQLite has one writer for all.
+    /// A connection for any other write. SQLite has one writer for all, and there a batch of
+    /// appends waits behind at most one of these.
     pub(super) async fn write(&self) -> Result<Connection> {
-        if !self.is_postgres() {
-            return self.writer().await;
-        }
         let lane = permit(&self.writes, CONNECTION_WAIT).await?;
-        self.others.lease(Some(lane)).await.map(Connection::new)
+        let pool = if self.is_postgres() { &self.others } else { &self.writer };
+        pool.lease(Some(lane)).await.map(Connection::new)
     }
 
     /// Starts a transaction that will write.

@@ -75,8 +75,7 @@ pub(super) async fn list_changes(
     let mut feed = state.app.changes()?.follow(me, parse("cursor", cursor.as_deref())?)?;
     let limit = limit.unwrap_or(50);
     let mut page;
-    (feed, page) =
-        state.bulk(async move |_| Ok(feed.take(limit).await.map(|it| (feed, it))?)).await?;
+    (feed, page) = take(&state, feed, limit).await?;
     let wait = Duration::from_secs(wait.unwrap_or_default().into());
     if page.items.is_empty() && !wait.is_zero() {
         let (place, deadline) = (StreamPlace::take(&state, &request)?, Instant::now() + wait);
@@ -137,13 +136,13 @@ pub(super) async fn stream_changes(
     Ok(event_stream(Some(opening.into()), rest))
 }
 
-/// Its work grows with the player's matches, so it takes turns with other callers' bulk work.
+/// Its work grows with the player's matches, so callers take turns at it.
 async fn take(
     state: &State,
     mut feed: ChangeFeed,
     limit: u32,
 ) -> Result<(ChangeFeed, ChangePage), Problem> {
-    state.bulk_patiently(async move |_| Ok(feed.take(limit).await.map(|page| (feed, page))?)).await
+    state.fold(async move |_| Ok(feed.take(limit).await.map(|page| (feed, page))?)).await
 }
 
 fn frames(page: &ChangePage) -> Vec<u8> {

@@ -55,8 +55,15 @@ async fn carry_out<T>(
             })
             .await?;
     }
+    let origin = state.account().origin;
     let answer = async move {
         let answer = state.on_match(id, async move |node| {
+            // Or forks could be saved up open, and all be started at once.
+            let is_join = matches!(command, Command::Join { .. });
+            if let Some(events) = is_join.then(|| node.app.queries.inherited_events(id)).flatten() {
+                node.limits.forked_events.check(origin)?;
+                node.limits.forked_events.charge(origin, events);
+            }
             Ok(node.app.commands.command(session, id, command, retry.as_ref()).await?)
         });
         Ok(answer.await)
@@ -161,7 +168,6 @@ pub(super) async fn fork_match(
     let fork = state.bulk(async move |node| {
         node.limits.forked_events.check(origin)?;
         let fork = node.app.commands.fork(me, (id, at), seats, terms, retry.as_ref()).await?;
-        // A fork that waits for its players pays now for the events that it will start with.
         node.limits.forked_events.charge(origin, i64::from(at).try_into().unwrap_or(u32::MAX));
         Ok(fork)
     });
@@ -196,8 +202,10 @@ pub(super) async fn rematch(
     body: Body<RematchRequest>,
 ) -> Reply {
     let (retry, entropy) = (body.retry()?, body.value.entropy);
-    let answer = async move { state.app.rematches()?.join(me, id, entropy, retry.as_ref()).await };
-    Ok(done(HttpResponse::Ok(), &to_the_end(answer).await?))
+    let answer = state.bulk(async move |node| {
+        Ok(node.app.rematches()?.join(me, id, entropy, retry.as_ref()).await?)
+    });
+    Ok(done(HttpResponse::Ok(), &answer.await?))
 }
 
 /// Which seat to take.
