@@ -6,6 +6,7 @@ It needs `pip install cryptography rfc8785`. Exit status: 0 valid, 1 invalid, 2 
 """
 
 import argparse
+import gzip
 import hashlib
 import hmac
 import itertools
@@ -13,7 +14,10 @@ import json
 import re
 import struct
 import sys
+import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -24,7 +28,10 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 Json = dict[str, Any]
 
 FIELDS = {"format", "version", "id", "secret", "deal_seed", "deal", "events", "signature", "cursor"}
-TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z", re.ASCII)
+TIME = re.compile(
+    r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d{1,3}0*)?(?P<zone>Z|[+-]\d\d(:?[0-5]\d)?)?",
+    re.ASCII | re.IGNORECASE,
+)
 COLORS = "red orange yellow green blue"
 RICE = " ".join(f"{kind}_{n}" for kind in ("jasmine", "basmati", "sticky") for n in range(1, 6))
 
@@ -110,6 +117,17 @@ def deal_seed(secret: bytes, log: list[Json]) -> bytes:
     return hmac.digest(secret, b"deal" + rfc8785.dumps(entropy), "sha256")
 
 
+def hashed_time(text: str, seq: int) -> str:
+    """The one spelling that is hashed, for any spelling of the very same instant."""
+    spelled = TIME.fullmatch(text)
+    if not spelled:
+        raise Invalid(f"seq {seq}: `at` is not a time in whole milliseconds")
+    if not spelled["zone"]:
+        raise Unreadable(f"seq {seq}: `at` has no time zone; if it is in UTC, end it with Z")
+    moment = datetime.fromisoformat(text.upper()).astimezone(UTC)
+    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
 def check_chain(secret: bytes, events: list[Json]) -> bytes:
     """Returns the last hash."""
     head = bytes(32)
@@ -117,22 +135,42 @@ def check_chain(secret: bytes, events: list[Json]) -> bytes:
         whole = isinstance(event, dict) and event.keys() == {"at", "data", "hash", "seq"}
         require(whole, f"seq {seq}: an event has exactly `seq`, `at`, `data` and `hash`")
         require(event["seq"] == seq, f"seq {seq}: event {event['seq']!r} stands in its place")
-        spelled = TIME.fullmatch(event["at"])
-        require(spelled, f"seq {seq}: `at` was rewritten from the form 2030-01-31T12:00:00.000Z")
-        hashed = rfc8785.dumps({name: event[name] for name in ("at", "data", "seq")})
+        at = hashed_time(event["at"], seq)
+        hashed = rfc8785.dumps({"at": at, "data": event["data"], "seq": event["seq"]})
         head = hmac.digest(secret, head + hashed, "sha256")
         require(event["hash"] == head.hex(), f"seq {seq}: the hash does not match")
     return head
 
 
-def check_signature(signature: Json, head: bytes, key: str | None) -> None:
+def has_small_order(point: bytes) -> bool:
+    """Whether eight times a point of Ed25519 is the neutral one. Such a key "signs" anything."""
+    p = 2**255 - 19
+    d = -121665 * pow(121666, -1, p)
+    y = int.from_bytes(point, "little") % 2**255
+    for _ in range(3):
+        xx = (y * y - 1) * pow(d * y * y + 1, p - 2, p)
+        y = (y * y + xx) * pow(2 + xx - y * y, p - 2, p) % p
+    return y == 1
+
+
+def check_signature(signature: Json, message: bytes, key: str | None) -> None:
     require(set(signature) == {"key", "value"}, "a signature has exactly `key` and `value`")
-    signer = Ed25519PublicKey.from_public_bytes(unhex(signature["key"], "key"))
+    signer, value = unhex(signature["key"], "key"), unhex(signature["value"], "value", 64)
     try:
-        signer.verify(unhex(signature["value"], "value", 64), b"kharman-match-v1" + head)
+        if has_small_order(signer) or has_small_order(value[:32]):
+            raise InvalidSignature
+        Ed25519PublicKey.from_public_bytes(signer).verify(value, message)
     except InvalidSignature:
-        raise Invalid("the signature is not of this log by this key") from None
+        raise Invalid("the signature is not of this content by this key") from None
     require(key in (None, signature["key"]), f"it is signed by {signature['key']}, not by --key")
+
+
+def check_receipt(receipt: Json, key: str | None) -> None:
+    unhex(receipt["id"], "id", 16)
+    signed = {name: receipt[name] for name in ("head", "id", "seq")}
+    known = {"format", "version", "signature", *signed}
+    require(receipt.keys() == known, f"unknown fields {sorted(receipt.keys() - known)}")
+    check_signature(receipt["signature"], b"kharman-receipt-v1" + rfc8785.dumps(signed), key)
 
 
 def check(export: Json, key: str | None) -> None:
@@ -152,7 +190,7 @@ def check(export: Json, key: str | None) -> None:
         require(export.keys().isdisjoint({"deal", "deal_seed"}), "it never started, yet has a deal")
     ended = log[-1]["type"] in ("match_finished", "match_aborted")
     require(ended, f"seq {len(log) + 1}: the match has no ending")
-    check_signature(export["signature"], head, key)
+    check_signature(export["signature"], b"kharman-match-v1" + head, key)
 
 
 def without_duplicates(pairs: list[tuple[str, Any]]) -> Json:
@@ -169,27 +207,78 @@ def no_such_number(name: str) -> NoReturn:
     raise ValueError(f"{name} is not a JSON number")
 
 
-def exports(content: bytes) -> Iterator[tuple[int, Json]]:
-    """Each export in a file, with the line that it starts on."""
+def documents(files: list[str], kind: str) -> Iterator[tuple[str, Json]]:
+    """Each export or receipt in some files, with where it starts."""
+    for file in files:
+        content = sys.stdin.buffer.read() if file == "-" else Path(file).read_bytes()
+        name = f" of {file}" if len(files) > 1 else ""
+        found = list(values(content))
+        if not found:
+            raise Unreadable(f"{file if name else 'the input'} is empty")
+        for place, document in found:
+            if not isinstance(document, dict) or document.get("format") != f"kharman-{kind}":
+                noun = "match export" if kind == "match" else kind
+                raise Unreadable(f"{place}{name}: not a {noun}")
+            if (version := document.get("version")) != 1 or version is True:
+                raise Unreadable(f"{place}{name}: format version {version!r}, not the number 1")
+            yield place + name, document
+
+
+def values(content: bytes) -> Iterator[tuple[str, Any]]:
+    """The JSON values in a file, in a row or as a list, plain or in gzip."""
     decoder = json.JSONDecoder(object_pairs_hook=without_duplicates, parse_constant=no_such_number)
     not_blank = re.compile(r"[^ \t\r\n\ufeff]")
     line, start, end = 1, 0, 0
     try:
+        content = gzip.decompress(content) if content.startswith(b"\x1f\x8b") else content
         text = content.decode(json.detect_encoding(content))
         while found := not_blank.search(text, end):
             line, start = line + text.count("\n", start, found.start()), found.start()
-            export, end = decoder.raw_decode(text, start)
-            if isinstance(export, list):
-                raise Unreadable(f"line {line}: this is a list; give one export a line")
-            if not isinstance(export, dict) or export.get("format") != "kharman-match":
-                raise Unreadable(f"line {line}: not a match export")
-            if (version := export.get("version")) != 1 or version is True:
-                raise Unreadable(f"line {line}: format version {version!r}, not the number 1")
-            yield line, export
-    except (ValueError, RecursionError) as error:
+            value, end = decoder.raw_decode(text, start)
+            if isinstance(value, list):
+                yield from ((f"line {line} (item {n})", it) for n, it in enumerate(value, start=1))
+            else:
+                yield f"line {line}", value
+    except (ValueError, RecursionError, EOFError, zlib.error) as error:
         raise Unreadable(f"cut short, or not JSON: {error}") from None
-    if end == 0:
-        raise Unreadable("the input is empty")
+
+
+@contextmanager
+def blaming(what: str) -> Iterator[None]:
+    try:
+        yield
+    except Invalid as flaw:
+        raise Invalid(f"{what}: {flaw}") from None
+    except (LookupError, TypeError, ValueError, OverflowError, RecursionError) as error:
+        raise Invalid(f"{what} is malformed: {error!r}") from None
+
+
+def verify(files: list[str], receipt_files: list[str], key: str | None, head: str | None) -> int:
+    """Returns the number of exports."""
+    receipts = []
+    for place, receipt in documents(receipt_files, "receipt"):
+        with blaming(f"the receipt on {place}"):
+            check_receipt(receipt, key)
+        receipts.append(receipt)
+    endings: dict[str, tuple[str, str]] = {}
+    count, head_found = 0, head is None
+    for place, export in documents(files, "match"):
+        with blaming(f"the match on {place}"):
+            check(export, key)
+            events = [(event["seq"], event["hash"]) for event in export["events"]]
+            for it in (it for it in receipts if it["id"] == export["id"]):
+                held = (it["seq"], it["head"]) in events
+                require(held, f"seq {it['seq']}: it contradicts the receipt")
+            ending, earlier = endings.setdefault(export["id"], (events[-1][1], place))
+            clash = f"it contradicts {earlier}: match {export['id']} has two endings"
+            require(ending == events[-1][1], clash)
+        count += 1
+        head_found |= any(hash == head for _, hash in events)
+    require(head_found, "no event has the hash of --head, so this is not the log you saw")
+    for receipt in receipts:
+        if receipt["id"] not in endings:
+            raise Unreadable(f"no export is of match {receipt['id']}, which a receipt is for")
+    return count
 
 
 def hex_argument(text: str) -> str:
@@ -200,23 +289,13 @@ def hex_argument(text: str) -> str:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("file", help="one export, or NDJSON of many; - reads standard input")
+    parser.add_argument("file", nargs="+", help="one export or many; - reads standard input")
     parser.add_argument("--key", type=hex_argument, help="the public key that must have signed")
     parser.add_argument("--head", type=hex_argument, help="the hash of an event that you saw")
-    args = parser.parse_args()
-    count, head_found = 0, args.head is None
+    parser.add_argument("--receipt", action="append", default=[], help="a file of signed receipts")
+    args = parser.parse_intermixed_args()
     try:
-        content = sys.stdin.buffer.read() if args.file == "-" else Path(args.file).read_bytes()
-        for line, export in exports(content):
-            try:
-                check(export, args.key)
-            except Invalid as flaw:
-                raise Invalid(f"the match on line {line}: {flaw}") from None
-            except (LookupError, TypeError, ValueError, RecursionError) as error:
-                raise Invalid(f"the match on line {line} is malformed: {error!r}") from None
-            count += 1
-            head_found |= any(event["hash"] == args.head for event in export["events"])
-        require(head_found, "no event has the hash of --head, so this is not the log you saw")
+        count = verify(args.file, args.receipt, args.key, args.head)
     except Invalid as flaw:
         print(f"invalid: {flaw}")
         return 1

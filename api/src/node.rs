@@ -39,6 +39,8 @@ impl Node {
         more.arrangements = Some(store.clone());
         more.changes = Some(store.clone());
         more.seeks = Some(store.clone());
+        more.ledger = Some(store.clone());
+        more.export_index = Some(store.clone());
         more.ratings = Some(store.clone());
         let app = App::with(ports, more, operator_token);
 

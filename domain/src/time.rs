@@ -30,6 +30,55 @@ impl Timestamp {
     pub(crate) fn since(self, earlier: Self) -> Duration {
         Duration::from_millis(self.0.saturating_sub(earlier.0).try_into().unwrap_or(0))
     }
+
+    /// The first moment that is not before an RFC 3339 time, which may be finer than a millisecond.
+    pub fn not_before(text: &str) -> Result<Self, NotATimestamp> {
+        let moment = DateTime::parse_from_rfc3339(text).map_err(|_| NotATimestamp)?;
+        let is_between = moment.timestamp_subsec_nanos() % 1_000_000 > 0;
+        Ok(Self(moment.timestamp_millis() + i64::from(is_between)))
+    }
+
+    /// Reads RFC 3339 as other tools write it: in any zone, with any number of decimals, and with
+    /// an offset that may be `+0330` or `+03`. Nothing is rounded.
+    pub fn from_any_spelling(text: &str) -> Result<Self, NotAnInstant> {
+        const TO_SECONDS: usize = "2030-01-31T12:00:00".len();
+        let rest = text.get(TO_SECONDS..).filter(|_| text.is_ascii());
+        let rest = rest.ok_or(NotAnInstant::Malformed)?;
+        let zone = rest.trim_start_matches(|it: char| it == '.' || it.is_ascii_digit());
+        let (local, decimals) =
+            (&text[..text.len() - zone.len()], &rest[..rest.len() - zone.len()]);
+        let moment = match zone.len() {
+            0 => DateTime::parse_from_rfc3339(&format!("{text}Z")),
+            3 => DateTime::parse_from_rfc3339(&format!("{text}:00")),
+            5 => DateTime::parse_from_rfc3339(&format!("{local}{}:{}", &zone[..3], &zone[3..])),
+            _ => DateTime::parse_from_rfc3339(text),
+        };
+        // A leap second would be counted as the second after it.
+        let moment = moment.ok().filter(|it| it.timestamp_subsec_millis() < 1000);
+        let moment = moment.ok_or(NotAnInstant::Malformed)?;
+        if zone.is_empty() {
+            Err(NotAnInstant::NoZone)
+        } else if decimals.bytes().skip(".000".len()).any(|digit| digit != b'0') {
+            Err(NotAnInstant::TooFine)
+        } else {
+            Ok(moment.to_utc().into())
+        }
+    }
+}
+
+/// Text that names no [`Timestamp`], however it is read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum NotAnInstant {
+    /// It could be any of several moments.
+    #[error("the time has no time zone; if it is in UTC, end it with Z")]
+    NoZone,
+    /// It lies between two milliseconds.
+    #[error("the time is not a whole millisecond")]
+    TooFine,
+    /// It is no time at all.
+    #[error("{NotATimestamp}")]
+    Malformed,
 }
 
 impl From<DateTime<Utc>> for Timestamp {

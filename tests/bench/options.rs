@@ -58,11 +58,11 @@ pub(crate) struct Options {
     #[arg(help_heading = "load")]
     pub(crate) requests: usize,
 
-    /// Matches in the small database
+    /// Matches in the small database, also in `audit`
     #[arg(long, default_value = "10000", value_name = "N", value_parser = count)]
     #[arg(help_heading = "scale")]
     pub(crate) small: usize,
-    /// Matches in the large database
+    /// Matches in the large database, also in `audit`
     #[arg(long, default_value = "100000", value_name = "N", value_parser = count)]
     #[arg(help_heading = "scale")]
     pub(crate) large: usize,

@@ -69,7 +69,12 @@ fn answers(server: &Server, id: &str) -> Vec<Value> {
 /// What is answered about many matches at once.
 fn overview(player: &Client, path: &str) -> Value {
     let text = player.get(path).text;
-    text.lines().map(|line| line.parse::<Value>().unwrap()).collect()
+    let mut lines: Vec<Value> = text.lines().map(|line| line.parse().unwrap()).collect();
+    // A bulk cursor was once its place alone, and now has nine digits after that.
+    for cursor in lines.iter_mut().filter_map(|line| line.get_mut("cursor")) {
+        *cursor = json!(cursor.as_str().map(|digits| &digits[..digits.len() - 9]));
+    }
+    lines.into()
 }
 
 fn create_keyed(player: &Client, game: &str) -> Match {

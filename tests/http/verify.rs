@@ -68,6 +68,57 @@ fn an_export_verifies_however_it_was_saved() {
 }
 
 #[test]
+fn respelled_times_lists_and_gzip_read_like_the_clean_file() {
+    let (server, _, export) = exported();
+    let clean = export.to_string();
+    let story = Run::fed(&["replay", "-"], &clean).ends(0, "Seat 0").output;
+    let respelled = clean.replace("Z\"", "000+00:00\"");
+    let listed = format!("{:#}", json!([export]));
+    let joined = [gzip(&clean[..100]), gzip(&clean[100..])].concat();
+    for saved in [respelled.as_bytes(), listed.as_bytes(), &gzip(&listed), &joined] {
+        verify(saved).ends(0, "valid: 1 match");
+        assert_eq!(Run::fed(&["replay", "-"], saved).output, story);
+        let verdict = server.stranger().send("POST", "/v1/verifications", saved).is(200);
+        assert_eq!(verdict, json!({"valid": true, "signer_known": true}));
+    }
+    verify(clean.replace("Z\"", "001Z\"")).ends(1, "seq 1: `at`");
+    verify(clean.replace("Z\"", "\"")).ends(2, "no time zone");
+    verify(&listed[..listed.len() - 1]).ends(2, "the list is cut short");
+    verify(&joined[..joined.len() - 20]).ends(2, "cut short");
+
+    let ask = |body: &[u8]| server.stranger().send("POST", "/v1/verifications", body);
+    ask(&joined[..joined.len() - 20]).refused(400, "malformed_json");
+    ask(&gzip(vec![0; 9 << 20])).refused(413, "payload_too_large");
+    let bad = clean.replacen(r#""seat":0"#, r#""seat":1"#, 1);
+    let verdict = ask(format!("[{clean},{bad}]").as_bytes()).is(200);
+    assert!(verdict["valid"] == false && text(&verdict["reason"]).starts_with("item 2: "));
+    verify(format!("[{clean},{bad}]")).ends(1, "line 1 (item 2): seq 3");
+}
+
+#[test]
+fn several_files_are_read_as_one_and_each_is_named() {
+    let (server, first, export) = exported();
+    let bijan = server.player("Bijan");
+    let second = bijan.export(&bijan.play_briefly(&json!({}))).to_string();
+    let folder = tempfile::tempdir().unwrap();
+    let bad = second.replacen(r#""seat":0"#, r#""seat":1"#, 1);
+    for (name, text) in [("a", export.to_string()), ("b", second), ("c", bad), ("d", String::new())]
+    {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    let run = |args: &[&str]| Run::of(kharman(args).current_dir(&folder));
+    run(&["verify", "a", "b"]).ends(0, "valid: 2 matches");
+    run(&["verify", "a", "c"]).ends(1, "line 1 of c: seq 3");
+    run(&["verify", "a", "d"]).ends(2, "d is empty");
+    run(&["replay", "b", "a"]).ends(2, "choose one with --match");
+    assert_eq!(
+        run(&["replay", "b", "a", "--match", first.id()]).output,
+        run(&["replay", "a"]).output
+    );
+    run(&["replay", "b", "--match", first.id()]).ends(2, "does not hold");
+}
+
+#[test]
 fn a_file_that_is_no_export_exits_2_with_the_cause() {
     let (_, _, export) = exported();
     let whole = export.to_string();

@@ -26,6 +26,8 @@ DEPENDENT = [
     "a (rated|private) match",
     "this match (has|is of)",
     "no seat was to move",
+    "the (ledger|later tree) has only|this match is in the trees",
+    "history does not have the match of this cursor",
     "you have several seats",
     "the last event is",
     "say which `seq` to wait past",

@@ -57,6 +57,12 @@ def tell(server: Server, examples: Examples) -> Examples:
     export = show("export_match", id=match)
     show("verify_export", export)
     show("list_keys")
+    show("get_receipt", id=match)
+    alone = {"game": "orchard", "seats": [{"kind": "me"}, {"kind": "bot", "level": "easy"}]}
+    server.send("resign_match", token, id=server.send("create_match", token, alone).json()["id"])
+    show("list_leaves")
+    show("prove_inclusion", match=match)
+    show("prove_consistency", **{"from": 1})
     show("join_match", id=show("fork_match", id=match)["id"])
     waiting = {"game": "orchard", "seats": [{"kind": "me"}, {"kind": "open"}]}
     lobby = server.send("create_match", token, waiting).json()["id"]

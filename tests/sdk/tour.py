@@ -57,6 +57,7 @@ def verify(client: Client, match: Any) -> None:
     """An export must come through the client's models to the letter, or its hashes break."""
     export = client.call("export_match", None, id=match["id"])
     assert client.call("verify_export", None, export) == {"valid": True, "signer_known": True}
+    assert client.call("get_receipt", None, id=match["id"])["head"] == export["events"][-1]["hash"]
 
 
 def come_and_go(client: Client, host: str, guest: Any) -> None:
@@ -138,6 +139,9 @@ def browse(client: Client, player: Any) -> None:
     assert client.call("get_leaderboard", None, game="orchard")["items"]
     page = client.call("list_matches", None, limit=3)
     assert client.call("list_matches", None, cursor=page["next_cursor"], status="finished")["items"]
+    leaf = client.call("list_leaves", None, limit=2)["items"][1]
+    assert client.call("prove_inclusion", None, match=leaf["id"], size=3)["index"] == 1
+    assert client.call("prove_consistency", None, **{"from": 1, "to": 3})["hashes"]
     for name in ("list_keys", "get_health", "get_readiness"):
         client.call(name, None)
 

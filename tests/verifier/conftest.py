@@ -60,8 +60,7 @@ class Server:
         return match
 
 
-@pytest.fixture(scope="session")
-def server(tmp_path_factory):
+def serve(tmp_path_factory):
     database = f"sqlite://{tmp_path_factory.mktemp('server')}/kharman.db"
     flags = ["--listen", "127.0.0.1:0", "--rate-limit", "0", "--log", "warn"]
     command = [KHARMAN, *flags, "--database-url", database]
@@ -70,6 +69,11 @@ def server(tmp_path_factory):
             yield Server(process.stdout.readline().split()[-1])
         finally:
             process.terminate()
+
+
+server = pytest.fixture(serve, scope="session", name="server")
+# For tests that must know every match on it.
+own_server = pytest.fixture(serve, scope="module", name="own_server")
 
 
 @pytest.fixture(scope="session")

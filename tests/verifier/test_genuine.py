@@ -1,8 +1,10 @@
 """What the server exports is valid, however it was saved; what is no export is unreadable."""
 
+import gzip
 import json
 import subprocess
 import sys
+from datetime import datetime, timedelta, timezone
 
 import pytest
 
@@ -34,12 +36,40 @@ def test_layout_and_encoding_do_not_matter(verify, export, encoding):
 
 
 @pytest.mark.parametrize(
+    "respell",
+    [
+        lambda at: at.astimezone(timezone(timedelta(hours=3, minutes=30))).isoformat(),
+        lambda at: at.strftime("%Y-%m-%d %H:%M:%S.%f+00"),
+        lambda at: at.astimezone(timezone(-timedelta(hours=8))).strftime("%Y-%m-%dT%H:%M:%S.%f0%z"),
+        lambda at: at.strftime("%Y-%m-%dt%H:%M:%S.%f000000z"),
+    ],
+)
+def test_the_same_instants_may_be_spelled_by_another_tool(verify, export, respell):
+    for event in export["events"]:
+        event["at"] = respell(datetime.fromisoformat(event["at"]))
+    assert verify(export)[0] == 0
+
+
+def test_a_list_a_gzip_file_and_several_files_are_read_whole(verify, exports, tmp_path):
+    listed = json.dumps([exports["villagers"], exports["keyflower"]], indent=1).encode("utf-16")
+    other = tmp_path / "other.json.gz"
+    other.write_bytes(gzip.compress(listed))
+    status, said = verify(exports["orchard"], str(other))
+    assert (status, said.startswith("valid: 3 matches")) == (0, True), said
+    status, said = verify(gzip.compress(listed)[:-20])
+    assert (status, "cut short" in said) == (2, True), said
+
+
+@pytest.mark.parametrize(
     ("spoil", "cause"),
     [
         (lambda text: "", "empty"),
         (lambda text: text[:-100], "cut short"),
         (lambda text: '{"name": "Ann"}', "not a match export"),
-        (lambda text: f"[{text}]", "one export a line"),
+        (lambda text: f"[{text},", "cut short"),
+        (lambda text: f"[{text}, 7]", "line 1 (item 2): not a match export"),
+        (lambda text: "[]", "empty"),
+        (lambda text: text.replace('Z"', '"'), "no time zone"),
         (lambda text: text.replace('"seq": 3,', '"seq": NaN,'), "NaN"),
         (lambda text: '{"a":' * 100_000, "not JSON"),
         (lambda text: text.replace('"version": 1', '"version": 2'), "format version 2"),

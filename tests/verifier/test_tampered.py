@@ -33,7 +33,8 @@ def assert_invalid(verdict, flaw):
     [
         (lambda it: it["events"][4]["data"].update(seat=7), "seq 5: the hash"),
         (lambda it: it["events"][4].update(at="2001-01-01T00:00:00.000Z"), "seq 5: the hash"),
-        (lambda it: it["events"][4].update(at="2001-01-01 00:00:00+00:00"), "seq 5: `at`"),
+        (lambda it: it["events"][4].update(at=it["events"][4]["at"][:-1] + "1Z"), "seq 5: `at`"),
+        (lambda it: it["events"][4].update(at=it["events"][4]["at"][:-1] + "+00:01"), "seq 5: the"),
         (lambda it: it["events"][4].update(hash=OTHER), "seq 5: the hash"),
         (lambda it: it["events"][4].update(note="x"), "seq 5: an event has exactly"),
         (lambda it: it["events"].pop(4), "seq 5: event 6"),
@@ -103,3 +104,40 @@ def test_only_the_key_or_a_receipt_catches_a_consistent_forgery(verify, export, 
 def test_a_forged_score_is_left_to_kharman_verify(verify, export):
     export["events"][-1]["data"]["scores"][0] += 1
     assert verify(forged(export), agreed=False)[0] == 0
+
+
+def test_two_endings_of_one_match_are_caught(verify, export):
+    other = copy.deepcopy(export)
+    other["events"][-1]["at"] = "2999-01-01T00:00:00.000Z"
+    assert verify([export, export])[0] == verify(forged(other))[0] == 0
+    assert_invalid(verify([export, forged(other)]), "has two endings")
+
+
+# The neutral point, also in a second spelling, and the points of order 2, 4 and 8.
+SMALL_ORDER = [
+    "01" + "00" * 31,
+    "ee" + "ff" * 30 + "7f",
+    "ec" + "ff" * 30 + "7f",
+    "00" * 32,
+    "26e8958fc2b227b045c3f489f2ef98f0d5dfac05d3c63339b13802886d53fc05",
+    "c7176a703d4dd84fba3c0b760d10670f2a2053fa2c39ccc64ec7fd7792ac037a",
+]
+
+
+@pytest.mark.parametrize("point", SMALL_ORDER)
+def test_a_key_of_small_order_signs_nothing(verify, verifier, export, key, point):
+    assert verifier.has_small_order(bytes.fromhex(point))
+    assert not verifier.has_small_order(bytes.fromhex(key))
+    export["signature"] = {"key": point, "value": "01" + "00" * 63}
+    assert_invalid(verify(export), "the signature")
+
+
+def test_a_receipt_binds_the_export_and_cannot_be_forged(verify, server, exports, export, tmp_path):
+    receipt, file = server.call(f"/v1/matches/{export['id']}/receipt?at=5"), tmp_path / "receipt"
+    file.write_text(json.dumps(receipt, indent=2), encoding="utf-16")
+    assert verify(export, "--receipt", str(file))[0] == 0
+    assert verify(exports["villagers"], "--receipt", str(file))[0] == 2
+    export["events"][0]["at"] = "2001-01-01T00:00:00.000Z"
+    assert_invalid(verify(forged(export), "--receipt", str(file)), "seq 5: it contradicts")
+    file.write_text(json.dumps(receipt | {"head": export["events"][4]["hash"]}))
+    assert_invalid(verify(forged(export), "--receipt", str(file)), "the signature")

@@ -1,92 +1,158 @@
-//! Reading exports from a file, one at a time, however they are laid out.
+//! Reading exports from files, one at a time, however they are laid out.
 
+use std::fmt;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use kharman_domain::json;
-use kharman_domain::proof::{self, PublicKey, Verified, VerifyError};
+use kharman_domain::proof::VerifyError;
+use serde_json::Value;
 
-use crate::text::{EXPORT_LIMIT, as_utf8};
+use crate::text::{EXPORT_LIMIT, as_utf8, unpacked};
 
-/// The text of one export, and where it starts.
-pub(super) struct Document {
-    pub(super) line: u64,
+/// The text of one JSON object, and where it starts.
+pub(super) struct Document<'a> {
+    pub(super) source: Source<'a>,
     pub(super) text: Vec<u8>,
 }
 
-impl Document {
-    pub(super) fn verify(&self, key: Option<PublicKey>) -> Result<Verified, VerifyError> {
-        let value = json::parse(&self.text).map_err(|error| {
+impl Document<'_> {
+    pub(super) fn parse(&self) -> Result<Value, VerifyError> {
+        json::parse(&self.text).map_err(|error| {
             let cause = if error.is_eof() {
                 "the export is cut short"
             } else {
                 "bad JSON in the export that starts here"
             };
             VerifyError::Unreadable(format!("{cause}: {error}"))
-        })?;
-        proof::verify(&value, key)
+        })
     }
 }
 
-/// Splits a file into JSON objects: one, pretty-printed or not, or any number in a row.
-pub(super) struct Documents {
-    source: BufReader<Box<dyn Read>>,
+/// A position in the input.
+#[derive(Clone, Copy)]
+pub(super) struct Source<'a> {
+    /// Named only if there are several.
+    file: Option<&'a Path>,
     line: u64,
+    /// Inside a JSON list, how many of its items have begun.
+    item: Option<u32>,
 }
 
-impl Documents {
-    /// Opens `path`, where `-` is standard input.
-    pub(super) fn open(path: &Path) -> anyhow::Result<Self> {
-        let open = || -> io::Result<Box<dyn Read>> {
-            if path == Path::new("-") {
-                return Ok(Box::new(as_utf8(io::stdin())?));
-            }
-            Ok(Box::new(as_utf8(File::open(path)?)?))
-        };
-        let source = open().with_context(|| format!("cannot read {}", path.display()))?;
-        Ok(Self { source: BufReader::with_capacity(1 << 16, source), line: 1 })
+impl fmt::Display for Source<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {}", self.line)?;
+        if let Some(item @ 1..) = self.item {
+            write!(f, " (item {item})")?;
+        }
+        self.file.map_or(Ok(()), |file| write!(f, " of {}", file.display()))
+    }
+}
+
+/// The JSON objects in some files. Each holds one or more, in a row or as a list, plain or in gzip.
+pub(super) struct Documents<'a> {
+    unopened: &'a [PathBuf],
+    names_files: bool,
+    open: Option<(&'a Path, Splitter<'a>)>,
+}
+
+impl<'a> Documents<'a> {
+    /// Reads `files` in turn, where `-` is standard input.
+    pub(super) const fn of(files: &'a [PathBuf]) -> Self {
+        Self { unopened: files, names_files: files.len() > 1, open: None }
     }
 
     /// The next object, or what there is of it.
-    pub(super) fn read(&mut self) -> anyhow::Result<Option<Document>> {
+    pub(super) fn read(&mut self) -> anyhow::Result<Option<Document<'a>>> {
+        if let Some((path, splitter)) = &mut self.open
+            && let Some(document) = splitter.read().map_err(|error| blame(path, error))?
+        {
+            return Ok(Some(document));
+        }
+        let Some(path) = self.unopened.split_off_first() else { return Ok(None) };
+        let name = self.names_files.then_some(path.as_path());
+        let splitter = Splitter::open(path, name).map_err(|error| blame(path, error.into()))?;
+        let (_, splitter) = self.open.insert((path, splitter));
+        let first = splitter.read().map_err(|error| blame(path, error))?;
+        let input = name.map_or("the input".into(), Path::to_string_lossy);
+        first.map(Some).with_context(|| format!("{input} is empty"))
+    }
+}
+
+/// Names the file in an error that does not say where it is.
+fn blame(path: &Path, error: anyhow::Error) -> anyhow::Error {
+    match error.downcast_ref().map(io::Error::kind) {
+        Some(io::ErrorKind::UnexpectedEof) => {
+            error.context(format!("{} is cut short", path.display()))
+        }
+        Some(_) => error.context(format!("cannot read {}", path.display())),
+        None => error,
+    }
+}
+
+struct Splitter<'a> {
+    input: BufReader<Box<dyn Read>>,
+    at: Source<'a>,
+}
+
+impl<'a> Splitter<'a> {
+    fn open(path: &Path, name: Option<&'a Path>) -> io::Result<Self> {
+        let bytes: Box<dyn Read> = if path == Path::new("-") {
+            Box::new(io::stdin())
+        } else {
+            Box::new(File::open(path)?)
+        };
+        let text = Box::new(as_utf8(unpacked(bytes)?)?);
+        let at = Source { file: name, line: 1, item: None };
+        Ok(Self { input: BufReader::with_capacity(1 << 16, text), at })
+    }
+
+    fn read(&mut self) -> anyhow::Result<Option<Document<'a>>> {
         if !self.skip_to_object()? {
             return Ok(None);
         }
-        let mut document = Document { line: self.line, text: Vec::new() };
+        self.at.item = self.at.item.map(|begun| begun.saturating_add(1));
+        let mut document = Document { source: self.at, text: Vec::new() };
         let mut scanner = Scanner::default();
         loop {
-            let buffer = self.source.fill_buf()?;
+            let buffer = self.input.fill_buf()?;
             let end = buffer.iter().position(|&byte| scanner.ends_with(byte));
             let length = end.map_or(buffer.len(), |last| last + 1);
             document.text.extend_from_slice(&buffer[..length]);
-            self.source.consume(length);
+            self.input.consume(length);
             if document.text.len() > EXPORT_LIMIT {
-                let (line, mebibytes) = (document.line, EXPORT_LIMIT >> 20);
-                bail!("line {line}: the export is cut short, or over the limit of {mebibytes} MiB");
+                let (at, mebibytes) = (self.at, EXPORT_LIMIT >> 20);
+                bail!("{at}: the export is cut short, or over the limit of {mebibytes} MiB");
             }
             if end.is_some() || length == 0 {
-                self.line += scanner.lines;
+                self.at.line += scanner.lines;
                 return Ok(Some(document));
             }
         }
     }
 
-    /// Passes blank space, and the byte order marks left by joining files.
+    /// Passes blank space, a list's punctuation, and the byte order marks left by joining files.
     fn skip_to_object(&mut self) -> anyhow::Result<bool> {
         for _ in 0..EXPORT_LIMIT {
-            match self.source.fill_buf()?.first() {
-                None => return Ok(false),
+            let in_list = self.at.item.is_some();
+            match self.input.fill_buf()?.first() {
+                None => {
+                    ensure!(!in_list, "{}: the list is cut short", self.at);
+                    return Ok(false);
+                }
                 Some(b'{') => return Ok(true),
-                Some(b'\n') => self.line += 1,
+                Some(b'\n') => self.at.line += 1,
                 Some(b' ' | b'\t' | b'\r' | 0xef | 0xbb | 0xbf) => {}
-                Some(0x1f) => bail!("line {}: this looks compressed; unpack it first", self.line),
-                Some(_) => bail!("line {}: not a match export, which is a JSON object", self.line),
+                Some(b'[') if !in_list => self.at.item = Some(0),
+                Some(b',') if in_list => {}
+                Some(b']') if in_list => self.at.item = None,
+                Some(_) => bail!("{}: not a match export, which is a JSON object", self.at),
             }
-            self.source.consume(1);
+            self.input.consume(1);
         }
-        bail!("line {}: more than {} MiB of blank space", self.line, EXPORT_LIMIT >> 20)
+        bail!("{}: more than {} MiB of blank space", self.at, EXPORT_LIMIT >> 20)
     }
 }
 

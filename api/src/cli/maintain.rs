@@ -94,6 +94,9 @@ impl Rebuild {
         let bar = progress(None, "matches counted");
         rebuild.statistics(|page| bar.inc(page as u64)).await?;
         drop(bar);
+        let bar = progress(None, "matches indexed");
+        rebuild.export_index(store.clone(), |page| bar.inc(page as u64)).await?;
+        drop(bar);
         let bar = progress(None, "matches rated");
         rebuild.ratings(|page| bar.inc(page as u64)).await?;
         drop(bar);

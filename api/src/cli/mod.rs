@@ -1,5 +1,6 @@
 //! The command line.
 
+mod audit;
 mod exports;
 mod maintain;
 mod replay;
@@ -32,12 +33,12 @@ enum Command {
     Serve(Box<serve::Serve>),
     /// Print the OpenAPI document
     Openapi,
-    /// Check exported matches offline; exit 0 if valid, 1 if invalid, 2 if unreadable
+    /// Check exports and receipts offline; exit 0 if valid, 1 if invalid, 2 if unreadable
     Verify(verify::Verify),
     /// Tell an exported match in words
     Replay(replay::Replay),
-    /// Verify every match in a database; exit 0 if valid, 1 if invalid, 2 if unreadable
-    Audit(maintain::Audit),
+    /// Verify every match of a database or a server; exit 0 if valid, 1 if invalid, 2 if unreadable
+    Audit(audit::Audit),
     /// Recreate listings, deadlines, statistics and ratings from the events
     Rebuild(maintain::Rebuild),
     /// Take a damaged match out of the listings and the deadlines; its events stay
@@ -68,7 +69,7 @@ pub(crate) fn run() -> ExitCode {
         Command::Openapi => print_spec(out).map(sound),
         Command::Verify(command) => command.run(out),
         Command::Replay(command) => command.run(out),
-        Command::Audit(command) => block_on(command.run(out)),
+        Command::Audit(command) => command.run(out),
         Command::Rebuild(command) => block_on(command.run(out)),
         Command::SetAside(command) => block_on(command.run(out)).map(sound),
         Command::Backup(command) => block_on(command.run(out)).map(sound),
@@ -113,4 +114,11 @@ fn progress(total: Option<u64>, unit: &'static str) -> ProgressBar {
 /// "1 match", "2 matches".
 fn matches(count: u64) -> String {
     format!("{count} {}", if count == 1 { "match" } else { "matches" })
+}
+
+/// Text that may quote a stranger's file or server, made short and unable to steer a terminal.
+fn printable(text: impl std::fmt::Display) -> String {
+    const MOST_CHARS: usize = 1000;
+    let shown = |it: char| if it.is_control() { char::REPLACEMENT_CHARACTER } else { it };
+    text.to_string().chars().take(MOST_CHARS).map(shown).collect()
 }

@@ -6,16 +6,21 @@ use std::path::PathBuf;
 use anyhow::{Context, bail, ensure};
 use clap::Args;
 use kharman_domain::game::{Seat, Viewer};
-use kharman_domain::matches::Seq;
+use kharman_domain::matches::{MatchId, Seq};
 use kharman_domain::proof::{self, VerifyError};
+use serde_json::Value;
 
 use super::Verdict;
 use super::exports::Documents;
 
 #[derive(Args)]
 pub(super) struct Replay {
-    /// One export; - reads standard input
-    file: PathBuf,
+    /// Exports, as `verify` takes them; - reads standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// The match to tell, if there are several
+    #[arg(long = "match", value_name = "ID")]
+    id: Option<MatchId>,
     /// Stop after this event
     #[arg(long, value_name = "SEQ")]
     at: Option<Seq>,
@@ -26,13 +31,7 @@ pub(super) struct Replay {
 
 impl Replay {
     pub(super) fn run(self, out: &mut impl Write) -> anyhow::Result<Verdict> {
-        let mut documents = Documents::open(&self.file)?;
-        let document = documents.read()?.context("the input is empty")?;
-        ensure!(
-            documents.read()?.is_none(),
-            "this file holds several matches; give one line of it"
-        );
-        let log = match document.verify(None) {
+        let log = match proof::verify(&self.export()?, None) {
             Ok(verified) => verified.log,
             Err(VerifyError::Unreadable(cause)) => bail!(cause),
             Err(VerifyError::Invalid(flaw)) => {
@@ -54,5 +53,20 @@ impl Replay {
             writeln!(out, "{seq:>4}  {paragraph}")?;
         }
         Ok(Verdict::Sound)
+    }
+
+    /// The export that was asked for, or else the only one.
+    fn export(&self) -> anyhow::Result<Value> {
+        let (mut documents, mut found) = (Documents::of(&self.files), None);
+        while let Some(document) = documents.read()? {
+            let export = document.parse().with_context(|| document.source.to_string())?;
+            match self.id {
+                Some(id) if export["id"] == id.to_string() => return Ok(export),
+                Some(_) => {}
+                None if found.is_none() => found = Some(export),
+                None => bail!("the input holds several matches; choose one with --match ID"),
+            }
+        }
+        found.context("--match: the input does not hold this match")
     }
 }

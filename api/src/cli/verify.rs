@@ -1,29 +1,37 @@
 //! `kharman verify`.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 use std::path::PathBuf;
 
-use anyhow::{bail, ensure};
+use anyhow::bail;
 use clap::Args;
-use kharman_domain::proof::{EventHash, PublicKey, VerifyError};
+use kharman_domain::matches::MatchId;
+use kharman_domain::proof::{
+    self, Claims, EventHash, Leaf, LedgerEntry, PublicKey, Receipt, VerifyError,
+};
 use rayon::prelude::*;
 
-use super::exports::{Document, Documents};
-use super::{Verdict, matches, progress};
+use super::exports::{Document, Documents, Source};
+use super::{Verdict, matches, printable, progress};
 
 /// Exports are read this many bytes at a time for each core, which bounds the memory.
-const BYTES_PER_CORE: usize = 1 << 20;
+pub(super) const BYTES_PER_CORE: usize = 1 << 20;
 
 #[derive(Args)]
 pub(super) struct Verify {
-    /// One export, or NDJSON of many; - reads standard input
-    file: PathBuf,
-    /// The hash of an event that you saw, which the file must hold
+    /// One export or many, in a row or as a JSON list, plain or in gzip; - reads standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// The hash of an event that you saw, which the files must hold
     #[arg(long, value_name = "HASH", value_parser = any_case::<EventHash>)]
     head: Option<EventHash>,
     /// The public key that must have signed, from the server's /v1/keys
     #[arg(long, value_name = "HEX", value_parser = any_case::<PublicKey>)]
     key: Option<PublicKey>,
+    /// Signed receipts, with which the exports of their matches must agree; can be repeated
+    #[arg(long = "receipt", value_name = "FILE")]
+    receipts: Vec<PathBuf>,
 }
 
 /// Reads hex that was typed or pasted.
@@ -31,70 +39,150 @@ pub(super) fn any_case<T: std::str::FromStr>(text: &str) -> Result<T, &'static s
     text.trim().to_ascii_lowercase().parse().map_err(|_| "expected 64 hex digits")
 }
 
+type Receipts = BTreeMap<MatchId, Vec<Receipt>>;
+
+/// What is kept of a document that is valid by itself.
+enum Valid {
+    Export { leaf: Leaf, events: usize, seeded: bool, has_head: bool },
+    Entry(Box<LedgerEntry>),
+}
+
+/// What all the valid documents add up to.
+#[derive(Default)]
+struct Totals<'a> {
+    claims: Claims<Source<'a>>,
+    events: usize,
+    seeded: u64,
+    entries: u64,
+    has_head: bool,
+    /// The matches of receipts whose exports have not come yet.
+    awaited: BTreeSet<MatchId>,
+}
+
 impl Verify {
     pub(super) fn run(self, out: &mut impl Write) -> anyhow::Result<Verdict> {
-        let mut documents = Documents::open(&self.file)?;
-        let bar = progress(None, "matches checked");
-        let (mut events, mut seeded, mut flawed, mut head_found) = (0, 0, 0, self.head.is_none());
+        let Some(receipts) = self.read_receipts(out)? else { return Ok(Verdict::Flawed) };
+        let mut totals =
+            Totals { awaited: receipts.keys().copied().collect(), ..Totals::default() };
+        let mut documents = Documents::of(&self.files);
+        let (bar, mut flawed) = (progress(None, "matches checked"), 0);
         while let batch @ [_, ..] = &*next_batch(&mut documents)? {
-            let check = |document: &Document| {
-                let verified = document.verify(self.key)?;
-                let honours = self.head.is_some_and(|head| verified.honours(head));
-                Ok((verified.log.records.len(), verified.seeded, honours))
-            };
-            let verdicts: Vec<_> = batch.par_iter().map(check).collect();
-            for (Document { line, .. }, verdict) in batch.iter().zip(verdicts) {
-                match verdict {
-                    Ok((length, is_seeded, honours)) => {
-                        seeded += u64::from(is_seeded);
-                        events += length;
-                        head_found |= honours;
-                    }
-                    Err(VerifyError::Invalid(flaw)) => {
-                        bar.suspend(|| writeln!(out, "invalid: the match on line {line}: {flaw}"))?;
-                        flawed += 1;
-                    }
-                    Err(VerifyError::Unreadable(cause)) => bail!("line {line}: {cause}"),
+            let verdicts: Vec<_> = batch.par_iter().map(|it| self.check(it, &receipts)).collect();
+            for (&Document { source, .. }, verdict) in batch.iter().zip(verdicts) {
+                let flaw = match verdict {
+                    Ok(valid) => totals.add(valid, source).err(),
+                    Err(VerifyError::Invalid(flaw)) => Some(printable(flaw)),
+                    Err(VerifyError::Unreadable(cause)) => bail!("{source}: {cause}"),
+                };
+                if let Some(flaw) = flaw {
+                    bar.suspend(|| writeln!(out, "invalid: the match on {source}: {flaw}"))?;
+                    flawed += 1;
                 }
             }
             bar.inc(batch.len() as u64);
         }
         bar.finish_and_clear();
-        ensure!(bar.position() > 0, "the input is empty");
-
-        let checked = matches(bar.position());
         if flawed > 0 {
-            writeln!(out, "invalid: {flawed} of {checked}")?;
-        } else if !head_found {
+            writeln!(out, "invalid: {flawed} of {}", matches(bar.position()))?;
+            return Ok(Verdict::Flawed);
+        }
+        self.conclude(bar.position(), &totals, out)
+    }
+
+    /// The receipts by match, or nothing if one is invalid.
+    fn read_receipts(&self, out: &mut impl Write) -> anyhow::Result<Option<Receipts>> {
+        let (mut documents, mut receipts) = (Documents::of(&self.receipts), Receipts::new());
+        while let Some(document) = documents.read()? {
+            let source = document.source;
+            match document.parse().and_then(|value| Receipt::verify(&value, self.key)) {
+                Ok(receipt) => receipts.entry(receipt.id()).or_default().push(receipt),
+                Err(VerifyError::Unreadable(cause)) => bail!("--receipt: {source}: {cause}"),
+                Err(VerifyError::Invalid(flaw)) => {
+                    writeln!(out, "invalid: the receipt on {source}: {}", printable(flaw))?;
+                    return Ok(None);
+                }
+            }
+        }
+        Ok(Some(receipts))
+    }
+
+    fn check(&self, document: &Document<'_>, receipts: &Receipts) -> Result<Valid, VerifyError> {
+        let value = document.parse()?;
+        if LedgerEntry::is_format_of(&value) {
+            return Ok(Valid::Entry(LedgerEntry::verify(&value, self.key)?.into()));
+        }
+        let verified = proof::verify(&value, self.key)?;
+        let log = &verified.log;
+        receipts.get(&log.id).into_iter().flatten().try_for_each(|receipt| receipt.check(log))?;
+        Ok(Valid::Export {
+            leaf: Leaf::of(log),
+            events: log.records.len(),
+            seeded: verified.seeded,
+            has_head: self.head.is_some_and(|head| verified.honours(head)),
+        })
+    }
+
+    /// Gives the verdict on `count` documents of which none is flawed.
+    fn conclude(
+        &self,
+        count: u64,
+        totals: &Totals<'_>,
+        out: &mut impl Write,
+    ) -> anyhow::Result<Verdict> {
+        if self.head.is_some() && !totals.has_head {
+            let flaw = "no event has the hash of --head, so this is not the log you saw";
+            writeln!(out, "invalid: {flaw}")?;
+            return Ok(Verdict::Flawed);
+        }
+        if let Some(id) = totals.awaited.first() {
+            bail!("no export is of match {id}, which a receipt is for");
+        }
+        let signer = match self.key {
+            Some(key) => format!("signed by {key}"),
+            None => "the signer was not checked (give --key)".to_owned(),
+        };
+        let Totals { events, seeded, entries, .. } = *totals;
+        writeln!(out, "valid: {}, {events} events; {signer}", matches(count - entries))?;
+        if seeded > 0 {
             writeln!(
                 out,
-                "invalid: no event has the hash of --head, so this is not the log you saw"
+                "note: {} had a chosen deal, which may have been known",
+                matches(seeded)
             )?;
-        } else {
-            let signer = match self.key {
-                Some(key) => format!("signed by {key}"),
-                None => "the signer was not checked (give --key)".to_owned(),
-            };
-            writeln!(out, "valid: {checked}, {events} events; {signer}")?;
-            if seeded > 0 {
-                writeln!(
-                    out,
-                    "note: {} had a chosen deal, which may have been known",
-                    matches(seeded)
-                )?;
-            }
-            return Ok(Verdict::Sound);
         }
-        Ok(Verdict::Flawed)
+        if entries > 0 {
+            writeln!(out, "note: a ledger entry proves the place of {}", matches(entries))?;
+        }
+        Ok(Verdict::Sound)
     }
 }
 
-fn next_batch(documents: &mut Documents) -> anyhow::Result<Vec<Document>> {
+impl<'a> Totals<'a> {
+    /// Fails if the document contradicts an earlier one.
+    fn add(&mut self, valid: Valid, source: Source<'a>) -> Result<(), String> {
+        let claimed = match valid {
+            Valid::Export { leaf, events, seeded, has_head } => {
+                self.events += events;
+                self.seeded += u64::from(seeded);
+                self.has_head |= has_head;
+                self.awaited.remove(&leaf.id);
+                self.claims.add_ending(leaf, source)
+            }
+            Valid::Entry(entry) => {
+                self.entries += 1;
+                self.claims.add_entry(&entry, source)
+            }
+        };
+        claimed.map_err(|clash| format!("it contradicts {}: {clash}", clash.earlier))
+    }
+}
+
+fn next_batch<'a>(documents: &mut Documents<'a>) -> anyhow::Result<Vec<Document<'a>>> {
     let (mut batch, mut bytes) = (Vec::new(), 0);
     while bytes < BYTES_PER_CORE * rayon::current_num_threads()
         && let Some(document) = documents.read()?
     {
-        bytes += size_of::<Document>() + document.text.len();
+        bytes += size_of::<Document<'_>>() + document.text.len();
         batch.push(document);
     }
     Ok(batch)

@@ -4,6 +4,7 @@ use std::fmt;
 
 use actix_web::http::{StatusCode, header};
 use actix_web::{HttpResponse, ResponseError};
+use kharman_domain::app::store::Place;
 use kharman_domain::app::{Error, ErrorKind};
 use kharman_domain::json::Invalid;
 use kharman_domain::matches::{Rejection, Seq};
@@ -82,6 +83,7 @@ pub(super) struct Problem {
     field: Option<String>,
     rule: Option<&'static str>,
     seq: Option<Seq>,
+    cursor: Option<Place>,
     cause: Option<ErrorKind>,
     retry_after: u32,
 }
@@ -109,8 +111,12 @@ pub(super) struct Document<'a> {
     /// The match's last event, for `stale_seq`.
     #[serde(skip_serializing_if = "Option::is_none")]
     seq: Option<Seq>,
-    /// What failed, for some `unavailable`: `database`, `queue_full`, `contention`, `internal`, or
-    /// `damaged_match`, for which a retry is of no use. Later versions may add to these.
+    /// The cursor that skips a damaged match in the bulk export.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cursor: Option<String>,
+    /// What failed, for some `unavailable`: `database`, `queue_full`, `contention`, `backlog`,
+    /// `internal`, or `damaged_match`, for which a retry is of no use.
+    /// Later versions may add to these.
     #[serde(skip_serializing_if = "Option::is_none")]
     cause: Option<&'a str>,
 }
@@ -118,7 +124,16 @@ pub(super) struct Document<'a> {
 impl Problem {
     pub(super) fn new(code: Code, detail: impl fmt::Display) -> Self {
         let detail = detail.to_string().chars().take(MOST_CHARS).collect();
-        Self { code, detail, field: None, rule: None, seq: None, cause: None, retry_after: 1 }
+        Self {
+            code,
+            detail,
+            field: None,
+            rule: None,
+            seq: None,
+            cursor: None,
+            cause: None,
+            retry_after: 1,
+        }
     }
 
     /// Says how many seconds to wait, for a 429 or 503.
@@ -166,6 +181,7 @@ impl ResponseError for Problem {
             field: self.field.as_deref(),
             rule: self.rule,
             seq: self.seq,
+            cursor: self.cursor.map(|place| place.0.to_string()),
             cause: self.cause.map(ErrorKind::as_str),
         })
     }
@@ -198,6 +214,7 @@ impl From<Error> for Problem {
             }
             Error::KeepsFailingToJoin(wait) => Self::new(code, error)
                 .retry_after((wait.as_secs() + 1).try_into().unwrap_or(u32::MAX)),
+            Error::Unreadable(_, place) => Self { cursor: Some(place), ..Self::failure(&error) },
             _ if code == Code::RateLimited => Self::new(code, error).retry_after(10),
             _ if code == Code::Unavailable => Self::failure(&error),
             _ => Self::new(code, error),
@@ -243,6 +260,7 @@ impl Code {
             ErrorKind::Illegal => Self::IllegalMove,
             ErrorKind::Contention
             | ErrorKind::QueueFull
+            | ErrorKind::Backlog
             | ErrorKind::DamagedMatch
             | ErrorKind::Database
             | ErrorKind::Stall

@@ -51,6 +51,12 @@ pub enum Error {
         "the wall clock jumped by {0} ms; the node keeps its own time, unless that lasts or it is restarted"
     )]
     ClockJumped(i64),
+    /// The ledger has no leaf for a match.
+    #[error("the ledger has no such match; it holds those that are public and finished")]
+    NotInLedger,
+    /// The answer needs a follower that has more to take in than one request may wait for.
+    #[error("the server is still catching up with its finished matches; retry soon")]
+    Behind,
     /// The node itself failed, as when the system gives no randomness.
     #[error("{0}")]
     Internal(String),
@@ -105,6 +111,7 @@ pub enum ErrorKind {
     Illegal,
     Contention,
     QueueFull,
+    Backlog,
     DamagedMatch,
     Database,
     Stall,
@@ -133,9 +140,10 @@ impl Error {
             Self::TooManyBotMatches(_) | Self::TooManySeeks(_) | Self::KeepsFailingToJoin(_) => {
                 ErrorKind::OverLimit
             }
-            Self::NoSuchPlayer | Self::NoSuchSeek => ErrorKind::NotFound,
+            Self::NoSuchPlayer | Self::NoSuchSeek | Self::NotInLedger => ErrorKind::NotFound,
             Self::Unreadable(..) | Self::Damaged(..) => ErrorKind::DamagedMatch,
             Self::Unavailable(_) => ErrorKind::Database,
+            Self::Behind => ErrorKind::Backlog,
             Self::Contended => ErrorKind::Contention,
             Self::QueueFull => ErrorKind::QueueFull,
             Self::Stalled(_) => ErrorKind::Stall,

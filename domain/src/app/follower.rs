@@ -14,7 +14,7 @@ use super::Error;
 use super::duty::{Duty, Round};
 use super::store::{Bookmark, Place, Stored};
 use crate::matches::{Log, MatchId};
-use crate::proof::EventHash;
+use crate::proof::{EventHash, Leaf};
 
 /// How many finished matches are taken in one transaction.
 pub(super) const PAGE: u32 = 32;
@@ -46,6 +46,11 @@ pub struct Finish {
 impl Finish {
     pub const fn new(place: Place, id: MatchId, head: Option<EventHash>) -> Self {
         Self { place, id, head }
+    }
+
+    /// A match that has lost its last event's hash gets zeros in its place.
+    pub(super) fn leaf(&self) -> Leaf {
+        Leaf::new(self.id, self.head.unwrap_or(EventHash::ORIGIN))
     }
 
     pub(super) fn of(place: Place, log: &Log) -> Self {
@@ -113,6 +118,19 @@ impl<P: Projection> Follower<P> {
             }
         }
         &self.projection
+    }
+
+    /// Like [`Follower::caught_up`], for a read that must cover all that finished before it.
+    pub(super) async fn complete(&self) -> Result<&P, Error> {
+        let last = self.order.last_place().await?;
+        for _ in 0..PAGES_BEFORE_A_READ {
+            let place = self.projection.bookmark().await?.place;
+            let is_there = last.is_some_and(|last| place >= last);
+            if is_there || matches!(self.step().await?, Step::CaughtUp(_)) {
+                return Ok(&self.projection);
+            }
+        }
+        Err(Error::Behind)
     }
 
     /// Takes in everything, telling `advance` of each page, and returns where that ends.

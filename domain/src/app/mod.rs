@@ -26,14 +26,17 @@ mod archive;
 mod arranger;
 mod blocks;
 mod bots;
+mod bulk_cursor;
 mod changes;
 mod clocks;
 mod commands;
+mod export_index;
 mod exports;
 mod feed;
 mod hub;
 mod journal;
 mod lanes;
+mod ledger;
 mod listeners;
 pub mod maintenance;
 mod moderation;
@@ -57,16 +60,19 @@ pub use account_store::{AccountStore, Block, Holder, Permissions};
 pub use accounts::Accounts;
 pub use arranger::{Arrangement, ArrangementStore};
 pub use blocks::{Blocked, Blocks};
+pub use bulk_cursor::BulkCursor;
 pub use changes::{
     ChangeCursor, ChangeFeed, ChangePage, ChangeStore, Changed, Changes, Horizon, NotACursor,
 };
 pub use commands::Commands;
 pub use duty::{Chore, Duty, Job, Round};
 pub use error::{Error, ErrorKind};
+pub use export_index::{ExportFilter, ExportIndex, IndexEntry, IndexKey};
 pub use exports::Exports;
 pub use fair::{FairQueue, Permit};
 pub use feed::{Batch, Feed, Feeds};
 pub use follower::{Finish, FinishingOrder};
+pub use ledger::{InclusionProof, Ledger, LedgerRow, LedgerStore};
 pub use moderation::Moderation;
 pub use node::App;
 pub use ports::{Agenda, MorePorts, Ports, Randomness, Signer, Thinkers, WallClock};
@@ -107,6 +113,7 @@ debug_by_name! {
     Feed,
     Feeds,
     Moderation,
+    Ledger,
     MorePorts,
     Queries,
     Ratings,

@@ -9,11 +9,13 @@ use super::archive::{Archive, OnNewer};
 use super::arranger::Arranger;
 use super::bots::Bots;
 use super::clocks::Clocks;
+use super::export_index::Indexer;
 use super::fallback::{Alone, NoAccounts};
 use super::follower::Follower;
 use super::hub::Hub;
 use super::journal::{MatchJournal, Matches};
 use super::lanes::Lanes;
+use super::ledger::Tree;
 use super::rating_follower::{Rater, Recount};
 use super::ratings::Source;
 use super::scheduler::Scheduler;
@@ -22,9 +24,9 @@ use super::statistics::Counter;
 use super::uptime::Uptime;
 use super::withdrawals::Withdrawals;
 use super::{
-    Accounts, Blocks, Changes, Chore, Commands, Duty, Error, Exports, Feeds, Job, Moderation,
-    MorePorts, Ports, Queries, Ratings, Rematches, Revocations, Seeks, Shelf, Statistics, Tokens,
-    WallClock,
+    Accounts, Blocks, Changes, Chore, Commands, Duty, Error, Exports, Feeds, Job, Ledger,
+    Moderation, MorePorts, Ports, Queries, Ratings, Rematches, Revocations, Seeks, Shelf,
+    Statistics, Tokens, WallClock,
 };
 use crate::player::TokenHash;
 use crate::time::Timestamp;
@@ -41,6 +43,8 @@ pub struct App {
     pub queries: Queries,
     pub feeds: Arc<Feeds>,
     pub exports: Exports,
+    /// Absent without [`MorePorts::ledger`].
+    pub ledger: Option<Ledger>,
     pub statistics: Statistics,
     pub ratings: Ratings,
     changes: Option<Arc<Changes>>,
@@ -119,6 +123,14 @@ impl App {
             duties.extend([live.clone(), Arc::new(Recount(draft)) as Arc<dyn Duty>]);
             Source::Own(live)
         });
+        let ledger = more.ledger.map(|store| {
+            let follower = Follower::new(Tree { store }, order.clone());
+            duties.push(follower.clone());
+            Ledger { follower, signer: signer.clone() }
+        });
+        let index = more.export_index;
+        let indexer = index.clone().map(|index| Indexer { index, archive: archive.clone() });
+        duties.extend(indexer.map(|it| Follower::new(it, order.clone()) as Arc<dyn Duty>));
         duties.push(archive);
 
         let changes = more.changes.map(|store| Arc::new(Changes::new(store, matches.clone())));
@@ -165,7 +177,14 @@ impl App {
             commands,
             queries: Queries { matches: matches.clone(), listings: store.clone() },
             feeds,
-            exports: Exports { events: store.clone(), signer },
+            exports: Exports {
+                matches: matches.clone(),
+                events: store.clone(),
+                order,
+                index,
+                signer,
+            },
+            ledger,
             statistics: Statistics { follower: counter },
             ratings: Ratings { source, players: store, permissions: accounts },
             matches,

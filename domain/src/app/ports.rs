@@ -9,11 +9,11 @@ use tokio::sync::mpsc;
 
 use super::store::{Store, Stored, Unavailable};
 use super::{
-    AccountStore, ArrangementStore, ChangeStore, Chore, Error, FinishingOrder, RatingStore,
-    SeekStore,
+    AccountStore, ArrangementStore, ChangeStore, Chore, Error, ExportIndex, FinishingOrder,
+    LedgerStore, RatingStore, SeekStore,
 };
 use crate::matches::MatchId;
-use crate::proof::Signature;
+use crate::proof::{PublicKey, Signature};
 use crate::time::Timestamp;
 
 /// One adapter for each port.
@@ -42,6 +42,10 @@ pub struct MorePorts {
     pub changes: Option<Arc<dyn ChangeStore>>,
     /// Without it, or without arrangements or ratings, there are no seeks.
     pub seeks: Option<Arc<dyn SeekStore>>,
+    /// Without it the node has no ledger.
+    pub ledger: Option<Arc<dyn LedgerStore>>,
+    /// Without it a filtered bulk export fails where many matches in a row do not pass.
+    pub export_index: Option<Arc<dyn ExportIndex>>,
     /// Without it ratings are kept with the statistics, and there is no history or record.
     pub ratings: Option<Arc<dyn RatingStore>>,
     /// Without it each player has one token, and nobody can be blocked or suspended.
@@ -87,6 +91,11 @@ pub(super) fn new_id(clock: &dyn WallClock, source: &dyn Randomness) -> Result<M
 /// Signs exports with the key that all nodes share.
 pub trait Signer: Debug + Send + Sync {
     fn sign(&self, message: &[u8]) -> Signature;
+
+    /// The key that it signs with.
+    fn key(&self) -> PublicKey {
+        self.sign(&[]).key
+    }
 }
 
 /// A bounded pool that keeps bots' thinking off the threads that serve requests.

@@ -9,11 +9,12 @@ use async_trait::async_trait;
 use parking_lot::Mutex;
 
 use super::archive::{Archive, OnNewer};
-use super::follower::{Follower, Projection};
+use super::export_index::Indexer;
+use super::follower::{Follower, PAGE, Projection};
 use super::rating_follower::Rater;
 use super::statistics::Totals;
 use super::store::{Bookmark, Count, EventStore, Place, Stored};
-use super::{Error, Finish, FinishingOrder, RatingStore, Shelf};
+use super::{Error, ExportIndex, Finish, FinishingOrder, RatingStore, Shelf};
 use crate::json::Invalid;
 use crate::matches::{Log, MatchId, Outline, Progress, Rejection, Unreadable};
 
@@ -79,6 +80,22 @@ impl Rebuild {
         let follower = Follower::new(rater, Arc::clone(&self.order));
         self.ratings.clear_draft().await?;
         while !self.ratings.publish_draft(follower.finish(&mut advance).await?).await? {}
+        Ok(())
+    }
+
+    /// Adds to the index of the bulk export whatever it lacks.
+    pub async fn export_index(
+        &self,
+        index: Arc<dyn ExportIndex>,
+        mut advance: impl FnMut(usize),
+    ) -> Result<(), Error> {
+        let indexer = Indexer { index, archive: Arc::clone(&self.archive) };
+        let mut from = Bookmark { place: Place::default(), revision: 0 };
+        while let page @ [.., last] = &*self.order.finishes(from.place, PAGE).await? {
+            indexer.project(page, from, last.place).await?;
+            advance(page.len());
+            from.place = last.place;
+        }
         Ok(())
     }
 

@@ -11,7 +11,7 @@ use crate::matches::{EventData, Log, Match, MatchId, Seq, Unreadable};
 use crate::time::Timestamp;
 
 pub(super) const FORMAT: &str = "kharman-match";
-pub(super) const VERSION: u32 = 1;
+const VERSION: u32 = 1;
 
 hex_bytes! {
     /// An Ed25519 public key.
@@ -23,7 +23,7 @@ hex_bytes! {
     SignatureValue, 64
 }
 
-/// The server's word that a log is its own: Ed25519 over `kharman-match-v1` and the last hash.
+/// The server's word, by Ed25519. In an export it is over `kharman-match-v1` and the last hash.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Signature {
@@ -32,10 +32,16 @@ pub struct Signature {
 }
 
 impl Signature {
+    /// Whether it signs a log that ends with `head`.
     pub(super) fn covers(&self, head: EventHash) -> bool {
+        self.is_of(&message(head))
+    }
+
+    /// Strict, so that no key of small order, which would sign anything, passes.
+    pub(super) fn is_of(&self, message: &[u8]) -> bool {
         let value = ed25519_dalek::Signature::from_bytes(&self.value.0);
         ed25519_dalek::VerifyingKey::from_bytes(&self.key.0)
-            .and_then(|key| key.verify_strict(&message(head), &value))
+            .and_then(|key| key.verify_strict(message, &value))
             .is_ok()
     }
 }

@@ -1,15 +1,26 @@
-//! How a match can be checked by someone who trusts neither its players nor the server.
+//! How a match, and a whole server, can be checked by someone who trusts neither it nor its players.
 
+mod checkpoint;
+mod claims;
+mod document;
+mod entry;
 mod export;
+mod receipt;
 mod referee;
 mod story;
 #[cfg(test)]
 mod tests;
+pub(crate) mod tree;
 mod verify;
 
+pub use checkpoint::{Checkpoint, NotACheckpoint};
+pub use claims::{Claims, Contradiction};
+pub use entry::LedgerEntry;
 pub use export::{Export, PublicKey, Signature, SignatureValue};
+pub use receipt::Receipt;
 pub use referee::{Flaw, audit};
 pub use story::story;
+pub use tree::{Frontier, Leaf, TreeHash};
 pub use verify::{Verified, VerifyError, verify};
 
 pub use crate::matches::chain::{Commitment, Entropy, EventHash, Secret};

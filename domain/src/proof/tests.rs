@@ -226,3 +226,115 @@ fn newer_rules_or_a_newer_format_are_unreadable_and_not_invalid() {
         assert!(matches!(error, VerifyError::Unreadable(why) if why.contains("newer")));
     }
 }
+
+#[test]
+fn only_the_very_same_instant_may_be_spelled_another_way() {
+    let honest = forge(resigned(), |it| it["events"][9]["at"] = json!("2999-01-31T12:00:00.250Z"));
+    let with = |at: &str| {
+        let mut export = honest.clone();
+        export["events"][9]["at"] = json!(at);
+        export
+    };
+    for same in [
+        "2999-01-31T15:30:00.250+03:30",
+        "2999-01-31T12:00:00.25+00:00",
+        "2999-01-31 12:00:00.250000+00",
+        "2999-01-30T23:00:00.2500000-1300",
+        "2999-01-31t12:00:00.250000000000z",
+    ] {
+        assert_eq!(verify(&with(same), None).map(drop), Ok(()), "{same}");
+    }
+    for other in ["12:00:00.250+00:01", "12:00:00Z", "12:00:00.251Z"] {
+        assert_caught(&with(&format!("2999-01-31T{other}")), 10, "the hash does not match");
+    }
+    for other in ["12:00:00.2501Z", "12:00:00.2500000000001Z", "11:59:60.250Z", "12:00:00.Z", "۱۲"]
+    {
+        assert_caught(&with(&format!("2999-01-31T{other}")), 10, "`at`");
+    }
+    let zoneless = verify(&with("2999-01-31 12:00:00.25"), None).unwrap_err();
+    assert!(matches!(zoneless, VerifyError::Unreadable(why) if why.contains("no time zone")));
+}
+
+/// Requires that `check` passes `honest`, and no document that differs from it in one part.
+fn assert_unalterable(honest: &Value, check: impl Fn(&Value) -> bool) {
+    assert!(check(honest));
+    let mut places = vec![String::new()];
+    pointers(honest, "", &mut places);
+    for place in places {
+        for mutation in mutations(honest.pointer(&place).unwrap()) {
+            let mut edited = honest.clone();
+            *edited.pointer_mut(&place).unwrap() = mutation.clone();
+            assert!(!check(&edited), "{place} became {mutation} unnoticed");
+        }
+    }
+}
+
+#[test]
+fn a_receipt_cannot_be_altered_and_binds_the_log_up_to_its_event() {
+    let log = verify(&resigned(), None).unwrap().log;
+    let receipt =
+        Receipt::new(log.id, log.records[8].seq, log.records[8].hash, |it| sign(SERVER, it));
+    assert_unalterable(&json!(receipt), |it| Receipt::verify(it, None).is_ok());
+    assert!(Receipt::verify(&json!(receipt), Some(sign(FORGER, b"").key)).is_err());
+
+    let signed = json!({"id": log.id, "seq": 9, "head": log.records[8].hash});
+    let message = format!("kharman-receipt-v1{}", json::try_canonical(&signed).unwrap());
+    assert_eq!(json!(receipt)["signature"], json!(sign(SERVER, message.as_bytes())));
+
+    assert_eq!(receipt.check(&log), Ok(()));
+    let mut other = verify(&completed("orchard"), None).unwrap().log;
+    assert!(receipt.check(&other).unwrap_err().to_string().starts_with("seq 9: this event"));
+    other.records.truncate(8);
+    assert!(receipt.check(&other).unwrap_err().reason.contains("ends before"));
+}
+
+/// The entry at `index` of a ledger whose leaves are each given as an id and an ending.
+fn entry(signer: [u8; 32], ledger: &[(u8, u8)], index: u8) -> LedgerEntry {
+    let leaves = || ledger.iter().map(|&(id, head)| Leaf::new([id; 16].into(), [head; 32].into()));
+    let tree = |range: std::ops::Range<u64>| {
+        let mut frontier = Frontier::default();
+        for (_, leaf) in (0..).zip(leaves()).filter(|(index, _)| range.contains(index)) {
+            frontier.push(&leaf);
+        }
+        frontier
+    };
+    let checkpoint = Checkpoint::new(&tree(0..99), sign(signer, b"").key, |it| sign(signer, it));
+    let leaf = leaves().nth(index.into()).unwrap();
+    let hash_over = |range| Ok::<_, ()>(tree(range).root());
+    LedgerEntry::prove(&checkpoint, index.into(), leaf, hash_over).unwrap().unwrap()
+}
+
+#[test]
+fn a_ledger_entry_cannot_be_altered() {
+    let honest = json!(entry(SERVER, &[(1, 1), (2, 2), (3, 3), (4, 4), (5, 5)], 2));
+    assert_unalterable(&honest, |it| LedgerEntry::verify(it, None).is_ok());
+    assert!(LedgerEntry::verify(&honest, Some(sign(FORGER, b"").key)).is_err());
+}
+
+#[test]
+fn a_checkpoint_may_be_cosigned_but_not_changed() {
+    let note = Checkpoint::new(&Frontier::default(), sign(SERVER, b"").key, |it| sign(SERVER, it));
+    let read = |text: String| text.parse::<Checkpoint>().map(|it| it.size());
+    assert_eq!(read(format!("{note}— witness AAAAAAAA\n")), Ok(0));
+    assert_eq!(read(note.to_string().replace("\n0\n", "\n1\n")), Err(NotACheckpoint::Unsigned));
+    assert_eq!(read(note.to_string().replace("\n0\n", "\n00\n")), Err(NotACheckpoint::Malformed));
+    assert_eq!(read("<html>\n\n".to_owned()), Err(NotACheckpoint::Malformed));
+}
+
+#[test]
+fn entries_of_one_ledger_must_agree_on_every_place_and_ending() {
+    let against = |other: LedgerEntry| {
+        let mut claims = Claims::default();
+        claims.add_entry(&entry(SERVER, &[(1, 1), (2, 2)], 1), "first").unwrap();
+        claims.add_entry(&other, "second").map_err(|it| format!("{}: {it}", it.earlier)).err()
+    };
+    assert_eq!(against(entry(SERVER, &[(1, 1), (2, 2), (3, 3)], 1)), None);
+    assert_eq!(against(entry(FORGER, &[(1, 1), (3, 3)], 1)), None);
+    for (ledger, index, words) in [
+        ([(1, 1), (2, 9)], 1, "has two endings"),
+        ([(1, 1), (3, 3)], 1, "first: place 2 of the ledger holds two matches"),
+        ([(2, 2), (1, 1)], 0, "has two places, 2 and 1"),
+    ] {
+        assert!(against(entry(SERVER, &ledger, index)).unwrap().contains(words), "{words}");
+    }
+}

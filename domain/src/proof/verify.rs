@@ -4,14 +4,15 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Map, Value};
 
-use super::export::{FORMAT, VERSION};
+use super::document::{check_signer, outside, recognise};
+use super::export::FORMAT;
 use super::referee::Referee;
 use super::{EventHash, Flaw, PublicKey, Signature};
 use crate::game::{Deal, DealSeed};
 use crate::json;
 use crate::matches::{Log, Match, Record, Seq};
 use crate::registry::GameId;
-use crate::time::Timestamp;
+use crate::time::{NotAnInstant, Timestamp};
 
 const FIELDS: [&str; 9] =
     ["format", "version", "id", "secret", "deal_seed", "deal", "events", "signature", "cursor"];
@@ -48,7 +49,7 @@ pub enum VerifyError {
 #[serde(deny_unknown_fields)]
 struct Envelope {
     seq: Seq,
-    at: Timestamp,
+    at: String,
     #[serde(rename = "data")]
     _data: IgnoredAny,
     hash: EventHash,
@@ -57,7 +58,7 @@ struct Envelope {
 /// Redoes everything: the commitment, the deal, each event by the rules, the result, the ending,
 /// the chain and the signature.
 pub fn verify(document: &Value, expected_key: Option<PublicKey>) -> Result<Verified, VerifyError> {
-    let export = recognise(document).map_err(VerifyError::Unreadable)?;
+    let export = recognise(document, FORMAT, "a match export")?;
     if let Some(extra) = export.keys().find(|key| !FIELDS.contains(&key.as_str())) {
         return Err(outside(format!("an export has no field {extra:?}")).into());
     }
@@ -69,7 +70,7 @@ pub fn verify(document: &Value, expected_key: Option<PublicKey>) -> Result<Verif
     for event in events.ok_or_else(|| outside("`events` is not a list"))? {
         let Envelope { seq, at, hash, .. } =
             json::read(event).map_err(|invalid| Flaw::at(referee.next_seq(), invalid))?;
-        let data = &event["data"];
+        let (at, data) = (read_time(referee.next_seq(), &at)?, &event["data"]);
         let text = json::try_canonical(data).map_err(|invalid| Flaw::at(seq, invalid))?;
         let record = Record { seq, at, data: text, hash };
         referee.check_link(&record)?;
@@ -92,31 +93,21 @@ pub fn verify(document: &Value, expected_key: Option<PublicKey>) -> Result<Verif
         return Err(outside("a match that never started has no deal").into());
     }
     let signature: Signature = field(export, "signature")?;
-    let reason = if !export["signature"].is_object() || !signature.covers(state.head()) {
-        "the signature is not of this log by this key".to_owned()
-    } else if expected_key.is_some_and(|key| key != signature.key) {
-        format!("it is signed by {}, not by the expected key", signature.key)
-    } else {
-        return Ok(Verified {
-            log,
-            signer: signature.key,
-            seeded: state.creation().seed.is_some(),
-        });
-    };
-    Err(outside(reason).into())
+    if !export["signature"].is_object() || !signature.covers(state.head()) {
+        return Err(outside("the signature is not of this log by this key").into());
+    }
+    check_signer(signature.key, expected_key)?;
+    Ok(Verified { log, signer: signature.key, seeded: state.creation().seed.is_some() })
 }
 
-fn recognise(document: &Value) -> Result<&Map<String, Value>, String> {
-    let export = document.as_object().filter(|_| document["format"] == FORMAT);
-    let export =
-        export.ok_or_else(|| format!("not a match export: no `format` of \"{FORMAT}\""))?;
-    match document["version"].as_u64() {
-        Some(version) if version == u64::from(VERSION) => Ok(export),
-        Some(version @ 1..) => {
-            Err(format!("format version {version} is newer than this build; upgrade Kharman"))
+/// A time that lost its zone on the way is no fault of the server's, but cannot be judged.
+fn read_time(seq: Seq, text: &str) -> Result<Timestamp, VerifyError> {
+    Timestamp::from_any_spelling(text).map_err(|why| match why {
+        NotAnInstant::NoZone => VerifyError::Unreadable(format!("seq {seq}: `at`: {why}")),
+        NotAnInstant::TooFine | NotAnInstant::Malformed => {
+            Flaw::at(seq, format!("`at`: {why}")).into()
         }
-        _ => Err("not a match export: `version` is not a whole number from 1".to_owned()),
-    }
+    })
 }
 
 fn check_rules_are_known(creation: &Value) -> Result<(), String> {
@@ -145,9 +136,4 @@ fn check_deal(export: &Map<String, Value>, state: &Match) -> Result<(), Flaw> {
 fn field<T: DeserializeOwned>(export: &Map<String, Value>, name: &str) -> Result<T, Flaw> {
     let value = export.get(name).ok_or_else(|| outside(format!("`{name}` is missing")))?;
     T::deserialize(value).map_err(|error| outside(format!("`{name}`: {error}")))
-}
-
-/// A flaw that belongs to no one event.
-fn outside(reason: impl Into<String>) -> Flaw {
-    Flaw { seq: None, reason: reason.into() }
 }

@@ -3,10 +3,12 @@
 mod figures;
 mod rating;
 mod record;
+mod recount;
 mod report;
 
 pub use figures::{Cohort, Figures};
 pub use rating::{Rating, RatingPoint};
 pub(crate) use rating::{RatingTable, ranks};
 pub use record::{BotRecord, Opponent, Records, Tally};
+pub use recount::{Contribution, Recount};
 pub use report::{Bucket, CardStats, SeatStats, SourceStats, Stats};

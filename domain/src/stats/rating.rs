@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use skillratings::MultiTeamOutcome;
 use skillratings::weng_lin::{WengLinConfig, WengLinRating, weng_lin_multi_team};
 use utoipa::ToSchema;
@@ -13,7 +13,7 @@ use crate::registry::GameId;
 use crate::time::Timestamp;
 
 /// A player's skill at one game, judged from rated matches.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Rating {
     /// `mu` less three `sigma`: a skill that the player almost surely has. Leaderboards sort by it.
     pub rating: f64,

@@ -195,3 +195,35 @@ CREATE INDEX seeks_by_due ON seeks (due_at) WHERE status = 'waiting';
 CREATE INDEX live_seeks ON seeks (player) WHERE is_live = 1;
 CREATE INDEX seeks_by_match ON seeks (match_id) WHERE is_live = 1;
 CREATE INDEX missed_seeks ON seeks (player, missed_at) WHERE missed_at IS NOT NULL;
+
+-- The ledger is primary data: a signed checkpoint must hold whatever becomes of the events.
+CREATE TABLE ledger (
+    leaf BIGINT NOT NULL PRIMARY KEY, -- from 0
+    place BIGINT NOT NULL,
+    match_id TEXT COLLATE "C" NOT NULL,
+    head BYTEA NOT NULL,
+    subtrees BYTEA NOT NULL -- the hash of each perfect subtree that ends with this leaf
+);
+CREATE INDEX ledger_by_match ON ledger (match_id);
+
+CREATE FUNCTION refuse_to_change_the_ledger() RETURNS trigger LANGUAGE plpgsql
+AS $$ BEGIN RAISE EXCEPTION 'the ledger is immutable'; END $$;
+CREATE TRIGGER ledger_is_immutable BEFORE UPDATE OR DELETE OR TRUNCATE ON ledger
+FOR EACH STATEMENT EXECUTE FUNCTION refuse_to_change_the_ledger();
+
+CREATE TABLE export_index (
+    player TEXT COLLATE "C" NOT NULL, -- empty in the row that every match has
+    game TEXT COLLATE "C" NOT NULL,
+    rules_version BIGINT NOT NULL,
+    rated BIGINT NOT NULL,
+    place BIGINT NOT NULL,
+    finished_at BIGINT NOT NULL,
+    PRIMARY KEY (player, game, rules_version, rated, place)
+);
+
+-- Each match that finished later than all before it. Nodes' clocks differ, so not all do.
+CREATE TABLE finishing_times (
+    finished_at BIGINT NOT NULL PRIMARY KEY,
+    place BIGINT NOT NULL
+);
+INSERT INTO bookmarks VALUES ('export index', 0, 0, 0);

@@ -186,3 +186,35 @@ CREATE INDEX seeks_by_due ON seeks (due_at) WHERE status = 'waiting';
 CREATE INDEX live_seeks ON seeks (player) WHERE is_live = 1;
 CREATE INDEX seeks_by_match ON seeks (match_id) WHERE is_live = 1;
 CREATE INDEX missed_seeks ON seeks (player, missed_at) WHERE missed_at IS NOT NULL;
+
+-- The ledger is primary data: a signed checkpoint must hold whatever becomes of the events.
+CREATE TABLE ledger (
+    leaf INTEGER NOT NULL PRIMARY KEY, -- from 0
+    place INTEGER NOT NULL,
+    match_id TEXT NOT NULL,
+    head BLOB NOT NULL,
+    subtrees BLOB NOT NULL -- the hash of each perfect subtree that ends with this leaf
+) STRICT, WITHOUT ROWID;
+CREATE INDEX ledger_by_match ON ledger (match_id);
+
+CREATE TRIGGER ledger_is_never_updated BEFORE UPDATE ON ledger
+BEGIN SELECT RAISE(ABORT, 'the ledger is immutable'); END;
+CREATE TRIGGER ledger_is_never_deleted BEFORE DELETE ON ledger
+BEGIN SELECT RAISE(ABORT, 'the ledger is immutable'); END;
+
+CREATE TABLE export_index (
+    player TEXT NOT NULL, -- empty in the row that every match has
+    game TEXT NOT NULL,
+    rules_version INTEGER NOT NULL,
+    rated INTEGER NOT NULL,
+    place INTEGER NOT NULL,
+    finished_at INTEGER NOT NULL,
+    PRIMARY KEY (player, game, rules_version, rated, place)
+) STRICT, WITHOUT ROWID;
+
+-- Each match that finished later than all before it. Nodes' clocks differ, so not all do.
+CREATE TABLE finishing_times (
+    finished_at INTEGER NOT NULL PRIMARY KEY,
+    place INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+INSERT INTO bookmarks VALUES ('export index', 0, 0, 0);

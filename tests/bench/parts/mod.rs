@@ -1,5 +1,6 @@
 //! The parts of the benchmark, each with its own targets.
 
+mod audit;
 mod crowd;
 mod feeds;
 mod load;
@@ -27,6 +28,8 @@ pub(crate) enum Part {
     Simulate,
     /// Checking a bulk export
     Verify,
+    /// Auditing a small server and a large one from outside
+    Audit,
     /// Reading a long match that is not cached
     Load,
     /// How soon a change reaches a player, and what idle feeds cost
@@ -45,6 +48,7 @@ impl Part {
             Self::Moves => Box::pin(moves::run(options, report)).await,
             Self::Simulate => Box::pin(simulate::run(options, report)).await,
             Self::Verify => Box::pin(verify::run(options, report)).await,
+            Self::Audit => Box::pin(audit::run(options, report)).await,
             Self::Load => Box::pin(load::run(options, report)).await,
             Self::Feeds => Box::pin(feeds::run(options, report)).await,
             Self::Scale => Box::pin(scale::run(options, report)).await,

@@ -3,12 +3,15 @@
 mod client;
 mod command;
 mod database;
+mod history;
 mod load;
 mod matches;
+mod relay;
 mod server;
 mod spec;
 mod stream;
 
+use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Barrier;
 use std::time::{Duration, Instant};
@@ -19,6 +22,7 @@ pub(crate) use command::{Run, kharman};
 pub(crate) use database::{Cluster, Database};
 pub(crate) use load::Load;
 pub(crate) use matches::{GAMES, Match, SEED, bots, hot_seat, seats, vector};
+pub(crate) use relay::Relay;
 pub(crate) use serde_json::{Value, json};
 pub(crate) use server::Server;
 pub(crate) use spec::SPEC;
@@ -34,6 +38,12 @@ pub(crate) fn path(file: &str) -> PathBuf {
 
 pub(crate) fn read(file: &str) -> String {
     fs::read_to_string(path(file)).unwrap()
+}
+
+pub(crate) fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
+    let mut encoder = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    encoder.write_all(bytes.as_ref()).unwrap();
+    encoder.finish().unwrap()
 }
 
 pub(crate) fn list(value: &Value) -> &[Value] {

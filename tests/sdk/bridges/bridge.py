@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import keyword
 import sys
 import typing
 from typing import Any
@@ -28,6 +29,7 @@ def answer(call: dict[str, Any], client: Client | AuthenticatedClient) -> Any:
     operation = importlib.import_module(f"kharman_client.api.{call['tag']}.{call['name']}")
     params = call["path_params"] | call["query"] | call["header"]
     arguments = {name.lower().replace("-", "_"): value for name, value in params.items()}
+    arguments = {name + "_" * keyword.iskeyword(name): it for name, it in arguments.items()}
     if "body" in call:
         hint = typing.get_type_hints(operation.sync_detailed)["body"]
         model = next(iter(typing.get_args(hint)), hint)

@@ -1,18 +1,23 @@
 //! Exports, and checking them.
 
+use std::borrow::Cow;
+use std::io::Read;
+
 use actix_web::http::header;
 use actix_web::{HttpRequest, HttpResponse, get, post, web};
 use kharman_domain::json::Invalid;
 use kharman_domain::matches::Seq;
-use kharman_domain::proof::{self, Export, PublicKey, VerifyError};
-use serde::Serialize;
-use utoipa::ToSchema;
+use kharman_domain::proof::{self, Claims, Export, Leaf, PublicKey, Receipt, VerifyError};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use utoipa::{IntoParams, ToSchema};
+use validator::Validate;
 
-use crate::http::extract::{Anyone, MatchPath};
-use crate::http::problem::Problem;
+use crate::http::extract::{Anyone, MatchPath, Params};
+use crate::http::problem::{Code, Problem};
 use crate::http::reply::{Reply, done, found, found_in_bulk};
-use crate::http::{State, body};
-use crate::text::EXPORT_LIMIT;
+use crate::http::{Shared, State, body};
+use crate::text::{EXPORT_LIMIT, GZIP, unpacked};
 
 /// Export a match that is over
 ///
@@ -39,6 +44,36 @@ pub(super) async fn export_match(
     Ok(response)
 }
 
+#[derive(Deserialize, Validate, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct ReceiptParams {
+    /// The event to sign for; by default the latest.
+    #[param(value_type = Option<u32>, minimum = 1, maximum = 2_147_483_647)]
+    at: Option<Seq>,
+}
+
+/// Get a signed receipt for an event
+///
+/// It binds the server to the log up to that event, also during play. If the export later differs,
+/// `kharman verify --receipt` shows it to anyone.
+#[utoipa::path(tag = "audit", params(MatchPath, ReceiptParams), responses(
+    (status = 200, description = "The receipt.", body = Receipt),
+))]
+#[get("/v1/matches/{id}/receipt")]
+pub(super) async fn get_receipt(
+    state: State,
+    request: HttpRequest,
+    Anyone(session): Anyone,
+    MatchPath { id }: MatchPath,
+    Params(ReceiptParams { at }): Params<ReceiptParams>,
+) -> Reply {
+    let receipt = async move |node: &Shared| Ok(node.app.exports.receipt(session, id, at).await?);
+    match at {
+        Some(_) => found_in_bulk(&state, &request, receipt).await,
+        None => Ok(found(&request, &state.on_match(id, receipt).await?)),
+    }
+}
+
 /// The verdict on an export.
 #[derive(Serialize, ToSchema)]
 struct Verification {
@@ -57,7 +92,8 @@ struct Verification {
 /// Verify an export
 ///
 /// The body may be up to 8 MiB. Anything that says it is an export gets a verdict; what does not,
-/// or is of a newer format, is `invalid_request`.
+/// or is of a newer format, is `invalid_request`. A JSON list of exports gets one verdict for all,
+/// and the file may be in gzip.
 #[utoipa::path(tag = "audit", request_body = Export, responses(
     (status = 200, description = "The verdict.", body = Verification),
 ))]
@@ -73,14 +109,44 @@ pub(super) async fn verify_export(state: State, request: HttpRequest, body: web:
 }
 
 fn judge(bytes: &[u8], keys: &[PublicKey]) -> Result<Verification, Problem> {
-    let document = body::parse(bytes)?;
-    let signer_known = keys.iter().any(|key| document["signature"]["key"] == key.to_string());
-    let (seq, reason) = match proof::verify(&document, None) {
-        Ok(_) => (None, None),
-        Err(VerifyError::Invalid(flaw)) => (flaw.seq, Some(flaw.reason)),
-        Err(VerifyError::Unreadable(cause)) => return Err(Invalid::new("", cause).into()),
-    };
-    Ok(Verification { valid: reason.is_none(), signer_known, seq, reason })
+    let document = body::parse(&unpack(bytes)?)?;
+    let list = document.as_array().filter(|list| !list.is_empty());
+    let exports = list.map_or(std::slice::from_ref(&document), Vec::as_slice);
+    let is_known = |it: &Value| keys.iter().any(|key| it["signature"]["key"] == key.to_string());
+    let signer_known = exports.iter().all(is_known);
+
+    let mut claims = Claims::default();
+    for (item, export) in (1..).zip(exports) {
+        let place = list.map(|_| format!("item {item}: ")).unwrap_or_default();
+        let (seq, reason) = match proof::verify(export, None) {
+            Ok(verified) => match claims.add_ending(Leaf::of(&verified.log), item) {
+                Ok(()) => continue,
+                Err(clash) => (None, format!("it contradicts item {}: {clash}", clash.earlier)),
+            },
+            Err(VerifyError::Invalid(flaw)) => (flaw.seq, flaw.reason),
+            Err(VerifyError::Unreadable(cause)) => {
+                return Err(Invalid::new("", place + &cause).into());
+            }
+        };
+        return Ok(Verification { valid: false, signer_known, seq, reason: Some(place + &reason) });
+    }
+    Ok(Verification { valid: true, signer_known, seq: None, reason: None })
+}
+
+/// What is in a gzip file, within the same limit as any other body.
+fn unpack(bytes: &[u8]) -> Result<Cow<'_, [u8]>, Problem> {
+    if !bytes.starts_with(&GZIP) {
+        return Ok(bytes.into());
+    }
+    let mut text = Vec::new();
+    let read =
+        unpacked(bytes).and_then(|it| it.take(EXPORT_LIMIT as u64 + 1).read_to_end(&mut text));
+    read.map_err(|error| Problem::new(Code::MalformedJson, format!("broken gzip: {error}")))?;
+    if text.len() > EXPORT_LIMIT {
+        let advice = format!("send at most {EXPORT_LIMIT} bytes, counted unpacked");
+        return Err(Problem::new(Code::PayloadTooLarge, advice));
+    }
+    Ok(text.into())
 }
 
 /// Every public key that has signed this server's exports.

@@ -3,11 +3,13 @@
 mod analytics;
 mod audit;
 mod blocks;
+mod bulk;
 mod careers;
 mod catalogue;
 mod changes;
 mod commands;
 mod csv;
+mod ledger;
 mod matches;
 mod players;
 mod probes;
@@ -86,7 +88,12 @@ routes! {
     audit::export_match,
     audit::verify_export,
     audit::list_keys,
-    analytics::export_matches,
+    audit::get_receipt,
+    ledger::get_checkpoint,
+    ledger::list_leaves,
+    ledger::prove_inclusion,
+    ledger::prove_consistency,
+    bulk::export_matches,
     analytics::get_stats,
     analytics::get_leaderboard,
     probes::get_health,

@@ -1,0 +1,122 @@
+//! The ledger of all public finished matches.
+
+use actix_web::{HttpRequest, get};
+use kharman_domain::app::{InclusionProof, Ledger};
+use kharman_domain::matches::MatchId;
+use kharman_domain::proof::{Leaf, TreeHash};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use validator::Validate;
+
+use crate::http::extract::Params;
+use crate::http::problem::{Code, Problem};
+use crate::http::reply::{Reply, found, found_in_bulk, tagged};
+use crate::http::{Shared, State};
+
+fn ledger(node: &Shared) -> Result<&Ledger, Problem> {
+    node.app.ledger.as_ref().ok_or_else(|| Problem::new(Code::NotFound, "this node has no ledger"))
+}
+
+/// Read the ledger's checkpoint
+///
+/// A C2SP `tlog-checkpoint` in a `signed-note`, by the key that signs exports. The ledger is an
+/// RFC 9162 Merkle tree of the public finished matches, in finishing order.
+#[utoipa::path(tag = "audit", responses(
+    (status = 200, description = "The signed note.", body = String, content_type = "text/plain"),
+    (status = 304, description = "The ledger has not grown since that `ETag`."),
+))]
+#[get("/v1/ledger/checkpoint")]
+pub(super) async fn get_checkpoint(state: State, request: HttpRequest) -> Reply {
+    let checkpoint = ledger(&state)?.checkpoint().await?;
+    Ok(tagged(&request, "text/plain; charset=utf-8", checkpoint.to_string()))
+}
+
+#[derive(Deserialize, Validate, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct LeafRange {
+    /// The index of the first leaf.
+    #[param(default = 0)]
+    from: Option<u64>,
+    /// The most leaves to send.
+    #[validate(range(min = 1, max = 1000, message = "a limit is from 1 to 1000"))]
+    #[param(minimum = 1, maximum = 1000, default = 1000)]
+    limit: Option<u32>,
+}
+
+/// Leaves of the ledger, in order.
+#[derive(Serialize, ToSchema)]
+struct LeafList {
+    items: Vec<Leaf>,
+}
+
+/// List the ledger's leaves
+///
+/// What is hashed of each is its `id`, a line feed and its `head`, the hash of its last event.
+#[utoipa::path(tag = "audit", params(LeafRange), responses(
+    (status = 200, description = "Fewer than `limit` at the end of the ledger.", body = LeafList),
+))]
+#[get("/v1/ledger/leaves")]
+pub(super) async fn list_leaves(
+    state: State,
+    request: HttpRequest,
+    Params(range): Params<LeafRange>,
+) -> Reply {
+    let (from, limit) = (range.from.unwrap_or_default(), range.limit.unwrap_or(1000));
+    found_in_bulk(&state, &request, async move |node| {
+        Ok(LeafList { items: ledger(node)?.leaves(from, limit).await? })
+    })
+    .await
+}
+
+#[derive(Deserialize, Validate, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct InclusionParams {
+    /// The match's id.
+    #[serde(rename = "match")]
+    id: MatchId,
+    /// The size of a checkpoint that you hold; by default the ledger's present size.
+    size: Option<u64>,
+}
+
+/// Prove that a match is in the ledger
+#[utoipa::path(tag = "audit", params(InclusionParams), responses(
+    (status = 200, description = "The proof.", body = InclusionProof),
+    (status = 404, description = "`not_found`: no public finished match has this id."),
+))]
+#[get("/v1/ledger/inclusion")]
+pub(super) async fn prove_inclusion(
+    state: State,
+    request: HttpRequest,
+    Params(InclusionParams { id, size }): Params<InclusionParams>,
+) -> Reply {
+    Ok(found(&request, &ledger(&state)?.inclusion(id, size).await?))
+}
+
+#[derive(Deserialize, Validate, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct ConsistencyParams {
+    /// The size of the earlier checkpoint.
+    from: u64,
+    /// The size of the later one; by default the ledger's present size.
+    to: Option<u64>,
+}
+
+/// The proof that one tree begins with another, as RFC 9162 defines it.
+#[derive(Serialize, ToSchema)]
+struct ConsistencyProof {
+    /// None if the earlier tree is empty, or is the later one.
+    hashes: Vec<TreeHash>,
+}
+
+/// Prove that the ledger has only grown
+#[utoipa::path(tag = "audit", params(ConsistencyParams), responses(
+    (status = 200, description = "The proof.", body = ConsistencyProof),
+))]
+#[get("/v1/ledger/consistency")]
+pub(super) async fn prove_consistency(
+    state: State,
+    request: HttpRequest,
+    Params(ConsistencyParams { from, to }): Params<ConsistencyParams>,
+) -> Reply {
+    Ok(found(&request, &ConsistencyProof { hashes: ledger(&state)?.consistency(from, to).await? }))
+}
