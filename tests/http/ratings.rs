@@ -74,6 +74,22 @@ fn history_pages_back_through_each_rating_and_a_rebuild_keeps_it() {
 }
 
 #[test]
+fn ratings_taken_over_in_an_upgrade_are_counted_anew_with_their_history_and_records() {
+    let mut server = Server::start();
+    let [ada, bijan] = ["Ada", "Bijan"].map(|name| server.player(name));
+    ada.beat(&bijan);
+    let answers = || (ada.items(BOARD), history(&ada, ""), records(&ada));
+    let counted = answers();
+    server.stop();
+    let inherit = "UPDATE bookmarks SET generation = 0 WHERE name = 'ratings';
+        UPDATE player_ratings SET generation = 0, matches = 9;
+        DELETE FROM rating_history; DELETE FROM records";
+    server.database.execute(inherit).unwrap();
+    server.restart();
+    eventually("all is counted again", || answers() == counted);
+}
+
+#[test]
 fn records_count_public_unseeded_matches_of_two_seats_by_opponent() {
     let server = Server::start();
     let [ada, bijan] = ["Ada", "Bijan"].map(|name| server.player(name));

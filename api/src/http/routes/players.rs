@@ -139,7 +139,7 @@ pub(super) struct AmendPlayerRequest {
 ///
 /// Only the operator may. It takes effect at once on every node.
 #[utoipa::path(
-    tag = "players", security(("bearer" = [])), params(PlayerPath, RetryHeader), request_body = AmendPlayerRequest,
+    tag = "players", security(("bearer" = [])), params(PlayerPath, RetryHeader), request_body = Option<AmendPlayerRequest>,
     responses((status = 200, description = "The player as they are now.", body = Profile)),
 )]
 #[patch("/v1/players/{id}")]
