@@ -43,10 +43,11 @@ macro_rules! contract {
 }
 
 contract! {
-    accounts::an_edit_of_an_account_that_has_changed_is_a_conflict,
-    accounts::a_read_token_or_a_suspended_players_writes_nothing,
-    accounts::a_change_by_any_node_makes_this_one_forget_that_player_alone,
-    accounts::a_withdrawal_is_due_until_that_very_one_is_closed,
+    accounts::an_edit_of_an_account_that_has_changed_is_a_conflict: sql,
+    accounts::a_read_token_or_a_suspended_players_writes_nothing: sql,
+    accounts::a_change_by_any_node_makes_this_one_forget_that_player_alone: sql,
+    accounts::a_withdrawal_is_due_until_that_very_one_is_closed: sql,
+    accounts::a_seat_that_shows_only_after_a_withdrawal_is_given_up_by_the_second: sql,
     appends::a_log_reads_back_as_it_was_written,
     appends::of_rival_appends_one_wins_and_the_others_in_its_batch_are_unharmed,
     appends::a_retry_key_is_claimed_once_and_only_by_a_success,

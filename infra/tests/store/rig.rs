@@ -7,7 +7,7 @@ use std::{env, process};
 
 use chrono::{DateTime, Utc};
 use kharman_domain::app::store::{Append, Base, Store};
-use kharman_domain::app::{App, Ports, Signer, WallClock};
+use kharman_domain::app::{App, MorePorts, Ports, Signer, WallClock};
 use kharman_domain::game::Seat;
 use kharman_domain::matches::{
     Blueprint, Change, Clock, EventData, ForfeitReason, Match, SeatRequest,
@@ -26,6 +26,7 @@ pub(crate) const START: Timestamp = Timestamp::from_millis(1_900_000_000_000);
 pub(crate) struct Rig {
     pub(crate) store: Arc<dyn Store>,
     pub(crate) app: Arc<App>,
+    sql: Option<Arc<SqlStore>>,
     clock: Arc<StoppedClock>,
     url: String,
     _dir: Option<TempDir>,
@@ -57,7 +58,8 @@ impl Rig {
     async fn open(url: &str, dir: Option<TempDir>) -> Self {
         let store = SqlStore::open(url, Opening::OrCreate, Meters::default()).await.unwrap();
         let signer = Arc::new(store.signer().await.unwrap());
-        Self { url: url.to_owned(), _dir: dir, ..Self::on(Arc::new(store), signer) }
+        let store = Arc::new(store);
+        Self { sql: Some(store.clone()), url: url.to_owned(), _dir: dir, ..Self::on(store, signer) }
     }
 
     pub(crate) fn memory() -> Self {
@@ -67,15 +69,18 @@ impl Rig {
     fn on(store: Arc<dyn Store>, signer: Arc<dyn Signer>) -> Self {
         let start = DateTime::from_timestamp_millis(START.millis()).unwrap();
         let clock = Arc::new(StoppedClock(start.into()));
-        let ports = Ports {
-            store: store.clone(),
-            clock: clock.clone(),
-            randomness: Arc::new(SystemRandomness),
-            signer,
-            thinkers: Arc::new(ThinkerPool::start().unwrap()),
-            chores: tokio::sync::mpsc::channel(1).0,
-        };
-        Self { store, app: App::new(ports, None), clock, url: String::new(), _dir: None }
+        let app = App::new(ports(store.clone(), clock.clone(), signer), None);
+        Self { store, app, sql: None, clock, url: String::new(), _dir: None }
+    }
+
+    /// The store with all its ports, in a test that is marked `sql`.
+    pub(crate) fn sql(&self) -> &Arc<SqlStore> {
+        self.sql.as_ref().unwrap()
+    }
+
+    /// Another node on the same store and clock.
+    pub(crate) fn node_with(&self, more: MorePorts) -> Arc<App> {
+        App::with(ports(self.store.clone(), self.clock.clone(), Arc::new(Unsigned)), more, None)
     }
 
     /// Runs SQL behind the store's back.
@@ -85,6 +90,17 @@ impl Rig {
 
     pub(crate) fn wait(&self, seconds: u64) {
         *self.clock.0.lock() += Duration::from_secs(seconds);
+    }
+}
+
+fn ports(store: Arc<dyn Store>, clock: Arc<StoppedClock>, signer: Arc<dyn Signer>) -> Ports {
+    Ports {
+        store,
+        clock,
+        randomness: Arc::new(SystemRandomness),
+        signer,
+        thinkers: Arc::new(ThinkerPool::start().unwrap()),
+        chores: tokio::sync::mpsc::channel(1).0,
     }
 }
 
