@@ -64,6 +64,7 @@ impl App {
     }
 
     /// Like [`App::new`], with what `more` ports allow.
+    #[expect(clippy::too_many_lines, reason = "it only hands each service its ports")]
     pub fn with(ports: Ports, more: MorePorts, operator_token: Option<&str>) -> Arc<Self> {
         let Ports { store, clock, randomness, signer, thinkers, chores } = ports;
         let alone = Arc::new(Alone { events: store.clone(), last_outage: Mutex::default() });
