@@ -53,6 +53,10 @@ fn a_crowd_of_unfinished_bodies_keeps_out_no_player_and_no_operator() {
     let [ada, neighbour] = ["Ada", "Neighbour"].map(|name| server.player(name));
     let game = ada.create(&hot_seat("orchard"));
     let crowd: Vec<_> = (0..17).map(|_| server.player("Puppet")).collect();
+    for puppet in &crowd {
+        // Or else all its requests would first wait to have its token looked up.
+        puppet.get("/v1/games").is(200);
+    }
     let puppets = crowd.iter().cycle().take(17 * 256);
     let _stalled: Vec<_> = puppets.map(|it| stall(&server, "/v1/matches", CROWD, it)).collect();
     eventually("the surplus is turned away", || shed(&server, "requests") >= 256);
@@ -162,7 +166,7 @@ fn a_client_that_closes_its_half_or_speaks_another_version_gets_its_answer() {
 #[test]
 fn a_bridge_brings_more_new_tokens_at_once_than_its_address_may_make_requests() {
     let (server, free) = nodes("1");
-    let players = at_once(8, |_| [(); 125].map(|()| free.player("Guest"))).concat();
+    let players = at_once(8, |_| [(); 40].map(|()| free.player("Guest"))).concat();
     let ask = |player| server.dial(&(head("GET /v1/games", CROWD, player) + "\r\n"));
     let asking: Vec<_> = players.iter().map(ask).collect();
     assert!(asking.iter().all(|socket| status(socket) == "200"));

@@ -40,7 +40,7 @@ pub(crate) enum Crowd {
     Forks,
     /// Listings of a player with 20,000 private matches in play, over 256 connections
     Listings,
-    /// One player invites the bystander as fast as allowed
+    /// 23 players invite the bystander as fast and as often as allowed
     Invitations,
     /// One player keeps 100 Villagers tables of four `hard` bots
     Bots,
@@ -59,7 +59,7 @@ impl Crowd {
         match self {
             Self::Exports => Some("gzip kB/s"),
             Self::Forks => Some("events/s"),
-            Self::Reads | Self::Listings | Self::Invitations => Some("answers/s"),
+            Self::Reads | Self::Listings => Some("answers/s"),
             _ => None,
         }
     }
@@ -126,8 +126,8 @@ impl Crowd {
                 let guest = json!({"kind": "invited", "player": stage.bystander.id});
                 let terms = json!({"game": "orchard", "seats": [{"kind": "me"}, guest]});
                 caller
-                    .repeat(16, async |it, _| {
-                        create(it, "/v1/matches", stage.puppet(1), &terms).await.map(|_| 1)
+                    .repeat(23, async |it, lane| {
+                        create(it, "/v1/matches", stage.puppet(lane), &terms).await.map(|_| 1)
                     })
                     .await
             }
