@@ -40,7 +40,8 @@ fn every_command_in_the_document_refuses_a_read_token_and_a_suspended_player() {
     let mut commands = 0;
     for (path, item) in SPEC.document["paths"].as_object().unwrap() {
         for (method, operation) in item.as_object().unwrap() {
-            if method != "get" && operation["security"] == json!([{"bearer": []}]) {
+            let only_reads = method == "get" || operation["operationId"] == "preview_moves";
+            if !only_reads && operation["security"] == json!([{"bearer": []}]) {
                 let (method, path) = (method.to_uppercase(), path.replace("{id}", game.id()));
                 reader.send(&method, &path, "").refused(403, "forbidden");
                 bijan.send(&method, &path, "").refused(403, "forbidden");
@@ -50,6 +51,7 @@ fn every_command_in_the_document_refuses_a_read_token_and_a_suspended_player() {
     }
     assert!(commands >= 15, "{commands}");
     assert_eq!(reader.look(&game), game);
+    reader.post(&game.path("/previews"), &json!({"seat": 0, "moves": []})).is(200);
 }
 
 #[test]

@@ -1,8 +1,8 @@
-//! Seeded matches under every player count and option.
+//! Seeded matches under every edition, player count and option.
 
 use kharman_domain::bot::{Knowledge, Level};
 use kharman_domain::game::{DealSeed, Dealer, Dice, Seat, Setup, Silent, Viewer};
-use kharman_domain::registry::Registered;
+use kharman_domain::registry::{Registered, Ruleset};
 use serde_json::{Map, Value, json};
 
 /// Far more than any match needs.
@@ -57,17 +57,29 @@ pub(crate) fn option_sets<G: Registered>() -> Vec<Value> {
     sets.into_iter().map(Value::Object).collect()
 }
 
+/// Every edition, with every player count and every set of options.
+pub(crate) fn rulesets<G: Registered>() -> Vec<Ruleset> {
+    let mut rulesets = Vec::new();
+    for (version, _) in (1..).zip(G::ABOUT.rulebooks) {
+        for players in G::ABOUT.players.clone() {
+            for options in option_sets::<G>() {
+                let options = serde_json::from_value(options).unwrap();
+                rulesets.push(Ruleset::new(G::ID, version, players.into(), &options).unwrap());
+            }
+        }
+    }
+    rulesets
+}
+
 /// At least `count` whole matches, spread over every setup. Random play wanders into odd corners
 /// and sensible play reaches the late game, so the two take turns.
 pub(crate) fn matches<G: Registered>(count: usize) -> Vec<Vec<Step<G>>> {
     let mut dice = Dice::new(1);
     let mut matches = Vec::new();
     while matches.len() < count {
-        for players in G::ABOUT.players.clone() {
-            for options in option_sets::<G>() {
-                let options = serde_json::from_value(options).unwrap();
-                matches.push(play(Setup::new(players, 1, options), &mut dice));
-            }
+        for rules in rulesets::<G>() {
+            let options = serde_json::from_value(json!(rules.options())).unwrap();
+            matches.push(play(Setup::new(rules.players(), rules.version(), options), &mut dice));
         }
     }
     matches

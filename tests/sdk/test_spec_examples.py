@@ -89,6 +89,9 @@ def tell(server: Server, examples: Examples) -> Examples:
     show("list_changes", cursor=cursor)
     server.call("block_player", token, id=rival["id"])
     show("list_blocks")
+    afresh = server.call("create_match", token, examples["create_match"]["request"])["id"]
+    show("preview_moves", id=afresh)
+    show("play_turn", id=afresh)
     show("rotate_token")
     token = OPERATOR
     show("amend_player", id=rival["id"])

@@ -21,6 +21,7 @@ def take(client: Client) -> None:
         for line in lines:
             finished = play(client, host["token"], json.loads(vectors[line - 1]))
             look_back(client, host["token"], finished)
+    look_ahead(client, host["token"])
     come_and_go(client, host["token"], guest)
     play_rated(client, host["token"], guest["token"])
     meet(client, host["token"], guest["token"])
@@ -39,6 +40,15 @@ def play(client: Client, token: str, vector: dict[str, Any]) -> Any:
         match = client.call("play_move", token, body, id=match["id"])
     assert match["result"]["scores"] == vector["scores"]
     return match
+
+
+def look_ahead(client: Client, token: str) -> None:
+    match = client.call("create_match", token, {"game": "orchard", "seats": [ME, ME]})
+    take = match["legal_moves"][0]
+    body = {"seat": 0, "moves": [take, {"type": "orchard.end_turn"}], "sample": 7}
+    assert client.call("preview_moves", token, body, id=match["id"])["to_move"] == [1]
+    turn = client.call("play_turn", token, {"seat": 0, "moves": [take, take]}, id=match["id"])
+    assert (turn["played"], turn["refusal"]["rule"]) == (1, "O3")
 
 
 def look_back(client: Client, token: str, match: Any) -> None:

@@ -1,7 +1,10 @@
 //! The command line.
 
 mod audit;
+mod engine;
+mod exec;
 mod exports;
+mod lines;
 mod maintain;
 mod replay;
 mod serve;
@@ -51,6 +54,8 @@ enum Command {
     Token(token::Token),
     /// Play bots against each other, with no server
     Simulate(simulate::Simulate),
+    /// Answer requests about the rules, one JSON object a line, for bots that search
+    Engine,
 }
 
 /// How a command that could do its job came out. One that could not exits with 2.
@@ -75,6 +80,7 @@ pub(crate) fn run() -> ExitCode {
         Command::Backup(command) => block_on(command.run(out)).map(sound),
         Command::Copy(command) => block_on(command.run(out)).map(sound),
         Command::Token(command) => block_on(command.run(out)).map(sound),
+        Command::Engine => engine::run(out).map(sound),
         Command::Simulate(command) => command.run(out).map(sound),
     };
     match verdict {

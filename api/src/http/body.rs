@@ -24,6 +24,9 @@ const LIMIT: usize = 64 << 10;
 /// How long a client may take to send a body.
 const TIMEOUT: Duration = Duration::from_secs(20);
 
+/// The fields that hold lists.
+const LISTS: &[&str] = &["seats", "moves"];
+
 /// A valid JSON body. An empty or `null` one means `{}`, and a `null` field is an absent one.
 pub(super) struct Body<T> {
     pub(super) value: T,
@@ -122,7 +125,7 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Value, Problem> {
         .map_err(|error| Problem::new(Code::MalformedJson, format!("bad JSON: {error}")))
 }
 
-/// Drops nulls, and refuses what serde would read too kindly: a list, anywhere but at `seats`, as
+/// Drops nulls, and refuses what serde would read too kindly: a list, anywhere but at [`LISTS`], as
 /// a struct, and an object inside an inner one as the variant of an enum.
 fn tidy(value: &mut Value, path: &str, depth: u8) -> Result<(), Invalid> {
     match value {
@@ -132,9 +135,9 @@ fn tidy(value: &mut Value, path: &str, depth: u8) -> Result<(), Invalid> {
             let mut fields = object.iter_mut();
             fields.try_for_each(|(key, it)| tidy(it, key, depth + 1).map_err(|it| it.under(path)))
         }
-        Value::Array(seats) if path == "seats" => {
-            let mut seats = seats.iter_mut().enumerate();
-            seats.try_for_each(|(at, it)| tidy(it, &format!("seats[{at}]"), depth))
+        Value::Array(items) if LISTS.contains(&path) => {
+            let mut items = items.iter_mut().enumerate();
+            items.try_for_each(|(at, it)| tidy(it, &format!("{path}[{at}]"), depth))
         }
         Value::Array(_) => Err(Invalid::new(path, "a list is not expected here")),
         _ => Ok(()),

@@ -7,7 +7,7 @@ use actix_web::{HttpResponse, ResponseError};
 use kharman_domain::app::store::Place;
 use kharman_domain::app::{Error, ErrorKind};
 use kharman_domain::json::Invalid;
-use kharman_domain::matches::{Rejection, Seq};
+use kharman_domain::matches::{Objection, Rejection, Seq};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -145,6 +145,23 @@ impl Problem {
         self.code
     }
 
+    /// The problem as it is sent.
+    pub(super) fn document(&self) -> Document<'_> {
+        let status = self.code.status();
+        Document {
+            r#type: "about:blank",
+            title: status.canonical_reason().unwrap_or_default(),
+            status: status.as_u16(),
+            code: self.code.as_str(),
+            detail: &self.detail,
+            field: self.field.as_deref(),
+            rule: self.rule,
+            seq: self.seq,
+            cursor: self.cursor.map(|place| place.0.to_string()),
+            cause: self.cause.map(ErrorKind::as_str),
+        }
+    }
+
     /// What failed, if the server did.
     pub(super) const fn cause(&self) -> Option<ErrorKind> {
         self.cause
@@ -172,18 +189,7 @@ impl ResponseError for Problem {
         } else if self.code == Code::Unauthorized {
             response.insert_header((header::WWW_AUTHENTICATE, "Bearer"));
         }
-        response.content_type("application/problem+json").json(Document {
-            r#type: "about:blank",
-            title: status.canonical_reason().unwrap_or_default(),
-            status: status.as_u16(),
-            code: self.code.as_str(),
-            detail: &self.detail,
-            field: self.field.as_deref(),
-            rule: self.rule,
-            seq: self.seq,
-            cursor: self.cursor.map(|place| place.0.to_string()),
-            cause: self.cause.map(ErrorKind::as_str),
-        })
+        response.content_type("application/problem+json").json(self.document())
     }
 }
 
@@ -197,6 +203,14 @@ impl From<Invalid> for Problem {
 impl From<Rejection> for Problem {
     fn from(rejection: Rejection) -> Self {
         Error::from(rejection).into()
+    }
+}
+
+impl From<Objection> for Problem {
+    fn from(objection: Objection) -> Self {
+        let problem = Self::from(objection.rejection);
+        let field = objection.index.map(|index| format!("moves[{index}]"));
+        Self { field: problem.field.or(field), ..problem }
     }
 }
 

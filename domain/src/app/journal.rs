@@ -192,7 +192,7 @@ impl MatchJournal {
         let seat = events.first().and_then(|event| event.data.acting_seat());
         let append = Append {
             token: author.session.token,
-            claim: author.claim(state.id(), state.seq(), seat),
+            claim: author.claim(state.id(), claimed_seq(&events, &state), seat),
             ..Append::new(base, records, &events, &state)
         };
         let departed = append.departed.clone();
@@ -219,5 +219,15 @@ impl MatchJournal {
         self.listeners.wake(seated.into_iter().chain(departed));
         self.hub.publish(&state, events, &players);
         Ok(Some((state, Acted { seat, players })))
+    }
+}
+
+/// The event to which a retry key points: the last, at which the answer is given. Several moves
+/// are a turn, whose answer must also count them, so its key points to the first.
+fn claimed_seq(events: &[Event], after: &Match) -> Seq {
+    let is_move = |event: &Event| matches!(event.data, EventData::MovePlayed { .. });
+    match events {
+        [first, second, ..] if is_move(first) && is_move(second) => first.seq,
+        _ => after.seq(),
     }
 }

@@ -38,6 +38,7 @@ mod journal;
 mod lanes;
 mod ledger;
 mod listeners;
+mod lookahead;
 pub mod maintenance;
 mod moderation;
 mod queries;
@@ -73,6 +74,7 @@ pub use fair::{FairQueue, Permit};
 pub use feed::{Batch, Feed, Feeds};
 pub use follower::{Finish, FinishingOrder};
 pub use ledger::{InclusionProof, Ledger, LedgerRow, LedgerStore};
+pub use lookahead::{Lookahead, PlayedTurn};
 pub use moderation::Moderation;
 pub use node::App;
 pub use ports::{Agenda, MorePorts, Ports, Randomness, Signer, Thinkers, WallClock};
@@ -114,6 +116,7 @@ debug_by_name! {
     Feeds,
     Moderation,
     Ledger,
+    Lookahead,
     MorePorts,
     Queries,
     Ratings,

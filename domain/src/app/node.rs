@@ -25,8 +25,8 @@ use super::uptime::Uptime;
 use super::withdrawals::Withdrawals;
 use super::{
     Accounts, Blocks, Changes, Chore, Commands, Duty, Error, Exports, Feeds, Job, Ledger,
-    Moderation, MorePorts, Ports, Queries, Ratings, Rematches, Revocations, Seeks, Shelf,
-    Statistics, Tokens, WallClock,
+    Lookahead, Moderation, MorePorts, Ports, Queries, Ratings, Rematches, Revocations, Seeks,
+    Shelf, Statistics, Tokens, WallClock,
 };
 use crate::player::TokenHash;
 use crate::time::Timestamp;
@@ -41,6 +41,7 @@ pub struct App {
     pub revocations: Arc<Revocations>,
     pub commands: Arc<Commands>,
     pub queries: Queries,
+    pub lookahead: Lookahead,
     pub feeds: Arc<Feeds>,
     pub exports: Exports,
     /// Absent without [`MorePorts::ledger`].
@@ -176,6 +177,7 @@ impl App {
                 operator: operator_token.map(TokenHash::of),
             },
             commands,
+            lookahead: Lookahead { matches: matches.clone() },
             queries: Queries { matches: matches.clone(), listings: store.clone() },
             feeds,
             exports: Exports {

@@ -1,23 +1,20 @@
-//! Matches between bots, with no server and no log.
+//! Matches between house bots, and what comes of simulated matches.
 
 use std::ops::Range;
 
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Knowledge, Level};
-use crate::bytes::hmac;
-use crate::game::{DealSeed, Dealer, Dice, MAX_SEATS, PerSeat, Seat, Seats, Setup, Silent};
+use super::{Entrant, Level, Series};
+use crate::game::{DealSeed, MAX_SEATS, PerSeat, Seat, Seats};
 use crate::json::Invalid;
-use crate::registry::{GameId, Options, Registered, Ruleset, Visitor};
+use crate::registry::{GameId, Options, Ruleset};
 
-/// A series of matches. Each follows from the seed and its number alone, so the series can be
-/// split over any number of threads.
+/// A [`Series`] between house bots, under a game's first rules.
 #[derive(Debug, Clone)]
 pub struct Simulation {
-    rules: Ruleset,
+    series: Series,
     bots: Vec<Level>,
-    seed: DealSeed,
 }
 
 impl Simulation {
@@ -28,59 +25,14 @@ impl Simulation {
         bots: Vec<Level>,
         seed: DealSeed,
     ) -> Result<Self, Invalid> {
-        Ok(Self { rules: Ruleset::new(game, 1, bots.len(), options)?, bots, seed })
+        Ok(Self { series: Series::new(Ruleset::new(game, 1, bots.len(), options)?, seed), bots })
     }
 
     /// Plays the matches with these numbers. From one to the next, every bot moves up a seat.
     pub fn play(&self, matches: Range<u64>) -> Tally {
-        self.rules.game().visit(Play { simulation: self, matches })
-    }
-}
-
-struct Play<'a> {
-    simulation: &'a Simulation,
-    matches: Range<u64>,
-}
-
-impl Visitor for Play<'_> {
-    type Output = Tally;
-
-    fn visit<G: Registered>(self) -> Tally {
-        let Simulation { rules, bots, seed } = self.simulation;
-        let players = rules.players();
-        let options = rules.options().read::<G>().unwrap_or_default();
-        let setup = Setup { players, rules_version: rules.version(), options };
-        let mut tally = Tally::default();
-        let mut moves = Vec::new();
-        for number in self.matches {
-            let seed = hmac(seed.as_bytes(), &[b"simulate", &number.to_be_bytes()]);
-            let mut position = G::deal(setup, &mut Dealer::new(seed.into()));
-            let mut dice = Dice::from_hash(seed);
-            let first = (0..number % u64::from(players)).fold(Seat::FIRST, |s, _| s.next(players));
-            let mut bot_in = PerSeat::<usize>::default();
-            first.clockwise(players).enumerate().for_each(|(bot, seat)| bot_in[seat] = bot);
-
-            while let Some(seat) = position.to_move().first() {
-                let bot = bot_in[seat];
-                moves.clear();
-                position.legal_moves(seat, &mut moves);
-                let knowledge = Knowledge::new(&position, seat, players);
-                let Some(play) = bots[bot].choose(&knowledge, &moves, &mut dice) else { break };
-                position.apply(seat, play, &mut Silent);
-                tally.moves[bot] += 1;
-            }
-
-            let standing = |seat| (position.score(seat), position.tie_break(seat));
-            let best = Seat::all(players).map(standing).max();
-            let winners: Seats =
-                Seat::all(players).filter(|&s| Some(standing(s)) == best).collect();
-            for seat in winners.iter() {
-                tally.bot_wins[bot_in[seat]] += Share::part(winners.len());
-                tally.seat_wins[seat.index()] += Share::part(winners.len());
-            }
-            tally.matches += 1;
-        }
-        tally
+        let mut entrants: Vec<_> = self.bots.iter().copied().map(Entrant::House).collect();
+        // There is one entrant for each seat, and only a guest can fail.
+        self.series.play(matches, &mut entrants).unwrap_or_default()
     }
 }
 
@@ -91,9 +43,34 @@ pub struct Tally {
     moves: [u64; MAX_SEATS as usize],
     bot_wins: [u64; MAX_SEATS as usize],
     seat_wins: [u64; MAX_SEATS as usize],
+    best_scores: i64,
+    worst_scores: i64,
 }
 
 impl Tally {
+    pub(super) const fn count_move(&mut self, bot: usize) {
+        self.moves[bot] += 1;
+    }
+
+    /// Counts a match from each seat's score and tie-break.
+    pub(super) fn count_match(
+        &mut self,
+        players: u8,
+        bot_in: PerSeat<usize>,
+        standing: impl Fn(Seat) -> (i32, i32),
+    ) {
+        let standings = Seat::all(players).map(&standing);
+        let best = standings.clone().max().unwrap_or_default();
+        let winners: Seats = Seat::all(players).filter(|&seat| standing(seat) == best).collect();
+        for seat in winners.iter() {
+            self.bot_wins[bot_in[seat]] += Share::part(winners.len());
+            self.seat_wins[seat.index()] += Share::part(winners.len());
+        }
+        self.best_scores += i64::from(best.0);
+        self.worst_scores += i64::from(standings.min().unwrap_or_default().0);
+        self.matches += 1;
+    }
+
     /// Both tallies together.
     pub fn merge(self, other: Self) -> Self {
         let add = |a: [u64; _], b: [u64; MAX_SEATS as usize]| std::array::from_fn(|i| a[i] + b[i]);
@@ -102,12 +79,29 @@ impl Tally {
             moves: add(self.moves, other.moves),
             bot_wins: add(self.bot_wins, other.bot_wins),
             seat_wins: add(self.seat_wins, other.seat_wins),
+            best_scores: self.best_scores + other.best_scores,
+            worst_scores: self.worst_scores + other.worst_scores,
         }
     }
 
     /// The number of matches.
     pub const fn matches(&self) -> u64 {
         self.matches
+    }
+
+    /// The mean of the matches' top scores.
+    pub fn mean_best(&self) -> f64 {
+        self.mean(self.best_scores)
+    }
+
+    /// The mean of the matches' bottom scores.
+    pub fn mean_worst(&self) -> f64 {
+        self.mean(self.worst_scores)
+    }
+
+    #[expect(clippy::cast_precision_loss, reason = "sums stay far below 2^52")]
+    fn mean(&self, sum: i64) -> f64 {
+        sum as f64 / self.matches.max(1) as f64
     }
 
     /// The moves made by each bot, in the order given.
@@ -165,6 +159,17 @@ impl Share {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_means_are_of_each_matchs_top_and_bottom_score() {
+        let tally = |scores: [i32; 3]| {
+            let mut tally = Tally::default();
+            tally.count_match(3, PerSeat::default(), |seat| (scores[seat.index()], 0));
+            tally
+        };
+        let both = tally([4, 9, -2]).merge(tally([6, 1, 3]));
+        assert_eq!(format!("{} {}", both.mean_best(), both.mean_worst()), "7.5 -0.5");
+    }
 
     #[test]
     fn the_interval_is_wilsons() {

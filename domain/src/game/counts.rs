@@ -30,6 +30,13 @@ impl<K: Kind, const N: usize> Counts<K, N> {
         removed
     }
 
+    /// Removes one for each of `pieces`, as far as there are any.
+    pub(crate) fn remove_each(&mut self, pieces: impl IntoIterator<Item = K>) {
+        for kind in pieces {
+            self.remove(kind, 1);
+        }
+    }
+
     pub(crate) fn total(&self) -> u8 {
         self.0.iter().fold(0, |total, &count| total.wrapping_add(count))
     }

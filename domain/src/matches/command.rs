@@ -12,6 +12,9 @@ use crate::registry::Move;
 /// Joining and leaving could grow a log without end, so joining stops at this many events.
 const MOST_EVENTS_WHILE_OPEN: i64 = 500;
 
+/// The most moves in one turn or preview.
+const MOST_MOVES_AT_ONCE: usize = 32;
+
 /// What a caller asks of a match. A `seat` may be left out when only one can be meant.
 #[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
@@ -38,10 +41,7 @@ impl Match {
         command: Command,
     ) -> Result<Vec<EventData>, Rejection> {
         self.admit(caller)?;
-        let player = |seat| {
-            self.check_seat(seat)?;
-            caller.player().ok_or(Rejection::Forbidden("the operator's token cannot play"))
-        };
+        let player = |seat| self.player_for(caller, seat);
         let event = match command {
             Command::Join { seat, entropy } => self.join(player(seat)?, seat, entropy),
             Command::Leave { seat } => self.leave(player(seat)?, seat),
@@ -155,8 +155,22 @@ impl Match {
         Ok(EventData::MatchAborted { reason })
     }
 
+    /// The player behind a request that may name a seat.
+    pub(super) fn player_for(
+        &self,
+        caller: Caller,
+        seat: Option<Seat>,
+    ) -> Result<PlayerId, Rejection> {
+        self.check_seat(seat)?;
+        caller.player().ok_or(Rejection::Forbidden("the operator's token cannot play"))
+    }
+
     /// The seat for which `player` moves or resigns.
-    fn acting_seat(&self, player: PlayerId, seat: Option<Seat>) -> Result<Seat, Rejection> {
+    pub(super) fn acting_seat(
+        &self,
+        player: PlayerId,
+        seat: Option<Seat>,
+    ) -> Result<Seat, Rejection> {
         let seat = one_of(self.seats_of(player), seat)?;
         self.check_unforfeited(seat)?;
         self.check_playing().map(|()| seat)
@@ -179,6 +193,17 @@ impl Match {
             Status::Playing => Ok(()),
             other => Err(Rejection::NotPlaying(other)),
         }
+    }
+
+    /// Refuses a list of moves that is too long, or holds a move of another game.
+    pub(super) fn check_list(&self, moves: &[Move]) -> Result<(), Invalid> {
+        if moves.len() > MOST_MOVES_AT_ONCE {
+            return Err(Invalid::new("moves", format!("send at most {MOST_MOVES_AT_ONCE} moves")));
+        }
+        moves.iter().enumerate().try_for_each(|(index, &play)| {
+            self.check_game(play)
+                .map_err(|it| Invalid::new(format!("moves[{index}].type"), it.reason))
+        })
     }
 
     fn check_game(&self, play: Move) -> Result<(), Invalid> {

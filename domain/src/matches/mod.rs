@@ -14,12 +14,14 @@ mod event;
 mod id;
 mod listing;
 mod log;
+mod preview;
 mod rejection;
 mod seating;
 mod snapshot;
 mod state;
 #[cfg(test)]
 pub(crate) mod tests;
+mod turn;
 
 pub use access::{Sight, Viewpoint};
 pub use arrangement::{Attendance, JoinWithin, Plan};
@@ -32,7 +34,10 @@ pub use id::{MatchId, NotASeq, Seq};
 pub(crate) use listing::patron;
 pub use listing::{Member, Outline, Progress, Summary};
 pub use log::{Log, Record, Unreadable};
+pub use preview::{Objection, Preview};
 pub use rejection::Rejection;
 pub use seating::{Occupant, SeatRequest};
 pub use snapshot::{MatchResult, SeatKind, SeatState, Snapshot};
 pub use state::{Match, Status};
+pub(crate) use turn::Ruling;
+pub use turn::Turn;

@@ -202,7 +202,8 @@ impl Match {
         &self.charter.secret
     }
 
-    pub(crate) const fn table(&self) -> Option<&Table> {
+    /// The true position, once the cards are dealt.
+    pub const fn table(&self) -> Option<&Table> {
         match &self.stage {
             Stage::Open => None,
             Stage::Playing(table) | Stage::Finished(table, _) => Some(table),

@@ -3,8 +3,9 @@
 /// Builds the types that span all games from lines of `"id" => Variant(StateType)`.
 macro_rules! register {
     ($($id:tt => $name:ident($game:ty)),+ $(,)?) => {
-        use $crate::game::{Game, Seat, Viewer};
-        use $crate::registry::{Registered, Visitor};
+        use $crate::game::{Dice, Game, Imagine, Seat, Viewer};
+        use $crate::json::Invalid;
+        use $crate::registry::{Registered, Ruleset, Table, Visitor};
 
         /// One of the games.
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -69,6 +70,31 @@ macro_rules! register {
         }
 
         impl View {
+            /// Reads a view of `game`. Fields that it does not know are ignored.
+            pub fn from_json(game: GameId, value: &serde_json::Value) -> Result<Self, Invalid> {
+                match game {
+                    $(GameId::$name => $crate::json::read(value).map(Self::$name),)+
+                }
+            }
+
+            /// A whole position under `rules` that looks like this. All that the view does not
+            /// show is dealt by `dice`.
+            pub fn imagine(&self, rules: &Ruleset, dice: &mut Dice) -> Result<Table, Invalid> {
+                match self {
+                    $(Self::$name(view) => rules.imagine::<$game>(view, dice),)+
+                }
+            }
+
+            /// Whether `effect`, of a move from here, shows `seat` something that was hidden.
+            pub(crate) fn is_news(&self, effect: &Effect, seat: Seat) -> bool {
+                match (self, effect) {
+                    $((Self::$name(view), Effect::$name(effect)) => {
+                        <$game>::is_news(view, effect, seat)
+                    })+
+                    _ => true,
+                }
+            }
+
             pub(crate) fn tell_deal(&self) -> String {
                 match self {
                     $(Self::$name(view) => <$game>::tell_deal(view),)+

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{GameId, Registered, Table, Visitor};
-use crate::game::{Deal, DealSeed, Dealer, RulesVersion, Setup};
+use crate::game::{Deal, DealSeed, Dealer, Dice, Imagine, RulesVersion, Setup, imagine};
 use crate::json::{self, Invalid};
 
 /// A match's options, as one flat object whatever the game.
@@ -80,6 +80,24 @@ impl Ruleset {
     /// The opening position for a seed.
     pub fn deal(&self, seed: DealSeed) -> Table {
         (self.deal)(&mut Dealer::new(seed))
+    }
+
+    /// The rules as `G` takes them.
+    pub(crate) fn setup<G: Registered>(&self) -> Result<Setup<G::Options>, Invalid> {
+        if G::ID != self.game {
+            return Err(Invalid::new("game", format!("expected {}, not {}", self.game, G::ID)));
+        }
+        Ok(Setup::new(self.players, self.version, self.options.read::<G>()?))
+    }
+
+    pub(crate) fn imagine<G: Registered + Imagine>(
+        &self,
+        view: &G::View,
+        dice: &mut Dice,
+    ) -> Result<Table, Invalid> {
+        let position = imagine::<G>(self.setup::<G>()?, view, dice);
+        let reason = || Invalid::new("", "no position under these rules looks like this");
+        Ok(Table::new(position.ok_or_else(reason)?, self.players))
     }
 
     /// The order of every deck for a seed.

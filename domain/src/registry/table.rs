@@ -3,8 +3,11 @@
 use std::fmt;
 
 use super::{Effect, Move, Registered, View};
-use crate::game::{Dice, Refusal, Seat, Seats, Silent, SourcePoints, Viewer};
+use crate::game::{Dice, Refusal, Seat, Seats, Silent, SourcePoints, Viewer, ranks};
 use crate::strategy::{Knowledge, Level};
+
+/// Far more moves than a match has. A position imagined from a forged view might never end.
+const LONGEST_PLAYOUT: u32 = 10_000;
 
 /// A position, hidden cards and all. It can be neither serialised nor printed.
 pub struct Table {
@@ -15,6 +18,11 @@ pub struct Table {
 impl Table {
     pub(super) fn new(state: impl Registered, players: u8) -> Self {
         Self { state: Box::new(state), players }
+    }
+
+    /// The number of seats.
+    pub const fn players(&self) -> u8 {
+        self.players
     }
 
     /// The seats that have a legal move; none once the game is over.
@@ -52,6 +60,11 @@ impl Table {
         self.state.standing(seat)
     }
 
+    /// Each seat's rank from 1, if the game ended now.
+    pub fn ranks(&self) -> Vec<u8> {
+        ranks(&Seat::all(self.players).map(|seat| self.standing(seat)).collect::<Vec<_>>())
+    }
+
     /// The scores by source.
     pub fn breakdown(&self) -> Vec<SourcePoints> {
         self.state.breakdown(self.players)
@@ -60,6 +73,21 @@ impl Table {
     /// What a bot in `seat` plays, if that seat is to move.
     pub fn bot_move(&self, seat: Seat, level: Level, dice: &mut Dice) -> Option<Move> {
         self.state.bot_move(seat, self.players, level, dice)
+    }
+
+    /// Deals anew all that `viewer` cannot see.
+    pub fn redeal(&mut self, viewer: Viewer, dice: &mut Dice) {
+        self.state.redeal(viewer, dice);
+    }
+
+    /// Lets bots of one level play every seat to the end, and returns the number of moves.
+    pub fn play_out(&mut self, level: Level, dice: &mut Dice) -> u32 {
+        self.state.play_out(self.players, level, dice)
+    }
+
+    /// The id of every limited component, once for each copy, in no set order.
+    pub fn census(&self) -> Vec<&'static str> {
+        self.state.census()
     }
 }
 
@@ -86,6 +114,9 @@ trait AnyGame: Send + Sync {
     fn standing(&self, seat: Seat) -> (i32, i32);
     fn breakdown(&self, players: u8) -> Vec<SourcePoints>;
     fn bot_move(&self, seat: Seat, players: u8, level: Level, dice: &mut Dice) -> Option<Move>;
+    fn redeal(&mut self, viewer: Viewer, dice: &mut Dice);
+    fn play_out(&mut self, players: u8, level: Level, dice: &mut Dice) -> u32;
+    fn census(&self) -> Vec<&'static str>;
 }
 
 impl<G: Registered> AnyGame for G {
@@ -136,5 +167,28 @@ impl<G: Registered> AnyGame for G {
         let mut moves = Vec::new();
         G::legal_moves(self, seat, &mut moves);
         level.choose(&Knowledge::new(self, seat, players), &moves, dice).map(G::any_move)
+    }
+
+    fn redeal(&mut self, viewer: Viewer, dice: &mut Dice) {
+        G::redeal(self, viewer, dice);
+    }
+
+    fn play_out(&mut self, players: u8, level: Level, dice: &mut Dice) -> u32 {
+        let (mut moves, mut played) = (Vec::with_capacity(256), 0);
+        while played < LONGEST_PLAYOUT
+            && let Some(seat) = G::to_move(self).first()
+        {
+            moves.clear();
+            G::legal_moves(self, seat, &mut moves);
+            let knowledge = Knowledge::new(self, seat, players);
+            let Some(play) = level.choose(&knowledge, &moves, dice) else { break };
+            G::apply(self, seat, play, &mut Silent);
+            played += 1;
+        }
+        played
+    }
+
+    fn census(&self) -> Vec<&'static str> {
+        G::census(self)
     }
 }

@@ -23,9 +23,27 @@ pub trait Strategy: Game {
     /// After how many moves a playout stops and is judged by [`Strategy::prospects`].
     const HORIZON: u32 = u32::MAX;
 
-    /// How much a sensible player likes a legal move. `medium` plays its favourite, and so does
-    /// everyone in `hard`'s playouts, so this must be quick.
+    /// How many of the most appealing moves are worth playouts.
+    const CANDIDATES: usize = 12;
+
+    /// What being ahead is worth to `hard` on top of the lead itself, in hundredths of a point.
+    const WINNING: i32 = 200;
+
+    /// How much a sensible player likes a legal move. `medium` plays its favourite, and so do the
+    /// rivals in `hard`'s playouts, so this must be quick.
     fn appeal(&self, seat: Seat, play: Self::Move) -> i32;
+
+    /// What `hard` goes by instead of [`Strategy::appeal`] for its own seat, both to pick its
+    /// candidates and to play on from them.
+    fn keen_appeal(&self, seat: Seat, play: Self::Move) -> i32 {
+        self.appeal(seat, play)
+    }
+
+    /// Whether a legal move comes to the same as an earlier one in the list, so that `hard` need
+    /// not try it.
+    fn is_redundant(&self, _seat: Seat, _play: Self::Move) -> bool {
+        false
+    }
 
     /// How well a seat stands, in hundredths of a point.
     fn prospects(&self, seat: Seat) -> i32 {
@@ -82,10 +100,14 @@ fn favourite<G: Strategy>(
     moves: &[G::Move],
     dice: &mut Dice,
 ) -> Option<G::Move> {
+    favourite_by(moves, dice, |play| position.appeal(seat, play))
+}
+
+fn favourite_by<M: Copy>(moves: &[M], dice: &mut Dice, appeal: impl Fn(M) -> i32) -> Option<M> {
     if let [only] = moves {
         return Some(*only);
     }
-    moves.iter().copied().max_by_key(|&play| (position.appeal(seat, play), dice.roll()))
+    moves.iter().copied().max_by_key(|&play| (appeal(play), dice.roll()))
 }
 
 impl fmt::Display for Level {

@@ -5,14 +5,8 @@
 
 use std::cmp::Reverse;
 
-use super::{Knowledge, Strategy, favourite};
-use crate::game::{Dice, Silent};
-
-/// Only the most appealing moves are worth playouts.
-const CANDIDATES: usize = 12;
-
-/// What being ahead is worth on top of the lead itself, in hundredths of a point.
-const WINNING: i64 = 200;
+use super::{Knowledge, Strategy, favourite, favourite_by};
+use crate::game::{Dice, Seat, Silent};
 
 struct Candidate<M> {
     play: M,
@@ -24,10 +18,13 @@ pub(super) fn best<G: Strategy>(
     moves: &[G::Move],
     dice: &mut Dice,
 ) -> Option<G::Move> {
+    let (seat, guess) = (knowledge.seat(), knowledge.imagine(dice));
     let mut candidates: Vec<_> = moves.iter().map(|&play| Candidate { play, reward: 0 }).collect();
-    let guess = knowledge.imagine(dice);
-    candidates.sort_by_cached_key(|it| Reverse(guess.appeal(knowledge.seat(), it.play)));
-    candidates.truncate(CANDIDATES);
+    if moves.iter().any(|&play| !guess.is_redundant(seat, play)) {
+        candidates.retain(|it| !guess.is_redundant(seat, it.play));
+    }
+    candidates.sort_by_cached_key(|it| Reverse(guess.keen_appeal(seat, it.play)));
+    candidates.truncate(G::CANDIDATES);
 
     let rounds = candidates.len().next_power_of_two().ilog2();
     let mut buffer = Vec::new();
@@ -38,9 +35,9 @@ pub(super) fn best<G: Strategy>(
             let luck = dice.roll();
             for candidate in &mut candidates {
                 let mut position = deal;
-                position.apply(knowledge.seat(), candidate.play, &mut Silent);
+                position.apply(seat, candidate.play, &mut Silent);
                 // Setting a playout up costs about as much as a few moves of it.
-                spent += 4 + play_out(&mut position, &mut buffer, &mut Dice::new(luck));
+                spent += 4 + play_out(&mut position, seat, &mut buffer, &mut Dice::new(luck));
                 candidate.reward += reward(&position, knowledge);
             }
         }
@@ -52,14 +49,24 @@ pub(super) fn best<G: Strategy>(
 }
 
 /// Lets every seat play sensibly up to the horizon, and returns the number of moves.
-fn play_out<G: Strategy>(position: &mut G, moves: &mut Vec<G::Move>, dice: &mut Dice) -> u32 {
+fn play_out<G: Strategy>(
+    position: &mut G,
+    thinker: Seat,
+    moves: &mut Vec<G::Move>,
+    dice: &mut Dice,
+) -> u32 {
     let mut played = 0;
     while played < G::HORIZON
         && let Some(seat) = position.to_move().first()
     {
         moves.clear();
         position.legal_moves(seat, moves);
-        let Some(play) = favourite(position, seat, moves, dice) else { break };
+        let play = if seat == thinker {
+            favourite_by(moves, dice, |play| position.keen_appeal(seat, play))
+        } else {
+            favourite(position, seat, moves, dice)
+        };
+        let Some(play) = play else { break };
         position.apply(seat, play, &mut Silent);
         played += 1;
     }
@@ -69,5 +76,5 @@ fn play_out<G: Strategy>(position: &mut G, moves: &mut Vec<G::Move>, dice: &mut 
 fn reward<G: Strategy>(position: &G, knowledge: &Knowledge<'_, G>) -> i64 {
     let best_rival = knowledge.rivals().map(|seat| position.prospects(seat)).max();
     let lead = i64::from(position.prospects(knowledge.seat()) - best_rival.unwrap_or_default());
-    lead + WINNING * lead.signum()
+    lead + i64::from(G::WINNING) * lead.signum()
 }

@@ -15,10 +15,11 @@ use utoipa::{IntoParams, ToSchema};
 use validator::Validate;
 
 use super::catalogue::first_edition;
-use crate::http::State;
 use crate::http::body::Body;
 use crate::http::extract::{Appender, Bearer, MatchPath};
+use crate::http::problem::Problem;
 use crate::http::reply::{Reply, done};
+use crate::http::{Shared, State};
 
 /// Describes the header that [`Body::retry`] reads.
 #[derive(IntoParams)]
@@ -46,6 +47,25 @@ async fn carry_out<T>(
     command: Command,
 ) -> Reply {
     let retry = body.retry()?;
+    let origin = state.account().origin;
+    let answer = change_match(state, id, async move |node| {
+        // Or forks could be saved up open, and all be started at once.
+        let is_join = matches!(command, Command::Join { .. });
+        if let Some(events) = is_join.then(|| node.app.queries.inherited_events(id)).flatten() {
+            node.limits.forked_events.check(origin)?;
+            node.limits.forked_events.charge(origin, events);
+        }
+        Ok(node.app.commands.command(session, id, command, retry.as_ref()).await?)
+    });
+    Ok(done(HttpResponse::Ok(), &answer.await?))
+}
+
+/// Runs a use case that appends to a match.
+pub(super) async fn change_match<T: Send + 'static>(
+    state: State,
+    id: MatchId,
+    use_case: impl AsyncFnOnce(&Shared) -> Result<T, Problem> + Send + 'static,
+) -> Result<T, Problem> {
     // First by itself, so that the few threads that fold logs need not wait for appends.
     if !state.app.queries.is_cached(id) {
         state
@@ -55,20 +75,7 @@ async fn carry_out<T>(
             })
             .await?;
     }
-    let origin = state.account().origin;
-    let answer = async move {
-        let answer = state.on_match(id, async move |node| {
-            // Or forks could be saved up open, and all be started at once.
-            let is_join = matches!(command, Command::Join { .. });
-            if let Some(events) = is_join.then(|| node.app.queries.inherited_events(id)).flatten() {
-                node.limits.forked_events.check(origin)?;
-                node.limits.forked_events.charge(origin, events);
-            }
-            Ok(node.app.commands.command(session, id, command, retry.as_ref()).await?)
-        });
-        Ok(answer.await)
-    };
-    Ok(done(HttpResponse::Ok(), &to_the_end(answer).await??))
+    to_the_end(async move { Ok(state.on_match(id, use_case).await) }).await?
 }
 
 fn created(snapshot: &Snapshot) -> HttpResponse {

@@ -10,6 +10,7 @@ mod changes;
 mod commands;
 mod csv;
 mod ledger;
+mod lookahead;
 mod matches;
 mod players;
 mod probes;
@@ -53,6 +54,8 @@ routes! {
     stream::stream_events,
     matches::list_events,
     matches::list_matches,
+    lookahead::play_turn,
+    lookahead::preview_moves,
     commands::create_match,
     commands::join_match,
     commands::leave_match,

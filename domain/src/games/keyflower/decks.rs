@@ -1,6 +1,9 @@
 //! All that is hidden: the four decks and spring's face-down cards.
 
+use std::array::from_fn;
+
 use super::cards::{Cards, DECK, SKILLS};
+use super::view::SlotView;
 use super::{Card, Season};
 use crate::game::{Dealer, Dice, Kind, Pile, Viewer};
 
@@ -18,15 +21,30 @@ impl Decks {
     /// K2.
     pub(super) fn deal(dealer: &mut Dealer) -> Self {
         let mut cards = Card::all();
-        let mut buildings: [Pile<Card, DECK>; _] =
-            std::array::from_fn(|_| cards.by_ref().take(DECK).collect());
+        let mut buildings: [Pile<Card, DECK>; _] = from_fn(|_| cards.by_ref().take(DECK).collect());
         let mut skills: Pile<Card, SKILLS> = cards.collect();
         for (season, deck) in Season::all().zip(&mut buildings) {
             dealer.shuffle(season.id(), deck);
         }
         dealer.shuffle("skills", &mut skills);
-        let slots = std::array::from_fn(|_| buildings[Season::Spring.index()].draw());
+        let slots = from_fn(|_| buildings[Season::Spring.index()].draw());
         Self { slots, buildings, skills }
+    }
+
+    /// Decks of all the cards that are not `seen`, less those that fill the `slots` in use.
+    pub(super) fn of_the_rest(seen: Cards, slots: &[SlotView]) -> Self {
+        let seen = seen | slots.iter().filter_map(|it| it.card).collect();
+        let is_unseen = |&card: &Card| !seen.contains(card);
+        let mut cards = Card::all();
+        let buildings = from_fn(|_| cards.by_ref().take(DECK).filter(is_unseen).collect());
+        let mut decks =
+            Self { slots: [None; SHOWN], buildings, skills: cards.filter(is_unseen).collect() };
+        for &SlotView { slot, card } in slots {
+            if let Some(place) = decks.slots.get_mut(usize::from(slot)) {
+                *place = card.or_else(|| decks.buildings[Season::Spring.index()].draw());
+            }
+        }
+        decks
     }
 
     /// The slots that still hold a card, by number.

@@ -9,6 +9,7 @@ mod centre;
 mod decks;
 mod effect;
 mod face;
+mod imagine;
 mod moves;
 mod names;
 mod pieces;

@@ -1,6 +1,6 @@
 //! Buying a resource from another seat (K19).
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::face::Trait;
@@ -11,7 +11,7 @@ pub(super) const OFFERS_A_SEASON: u8 = 3;
 pub(super) const HIGHEST_PRICE: u8 = 4;
 
 /// An offer, by the seat whose turn it is, to buy 1 of a resource.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[schema(as = KeyflowerOffer)]
 pub(super) struct Offer {
     pub(super) seller: Seat,

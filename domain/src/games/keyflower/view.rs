@@ -1,6 +1,6 @@
 //! Who sees what: everyone sees everything but the face-down cards.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::pieces::{Resources, Workers};
@@ -8,144 +8,144 @@ use super::{Card, Color, Keyflower, Offer, Open, Phase, Resource, Season};
 use crate::game::{Game, Seat, Viewer};
 
 /// A Keyflower table.
-#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct View {
-    season: Season,
-    phase: Phase,
-    starting_seat: Seat,
+    pub(super) season: Season,
+    pub(super) phase: Phase,
+    pub(super) starting_seat: Seat,
     /// Whose turn it is, or was last. During an offer this is the buyer.
-    turn: Seat,
+    pub(super) turn: Seat,
     /// The passes in a row so far. The phase ends at one for each seat.
-    passes: u8,
+    pub(super) passes: u8,
     /// The spring cards that still lie face down; none after the picks.
-    slots: Vec<SlotView>,
+    pub(super) slots: Vec<SlotView>,
     /// The face-up cards that nobody has won, in the catalogue's order.
-    lots: Vec<LotView>,
+    pub(super) lots: Vec<LotView>,
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
-    open_bid: Option<OpenBid>,
+    pub(super) open_bid: Option<OpenBid>,
     /// The building on which the seat to move may place another worker.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
-    open_placing: Option<Card>,
+    pub(super) open_placing: Option<Card>,
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
-    open_offer: Option<Offer>,
-    supply: WorkerCounts,
+    pub(super) open_offer: Option<Offer>,
+    pub(super) supply: WorkerCounts,
     /// What each seat owns.
-    seats: Vec<VillageView>,
+    pub(super) seats: Vec<VillageView>,
 }
 
 /// A face-down spring card.
-#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(as = KeyflowerSlot)]
-struct SlotView {
+pub(super) struct SlotView {
     /// The number by which it is picked.
-    slot: u8,
+    pub(super) slot: u8,
     /// Hidden from players and spectators.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
-    card: Option<Card>,
+    pub(super) card: Option<Card>,
 }
 
 /// A card that can be won.
-#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(as = KeyflowerLot)]
-struct LotView {
-    card: Card,
+pub(super) struct LotView {
+    pub(super) card: Card,
     /// The seat that picked it, until spring's opening auction ends.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
-    holder: Option<Seat>,
+    pub(super) holder: Option<Seat>,
     /// The seat that wins it unless it is outbid.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
-    leader: Option<Seat>,
+    pub(super) leader: Option<Seat>,
     /// One for each seat that has workers here.
-    bids: Vec<BidView>,
+    pub(super) bids: Vec<BidView>,
 }
 
 /// The workers that one seat has on a lot.
-#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(as = KeyflowerBid)]
-struct BidView {
-    seat: Seat,
-    workers: Vec<Color>,
+pub(super) struct BidView {
+    pub(super) seat: Seat,
+    pub(super) workers: Vec<Color>,
     /// Their total worth.
-    value: u16,
+    pub(super) value: u16,
 }
 
 /// A bid that the seat to move has yet to confirm.
-#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(as = KeyflowerOpenBid)]
-struct OpenBid {
-    card: Card,
+pub(super) struct OpenBid {
+    pub(super) card: Card,
     /// What it is worth so far.
-    value: u16,
+    pub(super) value: u16,
     /// What it must be worth to be confirmed.
-    target: u16,
+    pub(super) target: u16,
 }
 
 /// What one seat owns.
-#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(as = KeyflowerVillage)]
-struct VillageView {
-    reserve: WorkerCounts,
-    resources: ResourceCounts,
-    coins: u16,
+pub(super) struct VillageView {
+    pub(super) reserve: WorkerCounts,
+    pub(super) resources: ResourceCounts,
+    pub(super) coins: u16,
     /// The points gained from choices and gifts.
-    points: u16,
+    pub(super) points: u16,
     /// The buildings won but not yet built.
-    proposals: Vec<Card>,
+    pub(super) proposals: Vec<Card>,
     /// In the order they were built; at most 6.
-    buildings: Vec<BuildingView>,
+    pub(super) buildings: Vec<BuildingView>,
     /// The skills that it can still use.
-    skills: Vec<Card>,
+    pub(super) skills: Vec<Card>,
     /// The skills that it has used, which score.
-    used_skills: Vec<Card>,
+    pub(super) used_skills: Vec<Card>,
     /// Whether it has the advantage on all lots.
-    edge: bool,
+    pub(super) edge: bool,
     /// Whether it has used up this season's take.
-    has_taken: bool,
+    pub(super) has_taken: bool,
     /// The offers that it may still make this season; 0 if it cannot trade.
-    offers_left: u8,
+    pub(super) offers_left: u8,
     /// The workers that it has spent this season. Who spends most starts the next.
-    spent: u8,
+    pub(super) spent: u8,
     /// What the seat would score if the game ended now.
-    score: i32,
+    pub(super) score: i32,
 }
 
 /// A building in a village.
-#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(as = KeyflowerBuilding)]
-struct BuildingView {
-    card: Card,
+pub(super) struct BuildingView {
+    pub(super) card: Card,
     /// The workers on it, the longest waiting first.
-    waiting: Vec<Color>,
+    pub(super) waiting: Vec<Color>,
     /// The spaces that have been activated this season.
-    activated_spaces: u8,
+    pub(super) activated_spaces: u8,
     /// The spaces that can take a worker.
-    free_spaces: u8,
+    pub(super) free_spaces: u8,
 }
 
 /// How many workers there are of each colour.
-#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(as = KeyflowerWorkers)]
-struct WorkerCounts {
-    red: u8,
-    blue: u8,
-    yellow: u8,
-    green: u8,
+pub(super) struct WorkerCounts {
+    pub(super) red: u8,
+    pub(super) blue: u8,
+    pub(super) yellow: u8,
+    pub(super) green: u8,
 }
 
 /// How many there are of each resource.
-#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(as = KeyflowerResources)]
-struct ResourceCounts {
-    wood: u8,
-    brick: u8,
-    stone: u8,
-    gold: u8,
+pub(super) struct ResourceCounts {
+    pub(super) wood: u8,
+    pub(super) brick: u8,
+    pub(super) stone: u8,
+    pub(super) gold: u8,
 }
 
 impl View {

@@ -5,6 +5,7 @@
 mod cards;
 mod effect;
 mod grower;
+mod imagine;
 mod moves;
 mod options;
 mod strategy;
@@ -131,7 +132,7 @@ impl Game for Orchard {
             let hand = &mut self.growers[seat].hand;
             *hand = (0..hand.total()).map_while(|_| self.deck.draw()).collect();
         }
-        if self.options.score_order == ScoreOrder::Shuffled {
+        if !self.shows_score_piles(viewer) {
             self.score_piles.iter_mut().for_each(|pile| dice.scramble(pile));
         }
     }

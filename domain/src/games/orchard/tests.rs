@@ -123,3 +123,12 @@ fn equal_scores_stay_tied() {
     let game = tending(&[Red, Red, Red, Red, Red], &[Blue, Blue, Blue]);
     assert_eq!((game.score(ANN), game.tie_break(ANN)), (game.score(BOB), game.tie_break(BOB)));
 }
+
+#[test]
+fn shuffled_score_piles_are_shown_only_when_all_is_revealed() {
+    let game = dealt(Options { score_order: ScoreOrder::Shuffled, ..Options::default() });
+    let red = |viewer| game.view(viewer).score_piles[0].points.clone();
+    let points = game.score_piles[0].iter().map(|value| value.points().into()).collect();
+    assert_eq!(red(Viewer::Omniscient), Some(points));
+    assert_eq!([red(Viewer::Seat(ANN)), red(Viewer::Spectator)], [None, None]);
+}

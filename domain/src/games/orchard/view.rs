@@ -1,29 +1,29 @@
 //! Who sees what.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{Color, Orchard, ScoreOrder};
 use crate::game::{self, Game, Kind, Seat, Viewer};
 
 /// An Orchard table.
-#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct View {
-    phase: Phase,
+    pub(super) phase: Phase,
     /// Whose turn it is, or was last.
-    turn: Seat,
+    pub(super) turn: Seat,
     /// The number of cards in the deck.
-    deck_size: u8,
+    pub(super) deck_size: u8,
     /// The face-up cards, oldest first.
-    market: Vec<Color>,
+    pub(super) market: Vec<Color>,
     /// One pile for each colour.
-    score_piles: Vec<ScorePileView>,
+    pub(super) score_piles: Vec<ScorePileView>,
     /// What each seat owns.
-    seats: Vec<GrowerView>,
+    pub(super) seats: Vec<GrowerView>,
 }
 
 /// Where a turn stands: before its `take`, or after it, when the player may `tend` the tree.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[schema(as = OrchardPhase)]
 pub(super) enum Phase {
@@ -33,49 +33,56 @@ pub(super) enum Phase {
 }
 
 /// The score cards of one colour that nobody has won yet.
-#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(as = OrchardScorePile)]
-struct ScorePileView {
-    color: Color,
+pub(super) struct ScorePileView {
+    pub(super) color: Color,
     /// The number of cards.
-    size: u8,
-    /// Their points from the top; absent if the pile is face down.
+    pub(super) size: u8,
+    /// Their points from the top; absent if the pile is face down, unless `reveal=true`.
     #[serde(skip_serializing_if = "Option::is_none")]
-    points: Option<Vec<i32>>,
+    pub(super) points: Option<Vec<i32>>,
 }
 
 /// What one seat owns.
-#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(as = OrchardGrower)]
-struct GrowerView {
+pub(super) struct GrowerView {
     /// The number of cards in the hand.
-    hand_size: u8,
+    pub(super) hand_size: u8,
     /// Shown to its owner only.
     #[serde(skip_serializing_if = "Option::is_none")]
-    hand: Option<Vec<Color>>,
+    pub(super) hand: Option<Vec<Color>>,
     /// The cards under the tree.
-    tree: Vec<Color>,
+    pub(super) tree: Vec<Color>,
     /// The score cards won.
-    score_cards: Vec<ScoreCard>,
+    pub(super) score_cards: Vec<ScoreCard>,
     /// What the seat would score if the game ended now.
-    score: i32,
+    pub(super) score: i32,
 }
 
 /// A score card that a seat has won.
-#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(as = OrchardScoreCard)]
-struct ScoreCard {
-    color: Color,
-    points: u8,
+pub(super) struct ScoreCard {
+    pub(super) color: Color,
+    pub(super) points: u8,
+}
+
+impl Orchard {
+    /// O2.
+    pub(super) fn shows_score_piles(&self, viewer: Viewer) -> bool {
+        self.options.score_order != ScoreOrder::Shuffled || viewer == Viewer::Omniscient
+    }
 }
 
 impl View {
     pub(super) fn new(game: &Orchard, viewer: Viewer) -> Self {
-        let face_up = game.options.score_order != ScoreOrder::Shuffled;
+        let is_seen = game.shows_score_piles(viewer);
         let score_piles = Color::all().zip(&game.score_piles).map(|(color, pile)| ScorePileView {
             color,
             size: pile.size(),
-            points: face_up.then(|| pile.iter().map(|value| value.points().into()).collect()),
+            points: is_seen.then(|| pile.iter().map(|value| value.points().into()).collect()),
         });
         let seats = Seat::all(game.players).map(|seat| {
             let grower = &game.growers[seat];

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use super::Season;
 use super::cards::{AnyCard, Face, Rice, SeasonCard};
-use crate::game::{Dealer, Dice, Kind, Pile, kinds};
+use crate::game::{Counts, Dealer, Dice, Kind, Pile, kinds};
 
 kinds! {
     /// One of the four decks. The back of a card shows which it belongs to.
@@ -65,6 +65,15 @@ impl Decks {
         for (season, deck) in Season::all().zip(&mut decks.seasons) {
             dealer.shuffle(season.id(), deck);
         }
+        decks
+    }
+
+    /// Decks of all the cards in the box but those `seen`.
+    pub(super) fn of_the_rest(seen: impl Iterator<Item = AnyCard>) -> Self {
+        let mut rest: Counts<_, { AnyCard::ALL.len() }> = IN_TABLE_ORDER.cards().collect();
+        rest.remove_each(seen);
+        let mut decks = Self::default();
+        rest.pieces().for_each(|card| decks.put_back(card));
         decks
     }
 

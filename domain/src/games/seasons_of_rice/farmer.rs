@@ -1,6 +1,6 @@
 //! What one player owns, and what it scores.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::Season;
@@ -25,7 +25,7 @@ pub(super) struct Farmer {
 }
 
 /// What a seat scores for one season (R15).
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, ToSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[schema(as = SeasonsOfRiceSeasonScore)]
 pub struct SeasonScore {
     pub(super) season: Season,

@@ -9,11 +9,13 @@ mod effect;
 mod farm;
 mod farmer;
 mod hand;
+mod imagine;
 mod moves;
 mod options;
 mod referee;
 mod season;
 mod strategy;
+mod taste;
 #[cfg(test)]
 mod tests;
 mod turn;

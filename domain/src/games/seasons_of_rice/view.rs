@@ -1,31 +1,31 @@
 //! Who sees what.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{AnyCard, Deck, Rice, Season, SeasonCard, SeasonScore, SeasonsOfRice};
 use crate::game::{self, Game, Seat, Viewer};
 
 /// A Seasons of Rice table.
-#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct View {
-    phase: Phase,
-    season: Season,
+    pub(super) phase: Phase,
+    pub(super) season: Season,
     /// Whose turn it is, or was last.
-    turn: Seat,
+    pub(super) turn: Seat,
     /// The passes in a row. The season ends when there are as many as seats.
-    passes: u8,
-    deck_sizes: DeckCounts,
+    pub(super) passes: u8,
+    pub(super) deck_sizes: DeckCounts,
     /// The face-up season cards, in the order dealt.
-    market: Vec<SeasonCard>,
+    pub(super) market: Vec<SeasonCard>,
     /// What each seat owns.
-    seats: Vec<FarmerView>,
+    pub(super) seats: Vec<FarmerView>,
 }
 
 /// What the seat in turn has to do: discard down to 5 cards at the `opening`; plant, play or pass,
 /// with a `buy` still allowed or, having bought, only `act`; or discard a season card for
 /// `diversity` in a row.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[schema(as = SeasonsOfRicePhase)]
 pub(super) enum Phase {
@@ -37,64 +37,64 @@ pub(super) enum Phase {
 }
 
 /// A number of cards for each deck.
-#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(as = SeasonsOfRiceDeckCounts)]
-struct DeckCounts {
-    rice: u8,
-    spring: u8,
-    summer: u8,
-    autumn: u8,
+pub(super) struct DeckCounts {
+    pub(super) rice: u8,
+    pub(super) spring: u8,
+    pub(super) summer: u8,
+    pub(super) autumn: u8,
 }
 
 /// What one seat owns.
-#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(as = SeasonsOfRiceFarmer)]
-struct FarmerView {
+pub(super) struct FarmerView {
     /// The number of cards in the hand.
-    hand_size: u8,
-    hand_counts: DeckCounts,
+    pub(super) hand_size: u8,
+    pub(super) hand_counts: DeckCounts,
     /// Shown to its owner only.
     #[serde(skip_serializing_if = "Option::is_none")]
-    hand: Option<Vec<AnyCard>>,
+    pub(super) hand: Option<Vec<AnyCard>>,
     /// Rows 0, 1 and 2 of the farm.
-    rows: Vec<RowView>,
+    pub(super) rows: Vec<RowView>,
     /// The cards played in this season, oldest first.
-    played: Vec<PlayedCard>,
+    pub(super) played: Vec<PlayedCard>,
     /// How many more cards the seat may play in this season.
-    plays_left: u8,
+    pub(super) plays_left: u8,
     /// The pass tokens taken in this season.
-    pass_tokens: u8,
+    pub(super) pass_tokens: u8,
     /// Whether the seat must pass its next turn.
-    blocked: bool,
+    pub(super) blocked: bool,
     /// The seasons scored so far.
-    past_seasons: Vec<SeasonScore>,
+    pub(super) past_seasons: Vec<SeasonScore>,
     /// The season in play as it would be scored now; absent once the game is over.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(nullable = false)]
-    this_season: Option<SeasonScore>,
+    pub(super) this_season: Option<SeasonScore>,
     /// The sum of the values planted, which breaks a tie.
-    farm_value: i32,
+    pub(super) farm_value: i32,
     /// What the seat would score if the game ended now.
-    score: i32,
+    pub(super) score: i32,
 }
 
 /// One row of a farm.
-#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(as = SeasonsOfRiceRow)]
-struct RowView {
+pub(super) struct RowView {
     /// Up to 3 cards, in their places.
-    cards: Vec<Rice>,
+    pub(super) cards: Vec<Rice>,
     /// What the row scores in this season.
-    score: i32,
+    pub(super) score: i32,
 }
 
 /// A season card that lies face up before a seat.
-#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(as = SeasonsOfRicePlayedCard)]
-struct PlayedCard {
-    card: SeasonCard,
+pub(super) struct PlayedCard {
+    pub(super) card: SeasonCard,
     /// What it scores on the farm as it is now.
-    bonus: i32,
+    pub(super) bonus: i32,
 }
 
 impl View {

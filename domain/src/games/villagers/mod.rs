@@ -7,6 +7,7 @@ mod cards;
 mod catalogue;
 mod effect;
 mod hand;
+mod imagine;
 mod moves;
 mod options;
 mod price;

@@ -1,53 +1,58 @@
 //! Who sees what.
 
-use serde::Serialize;
+use std::ops::Not;
+
+use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{Building, Good, HandCard, Person, Stage, Village, Villagers};
 use crate::game::{self, Game, Kind, Seat, Viewer};
 
 /// A Villagers table.
-#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct View {
     /// Counted from 1, and never past 15.
-    round: u8,
-    phase: Phase,
+    pub(super) round: u8,
+    pub(super) phase: Phase,
     /// Whose turn it is; absent in planning and once the game is over.
     #[serde(skip_serializing_if = "Option::is_none")]
-    turn: Option<Seat>,
+    pub(super) turn: Option<Seat>,
     /// Whether the turn in progress has had its one action: a hire, a build or a take.
-    acted: bool,
+    pub(super) acted: bool,
     /// Whether the game is already certain to end with this round.
-    last_round: bool,
+    pub(super) last_round: bool,
     /// The number of persons in the deck.
-    deck_size: u8,
+    pub(super) deck_size: u8,
+    /// Whether the deck has been empty, though a discard may have refilled it. Absent if not.
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub(super) deck_ran_out: bool,
     /// The face-up persons, oldest first.
-    market: Vec<Person>,
-    stockpile: StockpileView,
+    pub(super) market: Vec<Person>,
+    pub(super) stockpile: StockpileView,
     /// What each seat owns.
-    seats: Vec<VillageView>,
+    pub(super) seats: Vec<VillageView>,
 }
 
 /// Where a round stands: all seats `plan` at once, and then each has a `turn`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[schema(as = VillagersPhase)]
-enum Phase {
+pub(super) enum Phase {
     Plan,
     Turn,
     Over,
 }
 
 /// What lies open for anyone to take or build. Every kind is listed, even if none is left.
-#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(as = VillagersStockpile)]
-struct StockpileView {
-    goods: Vec<Amount>,
-    buildings: Vec<BuildingStock>,
+pub(super) struct StockpileView {
+    pub(super) goods: Vec<Amount>,
+    pub(super) buildings: Vec<BuildingStock>,
 }
 
 /// So many of one good.
-#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(as = VillagersAmount)]
 pub struct Amount {
     pub(super) good: Good,
@@ -55,52 +60,52 @@ pub struct Amount {
 }
 
 /// The copies of one building that are still to be built.
-#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(as = VillagersBuildingStock)]
-struct BuildingStock {
-    building: Building,
-    count: u8,
+pub(super) struct BuildingStock {
+    pub(super) building: Building,
+    pub(super) count: u8,
 }
 
 /// What one seat owns.
-#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(as = VillagersVillage)]
-struct VillageView {
+pub(super) struct VillageView {
     /// The number of cards in the hand, persons and goods together.
-    hand_size: u8,
+    pub(super) hand_size: u8,
     /// The whole hand, with any plan not yet revealed. Shown to its owner only.
     #[serde(skip_serializing_if = "Option::is_none")]
-    hand: Option<Vec<HandCard>>,
+    pub(super) hand: Option<Vec<HandCard>>,
     /// The goods in the hand, which everyone sees.
-    goods: Vec<Good>,
+    pub(super) goods: Vec<Good>,
     /// Whether the seat has planned this round.
-    planned: bool,
+    pub(super) planned: bool,
     /// This round's plan. Shown to its owner only, until every seat has planned.
     #[serde(skip_serializing_if = "Option::is_none")]
-    plan: Option<HandCard>,
+    pub(super) plan: Option<HandCard>,
     /// The labor left this round.
-    labor: u8,
+    pub(super) labor: u8,
     /// One entry for each claim on a particular good.
-    claims: Vec<Good>,
+    pub(super) claims: Vec<Good>,
     /// The number of claims on any good.
-    any_claims: u8,
+    pub(super) any_claims: u8,
     /// The persons in the village.
-    persons: Vec<Resident>,
+    pub(super) persons: Vec<Resident>,
     /// The buildings in the village.
-    buildings: Vec<Building>,
+    pub(super) buildings: Vec<Building>,
     /// The points that abilities have earned so far.
-    earned: u8,
+    pub(super) earned: u8,
     /// What the seat would score if the game ended now.
-    score: i32,
+    pub(super) score: i32,
 }
 
 /// A person in a village.
-#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(as = VillagersResident)]
-struct Resident {
-    person: Person,
+pub(super) struct Resident {
+    pub(super) person: Person,
     /// Whether it has a `once` ability and has used it.
-    flipped: bool,
+    pub(super) flipped: bool,
 }
 
 impl View {
@@ -124,6 +129,7 @@ impl View {
             acted: game.has_acted(),
             last_round: game.ending().is_some(),
             deck_size: game.deck.size(),
+            deck_ran_out: game.deck_ran_out,
             market: game.market.to_vec(),
             stockpile,
             seats: game.seats().map(|seat| VillageView::new(game, seat, viewer)).collect(),

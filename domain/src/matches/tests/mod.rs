@@ -4,6 +4,7 @@ mod clocks;
 mod play;
 mod ratings;
 mod seating;
+mod turns;
 
 use std::time::Duration;
 

@@ -1,0 +1,124 @@
+//! The requests that read or change one position.
+
+use kharman_domain::game::{Dice, Seat, Viewer};
+use kharman_domain::matches::Rejection;
+use kharman_domain::registry::View;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::Operation;
+use super::positions::{Handle, Outlook, Positions, legal_move, mover};
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct List {
+    position: Handle,
+    seat: Option<Seat>,
+}
+
+impl Operation for List {
+    fn run(self, positions: &mut Positions) -> Result<impl Serialize, Rejection> {
+        Ok(Outlook::new(self.position, positions.get(self.position, self.seat)?, self.seat))
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Apply {
+    position: Handle,
+    seat: Option<Seat>,
+    r#move: Value,
+    /// Whether to leave the position as it is, and play on a new one.
+    #[serde(default)]
+    copy: bool,
+    #[serde(default)]
+    effects: bool,
+}
+
+impl Operation for Apply {
+    fn run(self, positions: &mut Positions) -> Result<impl Serialize, Rejection> {
+        let table = positions.get(self.position, self.seat)?;
+        let seat = mover(table, self.seat)?;
+        let play = legal_move(table, seat, &self.r#move)?;
+        let mut effects = self.effects.then(Vec::new);
+        let mut outlook = if self.copy {
+            let mut copy = table.clone();
+            copy.apply(seat, play, effects.as_mut());
+            positions.add(copy, None)?
+        } else {
+            table.apply(seat, play, effects.as_mut());
+            Outlook::new(self.position, table, None)
+        };
+        let viewer = Viewer::Seat(seat);
+        outlook.effects = effects.map(|all| all.iter().map(|it| it.seen_by(viewer)).collect());
+        Ok(outlook)
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Duplicate {
+    position: Handle,
+}
+
+impl Operation for Duplicate {
+    fn run(self, positions: &mut Positions) -> Result<impl Serialize, Rejection> {
+        let copy = positions.get(self.position, None)?.clone();
+        positions.add(copy, None)
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Redeal {
+    position: Handle,
+    seat: Option<Seat>,
+    #[serde(default)]
+    sample: u64,
+}
+
+impl Operation for Redeal {
+    fn run(self, positions: &mut Positions) -> Result<impl Serialize, Rejection> {
+        let table = positions.get(self.position, self.seat)?;
+        let viewer = self.seat.map_or(Viewer::Spectator, Viewer::Seat);
+        table.redeal(viewer, &mut Dice::new(self.sample));
+        Ok(Outlook::new(self.position, table, None))
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Look {
+    position: Handle,
+    seat: Option<Seat>,
+    #[serde(default)]
+    reveal: bool,
+}
+
+#[derive(Serialize)]
+struct Sight {
+    view: View,
+}
+
+impl Operation for Look {
+    fn run(self, positions: &mut Positions) -> Result<impl Serialize, Rejection> {
+        let viewer = match self.seat {
+            _ if self.reveal => Viewer::Omniscient,
+            Some(seat) => Viewer::Seat(seat),
+            None => Viewer::Spectator,
+        };
+        Ok(Sight { view: positions.get(self.position, self.seat)?.view(viewer) })
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Forget {
+    position: Handle,
+}
+
+impl Operation for Forget {
+    fn run(self, positions: &mut Positions) -> Result<impl Serialize, Rejection> {
+        positions.remove(self.position).map(|()| json!({"held": positions.len()}))
+    }
+}

@@ -1,0 +1,60 @@
+//! Several moves of one seat, decided together.
+
+use super::{Change, Command, EventData, Match, Rejection, Seq};
+use crate::game::Seat;
+use crate::json::Invalid;
+use crate::player::Caller;
+use crate::registry::Move;
+
+/// Moves that a caller wants played one after another.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Turn {
+    /// May be left out when only one can be meant.
+    pub seat: Option<Seat>,
+    pub moves: Vec<Move>,
+    /// As for the first move alone.
+    pub expected_seq: Option<Seq>,
+}
+
+impl Turn {
+    /// The `moves` of the caller's only seat, whatever the match's `seq`.
+    pub const fn new(moves: Vec<Move>) -> Self {
+        Self { seat: None, moves, expected_seq: None }
+    }
+}
+
+/// How much of a turn stands.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Ruling {
+    /// One for each move that is played.
+    pub(crate) events: Vec<EventData>,
+    /// Why the next is not.
+    pub(crate) refusal: Option<Rejection>,
+}
+
+impl Match {
+    /// Judges each move as if it had been sent alone. Those before a refused one stand, or else a
+    /// caller could try a draw, learn from the refusal what it brought, and have it undone.
+    pub(crate) fn decide_turn(&self, caller: Caller, turn: &Turn) -> Result<Ruling, Rejection> {
+        self.admit(caller)?;
+        self.check_list(&turn.moves)?;
+        if turn.moves.is_empty() {
+            return Err(Invalid::new("moves", "a turn has at least one move").into());
+        }
+        let (mut state, mut ruling) = (self.clone(), Ruling::default());
+        let Turn { seat, mut expected_seq, .. } = *turn;
+        for &play in &turn.moves {
+            let command = Command::Play { seat, play, expected_seq: expected_seq.take() };
+            match state.decide(caller, command) {
+                Ok(events) => {
+                    ruling.events.extend_from_slice(&events);
+                    state = Change::try_new(&state, events, state.updated_at(), &[])?.state;
+                }
+                Err(refusal) if ruling.events.is_empty() => return Err(refusal),
+                Err(refusal) => return Ok(Ruling { refusal: Some(refusal), ..ruling }),
+            }
+        }
+        Ok(ruling)
+    }
+}
