@@ -78,7 +78,7 @@ async fn settle(server: &Server) -> Result<()> {
     loop {
         let before = server.process.cpu()?;
         tokio::time::sleep(Duration::from_secs(2)).await;
-        if server.process.cpu()? - before < 0.05 {
+        if server.process.cpu()? - before < 0.1 {
             return Ok(());
         }
     }
