@@ -32,12 +32,15 @@ impl Auditor {
 
     /// What a third party, who has only the server's key, makes of the evidence that an audit left.
     fn convince(&self, audit: &Run) -> Run {
-        let folder = audit.output.lines().find_map(|it| it.strip_prefix("the evidence is in "));
-        let files = fs::read_dir(Path::new(folder.unwrap())).unwrap().map(|it| it.unwrap().path());
+        let files = fs::read_dir(evidence(audit)).unwrap().map(|it| it.unwrap().path());
         let files = files.filter(|file| file.extension().is_some_and(|it| it == "json"));
         let key = fs::read_to_string(self.file("key")).unwrap();
         Run::of(kharman(&["verify", "--key", &key]).args(files))
     }
+}
+
+fn evidence(audit: &Run) -> &Path {
+    Path::new(audit.output.lines().find_map(|it| it.strip_prefix("the evidence is in ")).unwrap())
 }
 
 /// A server on which Ada has beaten Bijan three times.
@@ -175,6 +178,38 @@ fn an_operator_who_reorders_the_ledger_or_only_the_exports_is_caught() {
 }
 
 #[test]
+fn withholding_the_leaves_does_not_hide_a_second_checkpoint_of_one_size() {
+    let ((server, ..), auditor) = (club(), Auditor::new());
+    auditor.audit(&server.address()).ends(0, "valid");
+    let reordered = doctored(&server, &format!("{SWAP}; DELETE FROM ledger"));
+    for (status, body) in [(500, ""), (200, r#"{"items": []}"#)] {
+        let withhold = move |path: &str, _: &Answer| {
+            path.contains("/leaves").then(|| Relay::answer(status, "", body))
+        };
+        let audit = auditor.audit(&Relay::to(&reordered, withhold).address());
+        let audit = audit.ends(1, "the server has signed two ledgers of 3 matches");
+        for (name, by) in [("kept", &server), ("offered", &reordered)] {
+            let saved = fs::read_to_string(evidence(&audit).join(format!("{name}-checkpoint.txt")));
+            assert_eq!(saved.unwrap(), by.stranger().get("/v1/ledger/checkpoint").text);
+        }
+    }
+}
+
+#[test]
+fn evidence_is_no_larger_than_what_the_server_sent() {
+    let (server, auditor) = (Server::start(), Auditor::new());
+    let nested = format!("{}{}0{}", "[".repeat(120), "0,".repeat(20_000), "]".repeat(120));
+    let sent = nested.len() as u64;
+    let relay = Relay::to(&server, move |path, _| {
+        path.starts_with("/v1/stats/orchard?rules_version=1")
+            .then(|| Relay::answer(200, "", &nested))
+    });
+    let audit = auditor.audit(&relay.address()).ends(1, "the statistics of orchard");
+    let saved = evidence(&audit).join("published-stats-orchard-1.json");
+    assert_eq!(fs::metadata(saved).unwrap().len(), sent);
+}
+
+#[test]
 fn an_operator_who_counts_a_match_twice_is_caught() {
     let ((server, _, games), auditor) = (club(), Auditor::new());
     let again = doctored(
@@ -198,6 +233,15 @@ fn a_damaged_match_is_named_as_missing_and_the_others_are_judged() {
     let audit = audit.ends(1, &format!("place 3: match {third} has a bad export: seq 1"));
     assert!(!audit.output.contains("place 2"));
     auditor.audit(&server.address()).ends(0, "valid: 3 matches");
+
+    let lost = format!("DELETE FROM events WHERE match_id = '{first}'; DELETE FROM ledger");
+    let (entered, exports) = (doctored(&server, &lost), server.stranger());
+    let mended = Relay::to(&entered, move |path, _| {
+        path.starts_with("/v1/exports").then(|| Relay::answer(200, "", exports.get(path).text))
+    });
+    Auditor::new()
+        .audit(&mended.address())
+        .ends(1, &format!("{first} was damaged when it entered"));
 
     let last = doctored(&server, &format!("DELETE FROM events WHERE match_id = '{third}'"));
     Auditor::new().audit(&last.address()).ends(1, &format!("place 3: match {third} is missing"));
@@ -332,7 +376,8 @@ fn a_hostile_server_gets_a_short_plain_refusal() {
     let leaves = json!({"items": vec![json!({"id": games[0].id(), "head": SEED}); 3]});
     let elsewhere = format!("Location: http://{}/v1/ledger/checkpoint\r\n", server.address());
     for (route, answer, code, words) in [
-        ("ledger/checkpoint", ok(&flood), 2, "over 8 MiB"),
+        ("ledger/checkpoint", ok(&flood), 2, "over 1 MiB"),
+        ("stats", ok(&flood), 2, "over 1 MiB"),
         ("exports", ok(&flood), 2, "over 8 MiB"),
         ("ledger/checkpoint", ok(b"<html>"), 2, "not a checkpoint"),
         ("ledger/checkpoint", ok(note.as_bytes()), 1, "not signed by the key that it names"),

@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use super::document::{check_signer, outside, recognise};
 use super::export::FORMAT;
 use super::referee::Referee;
-use super::{EventHash, Flaw, PublicKey, Signature};
+use super::{EventHash, Flaw, PublicKey, Secret, Signature};
 use crate::game::{Deal, DealSeed};
 use crate::json;
 use crate::matches::{Log, Match, Record, Seq};
@@ -67,6 +67,7 @@ pub fn verify(document: &Value, expected_key: Option<PublicKey>) -> Result<Verif
     let events = export.get("events").and_then(Value::as_array);
     let mut referee = Referee::new(log.id, log.secret);
     let mut dealt = false;
+    let blame = |flaw| attribute(flaw, export, expected_key);
     for event in events.ok_or_else(|| outside("`events` is not a list"))? {
         let Envelope { seq, at, hash, .. } =
             json::read(event).map_err(|invalid| Flaw::at(referee.next_seq(), invalid))?;
@@ -77,7 +78,7 @@ pub fn verify(document: &Value, expected_key: Option<PublicKey>) -> Result<Verif
         if seq == Seq::FIRST {
             check_rules_are_known(data).map_err(VerifyError::Unreadable)?;
         }
-        let state = referee.admit(&record, data)?;
+        let state = referee.admit(&record, data).map_err(blame)?;
         if !dealt && state.table().is_some() {
             check_deal(export, state).map_err(|flaw| Flaw::at(seq, flaw.reason))?;
             dealt = true;
@@ -85,9 +86,9 @@ pub fn verify(document: &Value, expected_key: Option<PublicKey>) -> Result<Verif
         log.records.push(record);
     }
 
-    let state = referee.finish()?;
+    let state = referee.finish().map_err(blame)?;
     if !state.status().is_over() {
-        return Err(Flaw::at(state.seq().next(), "the match has no ending").into());
+        return Err(blame(Flaw::at(state.seq().next(), "the match has no ending")).into());
     }
     if !dealt && (export.contains_key("deal") || export.contains_key("deal_seed")) {
         return Err(outside("a match that never started has no deal").into());
@@ -98,6 +99,29 @@ pub fn verify(document: &Value, expected_key: Option<PublicKey>) -> Result<Verif
     }
     check_signer(signature.key, expected_key)?;
     Ok(Verified { log, signer: signature.key, seeded: state.creation().seed.is_some() })
+}
+
+/// Says who answers for a log that breaks the rules, since anyone can chain such a log anew.
+fn attribute(flaw: Flaw, export: &Map<String, Value>, expected_key: Option<PublicKey>) -> Flaw {
+    let signer = match signer_of(export) {
+        Some(key) if expected_key.is_none_or(|it| it == key) => format!("{key} signed this log"),
+        Some(key) => format!("this log is signed by {key}, not by the expected key"),
+        None => "this log is not signed, so anyone may have made it".to_owned(),
+    };
+    Flaw { reason: format!("{}; {signer}", flaw.reason), ..flaw }
+}
+
+/// The key that signed the events as they stand, and as those of the export's match.
+fn signer_of(export: &Map<String, Value>) -> Option<PublicKey> {
+    let (secret, events) = (field::<Secret>(export, "secret").ok()?, export.get("events")?);
+    let head = events.as_array()?.iter().try_fold(EventHash::ORIGIN, |previous, event| {
+        let Envelope { seq, at, .. } = json::read(event).ok()?;
+        let at = Timestamp::from_any_spelling(&at).ok()?;
+        Some(secret.link(previous, seq, at, &json::try_canonical(&event["data"]).ok()?))
+    })?;
+    let signature: Signature = field(export, "signature").ok()?;
+    (export.get("id") == Some(&events[0]["data"]["id"]) && signature.covers(head))
+        .then_some(signature.key)
 }
 
 /// A time that lost its zone on the way is no fault of the server's, but cannot be judged.

@@ -9,8 +9,9 @@ use serde::Deserialize;
 use super::finding::Finding;
 use super::leaves::Leaves;
 use super::mirror::Mirror;
-use super::remote::Remote;
+use super::remote::{Remote, SMALL};
 use crate::cli::{matches, progress};
+use crate::text::EXPORT_LIMIT;
 
 const PAGE: u64 = 1000;
 /// No export is smaller, so a ledger's size says whether it can fit in the mirror.
@@ -46,7 +47,7 @@ pub(super) fn follow(remote: &Remote, mirror: &mut Mirror) -> anyhow::Result<()>
 
 /// The server's checkpoint, by the pinned key. The first one that is met pins its own.
 fn fetch_checkpoint(remote: &Remote, mirror: &mut Mirror) -> anyhow::Result<Checkpoint> {
-    let note = remote.bytes("/v1/ledger/checkpoint")?;
+    let note = remote.bytes("/v1/ledger/checkpoint", SMALL)?;
     let finding = |fault: &str| Finding::of(fault).with(OFFERED, Some(&*note));
     let offered = match String::from_utf8_lossy(&note).parse::<Checkpoint>() {
         Ok(offered) => offered,
@@ -92,7 +93,8 @@ fn extend(
 /// Finds the first place at which a checkpoint parts from the kept one.
 fn explain(remote: &Remote, mirror: &mut Mirror, offered: &Checkpoint) -> anyhow::Result<Finding> {
     let (mut theirs, mut tree) = (mirror.scratch()?, Frontier::default());
-    extend(remote, &mut theirs, &mut tree, offered.size())?;
+    // A checkpoint that is no larger than the kept one is at fault whatever leaves the server gives.
+    let fetched = extend(remote, &mut theirs, &mut tree, offered.size());
     let shared = 0..tree.size().min(mirror.progress.tree.size());
     let mut index = 0;
     for (ours, theirs) in mirror.leaves.read(shared.clone())?.zip(theirs.read(shared.clone())?) {
@@ -116,11 +118,15 @@ fn explain(remote: &Remote, mirror: &mut Mirror, offered: &Checkpoint) -> anyhow
         let lost = mirror.leaves.get(offered.size())?.id;
         let fault = format!("the ledger had match {lost}, and now ends before it");
         with_kept(Finding::at(offered.size(), fault), mirror, offered.size())?
+    } else if mirror.kept.as_ref().is_some_and(|kept| kept.size() == offered.size()) {
+        Finding::of(format!("the server has signed two ledgers of {}", matches(offered.size())))
     } else {
+        fetched?;
         ensure!(!is_signed, "the server's leaves changed while they were read; audit it again");
         Finding::of("the server does not give the leaves of the checkpoint that it signed")
     };
-    Ok(finding.with(OFFERED, Some(offered.to_string())))
+    let kept = mirror.kept.as_ref().map(Checkpoint::to_string);
+    Ok(finding.with("kept-checkpoint.txt", kept).with(OFFERED, Some(offered.to_string())))
 }
 
 /// Adds what the server signed earlier about the match at `index`.
@@ -131,6 +137,6 @@ fn with_kept(finding: Finding, mirror: &mut Mirror, index: u64) -> anyhow::Resul
 
 /// A valid export of a match, if the server still gives one.
 fn export(remote: &Remote, id: MatchId) -> Option<Vec<u8>> {
-    let text = remote.bytes(&format!("/v1/matches/{id}/export")).ok()?;
+    let text = remote.bytes(&format!("/v1/matches/{id}/export"), EXPORT_LIMIT).ok()?;
     proof::verify(&json::parse(&text).ok()?, None).is_ok().then_some(text)
 }

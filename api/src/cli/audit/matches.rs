@@ -154,6 +154,9 @@ impl<F: FnMut(&Recount)> Intake<'_, F> {
                 let fault = format!("is missing: the bulk export has match {} there", other.id);
                 self.blame(&fault, None).map(|_| ControlFlow::Break(()))
             }
+            Ok(_) if leaf.head.as_bytes() == &[0; 32] => {
+                self.blame("was damaged when it entered the ledger, which has no hash of it", None)
+            }
             Ok(valid) if valid.leaf != leaf => {
                 self.blame("has one ending in the ledger, and another in its export", Some(line))
             }

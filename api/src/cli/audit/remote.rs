@@ -16,8 +16,10 @@ use ureq::tls::{PemItem, RootCerts, TlsConfig, parse_pem};
 use ureq::{Agent, Body};
 
 use crate::cli::printable;
-use crate::text::{EXPORT_LIMIT, unpacked};
+use crate::text::unpacked;
 
+/// The most bytes of an answer that is not an export. A full leaderboard takes less than half.
+pub(super) const SMALL: usize = 1 << 20;
 /// How long the server may stay silent.
 const SILENCE: Duration = Duration::from_mins(1);
 /// How long one answer may take, and how long `Retry-After` may put one request off in all.
@@ -73,17 +75,17 @@ impl Remote {
     }
 
     pub(super) fn json<T: DeserializeOwned>(&self, path: &str) -> anyhow::Result<T> {
-        let answer = serde_json::from_slice(&self.bytes(path)?);
+        let answer = serde_json::from_slice(&self.bytes(path, SMALL)?);
         answer.map_err(|error| anyhow!("GET {path}: a strange answer: {}", printable(error)))
     }
 
-    pub(super) fn bytes(&self, path: &str) -> anyhow::Result<Vec<u8>> {
+    pub(super) fn bytes(&self, path: &str, limit: usize) -> anyhow::Result<Vec<u8>> {
         let mut pauses = PAUSES.into_iter();
         loop {
-            let read = read_whole(self.open(path)?);
+            let read = read_whole(self.open(path)?, limit);
             match (read, pauses.next()) {
-                (Ok(bytes), _) if bytes.len() <= EXPORT_LIMIT => return Ok(bytes),
-                (Ok(_), _) => bail!("GET {path}: the answer is over {} MiB", EXPORT_LIMIT >> 20),
+                (Ok(bytes), _) if bytes.len() <= limit => return Ok(bytes),
+                (Ok(_), _) => bail!("GET {path}: the answer is over {} MiB", limit >> 20),
                 (Err(_), Some(pause)) => thread::sleep(pause),
                 (Err(error), None) => bail!("GET {path}: the answer broke off: {error}"),
             }
@@ -135,9 +137,9 @@ fn retry_after(response: &Response<Body>) -> Option<Duration> {
 }
 
 /// Reads a body, but no more than a byte past the limit.
-fn read_whole(body: Body) -> io::Result<Vec<u8>> {
+fn read_whole(body: Body, limit: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    unpacked(body.into_reader())?.take(EXPORT_LIMIT as u64 + 1).read_to_end(&mut bytes)?;
+    unpacked(body.into_reader())?.take(limit as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
@@ -153,7 +155,7 @@ fn read_roots(file: &Path) -> anyhow::Result<RootCerts> {
 impl Refusal {
     fn of(response: Response<Body>) -> Self {
         let (head, body) = response.into_parts();
-        let problem = read_whole(body).ok().and_then(|it| serde_json::from_slice(&it).ok());
+        let problem = read_whole(body, SMALL).ok().and_then(|it| serde_json::from_slice(&it).ok());
         let mut refusal = Self { status: head.status, ..problem.unwrap_or_default() };
         if let Some(target) = head.headers.get(header::LOCATION) {
             refusal.detail = format!("it points to {target:?}, and an audit follows no redirect");

@@ -61,8 +61,9 @@ impl Report for Statistics {
         let Some(fault) = difference(&recounted, published).filter(|_| !self.has_agreed) else {
             return Ok(None);
         };
+        // Indenting what a server has nested deeply would multiply its size.
         Finding::of(format_args!("the statistics of {game}, rules version {version}: {fault}"))
-            .with_json(&format!("published-stats-{game}-{version}"), published)?
+            .with(format!("published-stats-{game}-{version}.json"), Some(published.to_string()))
             .with_json(&format!("recounted-stats-{game}-{version}"), &recounted)
             .map(Some)
     }
