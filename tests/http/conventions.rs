@@ -19,9 +19,19 @@ fn every_operation_in_the_document_is_served() {
             let ada = server.player("Ada");
             let over = ada.create(&seats("orchard", &["me", "easy"]));
             ada.ask("resign", &over).is(200);
-            let id = if template.starts_with("/v1/players") { &ada.id } else { over.id() };
+            let seek = ada.post("/v1/seeks", &json!({"game": "villagers", "players": 5})).is(201);
+            let id = match template.split('/').nth(2) {
+                Some("players") => &ada.id,
+                Some("seeks") => text(&seek["id"]),
+                _ => over.id(),
+            };
             let path = template.replace("{id}", id).replace("{game}", "orchard");
             let path = path.replace("{path}", "index.html");
+            if path == "/v1/players/me/stream" {
+                // It has no end to wait for.
+                Stream::open(&ada, &path);
+                continue;
+            }
             let status = ada.send(&method, &path, "").status;
             assert!(![404, 405].contains(&status) && status < 500, "{method} {path}: {status}");
         }
