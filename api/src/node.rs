@@ -41,6 +41,7 @@ impl Node {
         more.seeks = Some(store.clone());
         more.ledger = Some(store.clone());
         more.export_index = Some(store.clone());
+        more.invitations = Some(store.clone());
         more.ratings = Some(store.clone());
         let app = App::with(ports, more, operator_token);
 

@@ -1,5 +1,6 @@
 //! Backups, and moving between SQLite and PostgreSQL.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::sync::Arc;
@@ -95,4 +96,57 @@ fn a_copy_to_postgresql_and_back_gives_identical_exports_and_old_tokens_work() {
         assert_eq!(published(&copy), published(&server));
         server = copy;
     }
+}
+
+/// Every table of a SQLite database, with its columns.
+fn tables(database: &Database) -> Vec<(String, Vec<String>)> {
+    let names =
+        "SELECT name FROM sqlite_schema WHERE type = 'table' AND name <> '_sqlx_migrations'";
+    let columns = |table| database.texts(&format!("SELECT name FROM pragma_table_info('{table}')"));
+    database.texts(names).into_iter().map(|table| (table.clone(), columns(table))).collect()
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_copy_misses_no_table_column_or_row_of_either_database() {
+    let [source, middle, end] = [Database::sqlite(), Database::postgres(), Database::sqlite()];
+    History::on(&Server::on(&source));
+    source.run(&["copy", "--to", &middle.url]).ends(0, "copied");
+    middle.run(&["copy", "--to", &end.url]).ends(0, "copied");
+
+    // A copy goes by SQLite's schema, so PostgreSQL's must have nothing more.
+    let mut on_postgres: BTreeSet<_> = BTreeSet::from_iter(middle.texts(
+        "SELECT table_name || '.' || column_name
+        FROM information_schema.columns JOIN information_schema.tables USING (table_schema, table_name)
+        WHERE table_schema = 'public' AND table_type = 'BASE TABLE' AND table_name <> '_sqlx_migrations'",
+    ));
+    for (table, columns) in tables(&source) {
+        for column in &columns {
+            assert!(on_postgres.remove(&format!("{table}.{column}")), "{table}.{column}");
+        }
+        let kept = columns.iter().filter(|column| *column != "stamp");
+        let row: Vec<_> = kept.map(|column| format!(r#"quote("{column}")"#)).collect();
+        let rows = format!(
+            "SELECT {} AS line FROM {table} WHERE line NOT LIKE '''epoch''%' ORDER BY line",
+            row.join(" || ', ' || "),
+        );
+        assert_eq!(end.texts(&rows), source.texts(&rows), "{table}");
+    }
+    assert_eq!(on_postgres, BTreeSet::new());
+}
+
+#[test]
+fn every_copy_and_every_restore_has_an_epoch_of_its_own() {
+    let epoch = |database: &Arc<Database>| {
+        Server::on(database);
+        database.texts("SELECT CAST(value AS TEXT) FROM counters WHERE name = 'epoch'").concat()
+    };
+    let [source, copy, backup] = [Database::fresh(), Database::fresh(), Database::sqlite()];
+    let original = epoch(&source);
+    source.run(&["copy", "--to", &copy.url]).ends(0, "copied");
+    source.run(&["backup", backup.file().to_str().unwrap()]).ends(0, "backed up");
+    let [once, twice] = [(); 2].map(|()| Database::sqlite_from(&backup.file()));
+    assert_eq!(epoch(&source), original);
+    let epochs = [original, epoch(&copy), epoch(&once), epoch(&twice), "0".to_owned()];
+    assert_eq!(BTreeSet::from(epochs).len(), 5);
 }

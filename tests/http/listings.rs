@@ -101,3 +101,46 @@ fn private_and_unlisted_matches_are_listed_for_their_own_people_alone() {
     }
     server.operator().look(&private);
 }
+
+#[test]
+fn listings_that_cannot_be_read_are_left_out_and_paging_goes_past_them() {
+    let server = Server::start();
+    let ada = server.player("Ada");
+    let made = [(); 7].map(|()| ada.create(&hot_seat("orchard")));
+    let [first, _, _, _, fifth, _, last] = made.each_ref().map(Match::id);
+    let damage = format!(
+        r#"UPDATE listings SET outline = '{{"status": "paused"}}'
+           WHERE match_id NOT IN ('{first}', '{fifth}', '{last}')"#
+    );
+    server.database.execute(&damage).unwrap();
+    let page = ada.get("/v1/matches?limit=2").is(200);
+    assert_eq!(each(list(&page["items"]), "/id"), json!([last, fifth]));
+    assert_eq!(
+        ids(&ada, &format!("limit=2&cursor={}", text(&page["next_cursor"]))),
+        json!([first])
+    );
+}
+
+#[test]
+fn one_creator_can_leave_only_so_many_invitations_unanswered_with_one_guest() {
+    let server = Server::start();
+    let [ada, bijan, eve] = ["Ada", "Bijan", "Eve"].map(|name| server.player(name));
+    let invitation = seats("orchard", &["me", &ada.id]);
+    let answers =
+        at_once(4, |_| (0..26).map(|_| eve.post("/v1/matches", &invitation)).collect::<Vec<_>>());
+    let (sent, refused): (Vec<_>, Vec<_>) =
+        answers.iter().flatten().partition(|it| it.status == 201);
+    assert_eq!(sent.len(), 100);
+    assert!(text(&refused[0].refused(429, "rate_limited")["detail"]).contains(&ada.id));
+    bijan.create(&invitation);
+    eve.create(&seats("orchard", &["me", &bijan.id]));
+
+    let sent = |index: usize| Match(sent[index].json());
+    for (player, verb, game) in
+        [(&ada, "join", sent(0)), (&ada, "leave", sent(1)), (&eve, "abort", sent(2))]
+    {
+        player.ask(verb, &game).is(200);
+        eve.create(&invitation);
+        eve.post("/v1/matches", &invitation).refused(429, "rate_limited");
+    }
+}

@@ -3,13 +3,15 @@
 use std::convert::Infallible;
 use std::sync::Arc;
 
-use tokio::sync::Mutex;
+use tokio::sync::{Mutex, OwnedMutexGuard};
 
 use super::arranger::Arranger;
 use super::journal::{Acted, Matches};
 use super::retry::Author;
 use super::store::{Freshness, ListFilter, ListingStore};
-use super::{Block, Error, ErrorKind, Permissions, Randomness, Retry, Session, WallClock, ports};
+use super::{
+    Block, Error, ErrorKind, Invitations, Permissions, Randomness, Retry, Session, WallClock, ports,
+};
 use crate::json::Invalid;
 use crate::matches::{
     Blueprint, Clock, Command, Creation, Match, MatchId, Occupant, Rejection, SeatRequest, Seq,
@@ -22,6 +24,10 @@ use crate::time::Timestamp;
 /// How many matches with bots one player may have created that are not over.
 const MOST_BOT_MATCHES: u64 = 100;
 
+/// How many invitations from one creator a guest may have unanswered. More would bury the guest's
+/// own matches in listings.
+const MOST_INVITATIONS: u64 = 100;
+
 pub(super) type Committed = Result<(Arc<Match>, Option<Acted>), Error>;
 type Outcome = Result<(Arc<Match>, Acted), Error>;
 
@@ -31,9 +37,10 @@ pub struct Commands {
     pub(super) listings: Arc<dyn ListingStore>,
     pub(super) arranger: Option<Arc<Arranger>>,
     pub(super) permissions: Arc<dyn Permissions>,
+    pub(super) invitations: Option<Arc<dyn Invitations>>,
     pub(super) clock: Arc<dyn WallClock>,
     pub(super) randomness: Arc<dyn Randomness>,
-    /// Keeps one player's simultaneous creations from all passing the same count of bot matches.
+    /// Keeps one player's simultaneous creations from all passing the same counts.
     pub(super) creators: quick_cache::sync::Cache<PlayerId, Arc<Mutex<()>>>,
 }
 
@@ -130,8 +137,7 @@ impl Commands {
         let secret = Secret::from(ports::random(&*self.randomness)?);
         let creation = blueprint.settle(id, creator, &secret)?;
         self.check_guests(&creation).await?;
-        let _in_line =
-            if creation.has_bots() { Some(self.reserve_bots(creator).await?) } else { None };
+        let _in_line = self.check_limits(&creation).await?;
 
         if let Some(within) = join_within {
             let arranger = self.arranger.as_ref().ok_or_else(|| Error::no_port("arrangements"))?;
@@ -180,14 +186,47 @@ impl Commands {
         block.map_or(Ok(()), |Block { blocker, .. }| Err(Error::BlockedBy(blocker)))
     }
 
-    pub(super) async fn reserve_bots(&self, creator: PlayerId) -> Result<impl Drop, Error> {
-        let Ok(line) =
-            self.creators.get_or_insert_with(&creator, || Ok::<_, Infallible>(Arc::default()));
-        let in_line = line.lock_owned().await;
+    /// Refuses a match that its creator has too many of. The counts hold until the guard is dropped.
+    async fn check_limits(
+        &self,
+        creation: &Creation,
+    ) -> Result<Option<OwnedMutexGuard<()>>, Error> {
+        let creator = creation.creator;
+        let seated = creation.seats.iter().filter_map(|seat| seat.player());
+        let guests: Vec<_> = seated.filter(|&player| player != creator).collect();
+        if creator == PlayerId::SERVER || (guests.is_empty() && !creation.has_bots()) {
+            return Ok(None);
+        }
+        let in_line = if creation.has_bots() {
+            self.reserve_bots(creator).await?
+        } else {
+            self.line_up(creator).await
+        };
+        if let Some(invitations) = &self.invitations {
+            for guest in guests {
+                if invitations.unanswered(creator, guest).await? >= MOST_INVITATIONS {
+                    return Err(Error::TooManyInvitations(guest, MOST_INVITATIONS));
+                }
+            }
+        }
+        Ok(Some(in_line))
+    }
+
+    pub(super) async fn reserve_bots(
+        &self,
+        creator: PlayerId,
+    ) -> Result<OwnedMutexGuard<()>, Error> {
+        let in_line = self.line_up(creator).await;
         if self.listings.bot_matches(creator).await? >= MOST_BOT_MATCHES {
             return Err(Error::TooManyBotMatches(MOST_BOT_MATCHES));
         }
         Ok(in_line)
+    }
+
+    async fn line_up(&self, creator: PlayerId) -> OwnedMutexGuard<()> {
+        let Ok(line) =
+            self.creators.get_or_insert_with(&creator, || Ok::<_, Infallible>(Arc::default()));
+        line.lock_owned().await
     }
 
     /// Answers a request that may have changed nothing.

@@ -84,6 +84,9 @@ pub enum Error {
     /// An account said no.
     #[error(transparent)]
     Denied(#[from] Denial),
+    /// A guest has as many unanswered invitations from the creator as one may.
+    #[error("player {0} has {1} unanswered invitations from you; wait for them, or abort one")]
+    TooManyInvitations(PlayerId, u64),
 }
 
 /// What sort of [`Error`] one is, for whoever answers, logs or counts it.
@@ -137,9 +140,10 @@ impl Error {
         match self {
             Self::Unauthorized => ErrorKind::Unauthorized,
             Self::KeyReused => ErrorKind::KeyReused,
-            Self::TooManyBotMatches(_) | Self::TooManySeeks(_) | Self::KeepsFailingToJoin(_) => {
-                ErrorKind::OverLimit
-            }
+            Self::TooManyBotMatches(_)
+            | Self::TooManyInvitations(..)
+            | Self::TooManySeeks(_)
+            | Self::KeepsFailingToJoin(_) => ErrorKind::OverLimit,
             Self::NoSuchPlayer | Self::NoSuchSeek | Self::NotInLedger => ErrorKind::NotFound,
             Self::Unreadable(..) | Self::Damaged(..) => ErrorKind::DamagedMatch,
             Self::Unavailable(_) => ErrorKind::Database,

@@ -77,7 +77,7 @@ pub use ledger::{InclusionProof, Ledger, LedgerRow, LedgerStore};
 pub use lookahead::{Lookahead, PlayedTurn};
 pub use moderation::Moderation;
 pub use node::App;
-pub use ports::{Agenda, MorePorts, Ports, Randomness, Signer, Thinkers, WallClock};
+pub use ports::{Agenda, Invitations, MorePorts, Ports, Randomness, Signer, Thinkers, WallClock};
 pub use queries::{Queries, ScorePoint};
 pub use rating_follower::{HistoryEntry, RatingPage, RatingStore, RecordEntry, Shelf};
 pub use ratings::{GameRating, Profile, Ranked, Ratings};

@@ -93,6 +93,7 @@ impl App {
             permissions: accounts.clone(),
             matches: matches.clone(),
             listings: store.clone(),
+            invitations: more.invitations,
             clock: clock.clone(),
             randomness: randomness.clone(),
             creators: quick_cache::sync::Cache::new(4096),

@@ -13,6 +13,7 @@ use super::{
     LedgerStore, RatingStore, SeekStore,
 };
 use crate::matches::MatchId;
+use crate::player::PlayerId;
 use crate::proof::{PublicKey, Signature};
 use crate::time::Timestamp;
 
@@ -46,6 +47,8 @@ pub struct MorePorts {
     pub ledger: Option<Arc<dyn LedgerStore>>,
     /// Without it a filtered bulk export fails where many matches in a row do not pass.
     pub export_index: Option<Arc<dyn ExportIndex>>,
+    /// Without it a creator may send a guest any number of invitations.
+    pub invitations: Option<Arc<dyn Invitations>>,
     /// Without it ratings are kept with the statistics, and there is no history or record.
     pub ratings: Option<Arc<dyn RatingStore>>,
     /// Without it each player has one token, and nobody can be blocked or suspended.
@@ -67,6 +70,13 @@ pub trait Agenda: Send + Sync {
     /// Stores an outage `at` that time, unless a later one is stored that is not past `horizon`,
     /// and returns the one that stands. It always writes, as durably as an append does.
     async fn record_outage(&self, at: Timestamp, horizon: Timestamp) -> Stored<Timestamp>;
+}
+
+/// Counts invitations.
+#[async_trait]
+pub trait Invitations: Send + Sync {
+    /// In how many open matches of `creator` the `guest` has neither joined nor declined.
+    async fn unanswered(&self, creator: PlayerId, guest: PlayerId) -> Stored<u64>;
 }
 
 /// Tells the time.

@@ -63,8 +63,8 @@ fn statement(batch: &[&Append]) -> Result<Statement> {
         Base::New(secret) => Some(SecretRow { match_id: append.id, secret }),
         Base::After(_) => None,
     });
-    let finished = appends().filter_map(|append| Some((append.id, append.publish?)));
-    let finishes = finished.rev().enumerate().map(|(followed_by, (match_id, game))| FinishRow {
+    let ended = appends().filter_map(|append| Some((append.id, append.publish?)));
+    let finishes = ended.rev().enumerate().map(|(followed_by, (match_id, game))| FinishRow {
         match_id,
         game,
         followed_by,

@@ -40,7 +40,7 @@ pub(super) struct Database {
     others: Arc<Pool>,
     bulk_reads: Arc<Semaphore>,
     scans: Arc<Semaphore>,
-    writes: Arc<Semaphore>,
+    transactions: Arc<Semaphore>,
     is_closed: watch::Sender<bool>,
     pub(super) postgres: Option<Server>,
 }
@@ -73,15 +73,15 @@ impl Database {
     }
 
     fn new(writer: Arc<Pool>, others: Arc<Pool>, postgres: Option<Server>) -> Self {
-        let writes = if postgres.is_some() { POSTGRES_WRITES } else { 1 };
-        let [bulk_reads, scans, writes] =
-            [BULK_READS, SCANS, writes].map(|size| Arc::new(Semaphore::new(size)));
+        let lane = if postgres.is_some() { POSTGRES_WRITES } else { 1 };
+        let [bulk_reads, scans, transactions] =
+            [BULK_READS, SCANS, lane].map(|size| Arc::new(Semaphore::new(size)));
         Self {
             writer,
             others,
             bulk_reads,
             scans,
-            writes,
+            transactions,
             is_closed: watch::Sender::default(),
             postgres,
         }
@@ -114,7 +114,7 @@ impl Database {
     /// A connection for any other write. SQLite has one writer for all, and there a batch of
     /// appends waits behind at most one of these.
     pub(super) async fn write(&self) -> Result<Connection> {
-        let lane = permit(&self.writes, CONNECTION_WAIT).await?;
+        let lane = permit(&self.transactions, CONNECTION_WAIT).await?;
         let pool = if self.is_postgres() { &self.others } else { &self.writer };
         pool.lease(Some(lane)).await.map(Connection::new)
     }

@@ -13,6 +13,7 @@ mod events;
 mod export_index;
 mod figures;
 mod finishes;
+mod invitations;
 mod keys;
 mod ledger;
 mod link;

@@ -97,7 +97,7 @@ pub(super) async fn search(
             match summary(row) {
                 Ok(summary) => summaries.push(summary),
                 Err(error) => {
-                    tracing::warn!(id = before, %error, "a match is left out of listings")
+                    tracing::warn!(id = before, %error, "a match is left out of listings");
                 }
             }
         }

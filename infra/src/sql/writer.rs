@@ -74,9 +74,9 @@ impl Writer {
                     }
                     Err(error) => {
                         // Those still queued would only wait for the same failure.
-                        let queued = queues.drain().map(|(_, answer)| answer);
+                        let waiting = queues.drain().map(|(_, answer)| answer);
                         let error = Unavailable::from(error);
-                        for answer in answers.into_iter().chain(queued) {
+                        for answer in answers.into_iter().chain(waiting) {
                             answer.send(Err(error.clone())).ok();
                         }
                     }

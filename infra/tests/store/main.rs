@@ -10,6 +10,8 @@ mod due;
 mod memory;
 mod projections;
 mod rig;
+mod search;
+mod sharing;
 
 /// Runs each test on every kind of store, or on the databases alone where it is marked `sql`.
 macro_rules! contract {
@@ -59,6 +61,7 @@ contract! {
     projections::finished_matches_take_places_without_gaps,
     projections::a_count_from_an_old_bookmark_is_not_saved,
     projections::relisting_never_sets_a_match_back,
+    search::every_filter_lists_what_it_says_for_every_caller,
     due::an_open_match_expires_after_seven_days,
     due::a_seat_forfeits_at_its_deadline_but_a_move_counts_until_then,
     due::a_node_that_has_just_started_forfeits_nobody_for_a_minute,

@@ -28,7 +28,7 @@ pub(crate) struct Rig {
     pub(crate) app: Arc<App>,
     sql: Option<Arc<SqlStore>>,
     clock: Arc<StoppedClock>,
-    url: String,
+    pub(crate) url: String,
     _dir: Option<TempDir>,
 }
 

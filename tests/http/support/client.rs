@@ -40,6 +40,12 @@ impl Client {
         client
     }
 
+    /// The same caller, giving up on a request after `limit`.
+    pub(crate) fn impatient(&self, limit: std::time::Duration) -> Self {
+        let config = Agent::config_builder().proxy(None).http_status_as_error(false);
+        Self { agent: config.timeout_global(Some(limit)).build().into(), ..self.clone() }
+    }
+
     /// The same caller, talking to another node.
     pub(crate) fn at(&self, server: &Server) -> Self {
         Self { address: server.address.clone(), ..self.clone() }

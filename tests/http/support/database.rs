@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::{env, fs};
 
+use sqlx::migrate::Migrate;
 use sqlx::{AssertSqlSafe, Connection, PgConnection, SqliteConnection};
 use tempfile::TempDir;
 
@@ -39,10 +40,15 @@ impl Database {
     }
 
     pub(crate) fn postgres() -> Arc<Self> {
+        Self::postgres_with("")
+    }
+
+    /// An empty database, made with these options of `CREATE DATABASE`.
+    pub(crate) fn postgres_with(options: &str) -> Arc<Self> {
         static MADE: AtomicU32 = AtomicU32::new(0);
         let url = env::var("KHARMAN_TEST_POSTGRES").expect("run this under `tests/postgres run`");
         let name = format!("test_{}_{}", process::id(), MADE.fetch_add(1, Ordering::Relaxed));
-        Self::at(&url).execute(&format!("CREATE DATABASE {name}")).unwrap();
+        Self::at(&url).execute(&format!("CREATE DATABASE {name} {options}")).unwrap();
         Self::at(&format!("{}/{name}", url.rsplit_once('/').unwrap().0))
     }
 
@@ -53,6 +59,11 @@ impl Database {
     /// Where a SQLite database is.
     pub(crate) fn file(&self) -> PathBuf {
         self.dir.path().join("kharman.db")
+    }
+
+    /// The host and port of a PostgreSQL database.
+    pub(crate) fn address(&self) -> &str {
+        self.url.split(['@', '/']).nth(3).unwrap()
     }
 
     /// Runs a command of the binary on this database.
@@ -77,6 +88,30 @@ impl Database {
             let outcome = runtime.block_on(sql.execute(&mut connection)).map(|_| job());
             runtime.block_on(connection.close()).and(outcome)
         }
+    }
+
+    /// Holds the lock of a node that migrates this PostgreSQL database, until `job` is done.
+    pub(crate) fn during_migration<T>(&self, job: impl FnOnce() -> T) -> T {
+        let runtime = runtime();
+        let mut connection = runtime.block_on(PgConnection::connect(&self.url)).unwrap();
+        runtime.block_on(connection.lock()).unwrap();
+        job()
+    }
+
+    /// The rows of a query that gives one column of text.
+    pub(crate) fn texts(&self, query: &str) -> Vec<String> {
+        let query = AssertSqlSafe(query);
+        let rows = runtime().block_on(async {
+            if self.is_sqlite() {
+                let mut connection = SqliteConnection::connect(&self.url).await?;
+                let rows = sqlx::query_scalar(query).fetch_all(&mut connection).await;
+                connection.close().await.and(rows)
+            } else {
+                let mut connection = PgConnection::connect(&self.url).await?;
+                sqlx::query_scalar(query).fetch_all(&mut connection).await
+            }
+        });
+        rows.unwrap()
     }
 
     /// Runs `sql` as an operator who has first removed the guards on events.
@@ -175,7 +210,11 @@ impl Cluster {
     }
 
     pub(crate) fn certificate(&self) -> PathBuf {
-        self.0.path().join("data/server.crt")
+        self.data().join("server.crt")
+    }
+
+    pub(crate) fn data(&self) -> PathBuf {
+        self.0.path().join("data")
     }
 
     fn script(&self, verb: &str) -> Run {

@@ -84,6 +84,19 @@ impl Server {
         self.signal(Signal::TERM).unwrap()
     }
 
+    /// Freezes the process until the guard is dropped.
+    pub(crate) fn pause(&self) -> impl Drop + use<> {
+        struct Pause(Pid);
+        impl Drop for Pause {
+            fn drop(&mut self) {
+                kill_process(self.0, Signal::CONT).ok();
+            }
+        }
+        let pid = Pid::from_child(self.process.as_ref().unwrap());
+        kill_process(pid, Signal::STOP).unwrap();
+        Pause(pid)
+    }
+
     fn signal(&mut self, signal: Signal) -> Option<ExitStatus> {
         // Forgotten first, because another test's server may get the port next.
         self.address.lock().take();

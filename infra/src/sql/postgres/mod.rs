@@ -49,7 +49,7 @@ struct Shared {
 impl Server {
     /// A command that an operator runs may wait for locks, and a node may not.
     pub(super) fn new(url: &str, is_for_a_node: bool) -> Result<Self> {
-        // PgBouncer refuses the setting, and floats travel in binary anyway.
+        // A stock PgBouncer refuses the setting, and floats travel in binary anyway.
         let options = url::parse(url)?.extra_float_digits(None).disable_statement_logging();
         Ok(Self(Arc::new(Shared { options, is_for_a_node, terminating: Mutex::new(()) })))
     }
