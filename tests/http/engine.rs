@@ -158,3 +158,15 @@ fn a_file_of_requests_reads_alike_however_it_was_saved() {
         assert_eq!(Run::fed(&["engine"], file).ends(0, "").output, answers);
     }
 }
+
+#[test]
+fn a_move_in_an_imagined_position_is_made_for_the_seat_that_imagined_it() {
+    let (server, mut engine) = (Server::start(), Engine::start());
+    let ada = server.player("Ada");
+    let game = ada.create(&hot_seat("villagers"));
+    let seen = ada.get(&game.path("?seat=1")).is(200);
+    let imagined = engine.ask("imagine", json!({"match": seen}));
+    let copy = engine.ask("copy", json!({"position": imagined["position"]}));
+    let moved = engine.ask("apply", json!({"position": copy["position"], "move": 0}));
+    assert_eq!((&copy["seat"], &moved["to_move"]), (&json!(1), &json!([0])));
+}

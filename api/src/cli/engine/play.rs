@@ -18,7 +18,8 @@ pub(super) struct List {
 
 impl Operation for List {
     fn run(self, positions: &mut Positions) -> Result<impl Serialize, Rejection> {
-        Ok(Outlook::new(self.position, positions.get(self.position, self.seat)?, self.seat))
+        let seat = positions.seat(self.position, self.seat);
+        Ok(Outlook::new(self.position, positions.get(self.position, seat)?, seat))
     }
 }
 
@@ -37,8 +38,9 @@ pub(super) struct Apply {
 
 impl Operation for Apply {
     fn run(self, positions: &mut Positions) -> Result<impl Serialize, Rejection> {
-        let table = positions.get(self.position, self.seat)?;
-        let seat = mover(table, self.seat)?;
+        let seat = positions.seat(self.position, self.seat);
+        let table = positions.get(self.position, seat)?;
+        let seat = mover(table, seat)?;
         let play = legal_move(table, seat, &self.r#move)?;
         let mut effects = self.effects.then(Vec::new);
         let mut outlook = if self.copy {
@@ -47,7 +49,9 @@ impl Operation for Apply {
             positions.add(copy, None)?
         } else {
             table.apply(seat, play, effects.as_mut());
-            Outlook::new(self.position, table, None)
+            let outlook = Outlook::new(self.position, table, None);
+            positions.forget_seat(self.position);
+            outlook
         };
         let viewer = Viewer::Seat(seat);
         outlook.effects = effects.map(|all| all.iter().map(|it| it.seen_by(viewer)).collect());
@@ -64,7 +68,7 @@ pub(super) struct Duplicate {
 impl Operation for Duplicate {
     fn run(self, positions: &mut Positions) -> Result<impl Serialize, Rejection> {
         let copy = positions.get(self.position, None)?.clone();
-        positions.add(copy, None)
+        positions.add(copy, positions.seat(self.position, None))
     }
 }
 
@@ -79,10 +83,11 @@ pub(super) struct Redeal {
 
 impl Operation for Redeal {
     fn run(self, positions: &mut Positions) -> Result<impl Serialize, Rejection> {
+        let listed = positions.seat(self.position, None);
         let table = positions.get(self.position, self.seat)?;
         let viewer = self.seat.map_or(Viewer::Spectator, Viewer::Seat);
         table.redeal(viewer, &mut Dice::new(self.sample));
-        Ok(Outlook::new(self.position, table, None))
+        Ok(Outlook::new(self.position, table, listed))
     }
 }
 

@@ -43,13 +43,14 @@ impl Operation for PlayOut {
         if !(1..=MOST_PLAYOUTS).contains(&playouts) {
             return Err(invalid("playouts", format!("expected 1 to {MOST_PLAYOUTS}")));
         }
-        let start = &*positions.get(self.position, self.seat)?;
+        let own = positions.seat(self.position, self.seat);
+        let start = &*positions.get(self.position, own)?;
         let first = self.r#move.map(|given| {
-            let seat = mover(start, self.seat)?;
+            let seat = mover(start, own)?;
             legal_move(start, seat, &given).map(|play| (seat, play))
         });
         let first = first.transpose()?;
-        let viewer = mover(start, self.seat).map_or(Viewer::Spectator, Viewer::Seat);
+        let viewer = mover(start, own).map_or(Viewer::Spectator, Viewer::Seat);
 
         let zeros = vec![0.0; start.players().into()];
         let mut outcome = Outcome { moves: 0, win_shares: zeros.clone(), mean_scores: zeros };

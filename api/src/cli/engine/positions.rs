@@ -19,6 +19,8 @@ pub(super) type Handle = u64;
 #[derive(Default)]
 pub(super) struct Positions {
     tables: HashMap<Handle, Table>,
+    /// The seat that a position was imagined for, until a move is made in it.
+    own_seats: HashMap<Handle, Seat>,
     last: Handle,
 }
 
@@ -31,7 +33,17 @@ impl Positions {
         self.last += 1;
         let outlook = Outlook::new(self.last, &table, seat);
         self.tables.insert(self.last, table);
+        self.own_seats.extend(seat.map(|seat| (self.last, seat)));
         Ok(outlook)
+    }
+
+    /// The seat that is `named`, or else the one that the position was imagined for.
+    pub(super) fn seat(&self, handle: Handle, named: Option<Seat>) -> Option<Seat> {
+        named.or_else(|| self.own_seats.get(&handle).copied())
+    }
+
+    pub(super) fn forget_seat(&mut self, handle: Handle) {
+        self.own_seats.remove(&handle);
     }
 
     /// A position, which must have `seat` if one is named.
@@ -45,6 +57,7 @@ impl Positions {
     }
 
     pub(super) fn remove(&mut self, handle: Handle) -> Result<(), Rejection> {
+        self.forget_seat(handle);
         self.tables.remove(&handle).map(drop).ok_or_else(|| unknown(handle))
     }
 
