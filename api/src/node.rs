@@ -43,6 +43,8 @@ impl Node {
         more.export_index = Some(store.clone());
         more.invitations = Some(store.clone());
         more.ratings = Some(store.clone());
+        more.reviews = Some(store.clone());
+        more.review_threads = Some(Arc::new(ThinkerPool::named("reviewer", 1)?));
         let app = App::with(ports, more, operator_token);
 
         let mut background = JoinSet::new();

@@ -6,12 +6,13 @@
 //! - [`game`] says what a game is, and [`registry`] puts all games behind one set of types.
 //! - [`matches`](mod@matches) is the aggregate: commands, events, and who may see what.
 //! - [`proof`] exports and verifies a match's log.
-//! - [`bot`] plays, and [`stats`] counts.
+//! - [`bot`] plays, [`review`] judges play, [`decision`] tabulates it, and [`stats`] counts.
 //! - [`app`] holds the use cases and the ports that they need. It alone is async.
 
 pub mod app;
 pub mod bot;
 mod bytes;
+pub mod decision;
 pub mod game;
 mod games;
 pub mod json;
@@ -19,6 +20,7 @@ pub mod matches;
 pub mod player;
 pub mod proof;
 pub mod registry;
+pub mod review;
 pub mod stats;
 mod strategy;
 pub mod time;

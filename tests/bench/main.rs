@@ -5,6 +5,7 @@
 
 mod archive;
 mod bare;
+mod calibration;
 mod client;
 mod command;
 mod options;

@@ -104,6 +104,11 @@ pub(crate) struct Options {
     #[arg(help_heading = "crowd")]
     pub(crate) crowd_seconds: Duration,
 
+    /// Matches of each game to play and review
+    #[arg(long, default_value = "400", value_name = "N", value_parser = count)]
+    #[arg(help_heading = "review")]
+    pub(crate) reviewed: usize,
+
     /// Be the bare route's server, on this database
     #[arg(long, hide = true)]
     pub(crate) serve_bare: Option<String>,

@@ -8,8 +8,10 @@ mod catalogue;
 mod lookahead;
 mod playouts;
 mod properties;
+mod reviews;
 mod secrecy;
 mod vectors;
+mod words;
 
 /// Declares tests that run a generic body for each registered game.
 macro_rules! for_every_game {

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -34,6 +35,12 @@ class Server:
         response = self.send(name, token, body, **params)
         assert response.is_success, response.text
         return response.json() if response.content else None
+
+    def await_review(self, match: str) -> None:
+        deadline = time.monotonic() + 60
+        while self.send("get_review", None, id=match).status_code == 202:
+            assert time.monotonic() < deadline, "the review was never made"
+            time.sleep(0.1)
 
     def register(self, name: str) -> str:
         return str(self.call("create_player", None, {"name": name})["token"])

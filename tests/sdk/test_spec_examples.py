@@ -56,6 +56,8 @@ def tell(server: Server, examples: Examples) -> Examples:
     show("resign_match", id=match)
     export = show("export_match", id=match)
     show("verify_export", export)
+    server.await_review(match)
+    show("get_review", id=match)
     show("list_keys")
     show("get_receipt", id=match)
     alone = {"game": "orchard", "seats": [{"kind": "me"}, {"kind": "bot", "level": "easy"}]}

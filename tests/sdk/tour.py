@@ -57,6 +57,7 @@ def look_back(client: Client, token: str, match: Any) -> None:
         client.call("list_events", None, id=match["id"], **sight)
         client.call("get_match", None, id=match["id"], at=at, **sight)
     client.call("get_timeline", None, id=match["id"])
+    client.call("list_events", None, id=match["id"], lang="fa")
     verify(client, match)
     seats = [OPEN] * len(match["seats"])
     fork = client.call("fork_match", token, {"at": at, "seats": seats}, id=match["id"])
@@ -98,6 +99,8 @@ def play_rated(client: Client, host: str, guest: str) -> None:
             }
             match = client.server.call("play_move", token, move, id=match["id"])
         client.call("list_events", host, id=match["id"])
+    client.server.await_review(match["id"])
+    assert any("best" in it for it in client.call("get_review", None, id=match["id"])["items"])
 
 
 def manage(client: Client, player: Any, other: str) -> None:

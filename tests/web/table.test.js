@@ -44,9 +44,9 @@ test('a friend joins by link, and two browsers see each other move but not each 
   await press(guest, 'Take a seat');
 
   await playOrchardTurn(host);
-  await told(guest, /Shirin. took/);
+  await told(guest, /Shirin. takes/);
   await playOrchardTurn(guest);
-  await told(host, /onerror=alert\(1\)>. ended the turn/);
+  await told(host, /onerror=alert\(1\)>. ends their turn/);
   assert.equal(await host.locator('main img').count(), 0);
   for (const page of [host, guest]) {
     assert.equal(await page.locator('.hand .card').count(), 6);
@@ -67,7 +67,7 @@ test('a table outlives a crash of the server, and plays the move that was clicke
   const [mover, other] = await Promise.all(
     players.map((player) => visit(t, `#/match/${id}`, { player, expected: LOST_CONNECTION })),
   );
-  await told(other, 'The cards are dealt.');
+  await told(other, 'The match starts.');
 
   await server.crash();
   await other.getByText('Connection lost').waitFor();
@@ -76,7 +76,7 @@ test('a table outlives a crash of the server, and plays the move that was clicke
 
   for (const page of [mover, other]) {
     await reach(page, seq + 1);
-    await told(page, /Shirin. took/);
+    await told(page, /Shirin. takes/);
     await page.getByText('Connection lost').waitFor({ state: 'hidden' });
     assert.equal(await page.locator('.log > div').count(), seq + 1);
   }
@@ -128,7 +128,7 @@ test('hidden tables leave the browser’s six connections free, show the turn, a
   const first = await visit(t, `#/match/${id}`, { player: players[1] });
   let page = first;
   for (let tabs = 1; tabs < 7; tabs += 1) {
-    await told(page, 'The cards are dealt.');
+    await told(page, 'The match starts.');
     await setHidden(page, true);
     page = await first.context().newPage();
     await page.goto(first.url());
@@ -142,7 +142,7 @@ test('hidden tables leave the browser’s six connections free, show the turn, a
   await reach(first, seq + turn + 1);
   assert.match(await first.title(), /^Your turn/);
   await setHidden(first, false);
-  await told(first, /Kaveh. took/);
+  await told(first, /Kaveh. takes/);
   assert.equal(await first.locator('.log > div').count(), seq + turn + 1);
 });
 
@@ -188,7 +188,8 @@ test('a refused move shows the reason, and the rule in the reader’s language',
   await page.locator('.hand .barred').first().click();
   const { detail, rule } = await (await refusal).json();
   assert.match(await read(page.locator('.notice .rule')), new RegExp(`^${rule} [آ-ی]`));
-  assert.equal(await page.locator('.notice [lang=en]').textContent(), detail);
+  assert.match(detail, /^[^a-z]+$/);
+  assert.equal(await page.locator('.notice .reason').textContent(), detail);
   assert.equal(await seqOf(page), seq);
   await assertUsable(page);
 
@@ -241,7 +242,7 @@ test('the keyboard picks a card up, puts it down and plays it', async (t) => {
   await page.keyboard.press('Tab');
   await page.keyboard.press('Space');
   await reach(page, seq + 1);
-  await told(page, /planted .* in row 2/);
+  await told(page, /plants .* in row 2/);
 });
 
 test('after a move, Tab goes straight to a card that can be played', async (t) => {
@@ -264,7 +265,7 @@ test('the clock counts down to a forfeit', async (t) => {
 
   const fast = await server.stage(orchard, players, 0, { clock: { seconds_per_move: 1 } });
   await page.goto(`${server.url}/#/match/${fast.id}`);
-  await told(page, /Shirin. ran out of time/);
+  await told(page, /Shirin. runs out of time/);
   assert.equal(await read(page.locator('.result h2')), 'Kaveh wins');
 });
 

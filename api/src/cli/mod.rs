@@ -1,12 +1,15 @@
 //! The command line.
 
 mod audit;
+mod decisions;
 mod engine;
 mod exec;
 mod exports;
+mod finished;
 mod lines;
 mod maintain;
 mod replay;
+mod review;
 mod serve;
 mod simulate;
 mod token;
@@ -40,6 +43,10 @@ enum Command {
     Verify(verify::Verify),
     /// Tell an exported match in words
     Replay(replay::Replay),
+    /// Show where exported matches were won and lost
+    Review(review::Review),
+    /// Print one NDJSON row for each move of exported matches
+    Decisions(decisions::Decisions),
     /// Verify every match of a database or a server; exit 0 if valid, 1 if invalid, 2 if unreadable
     Audit(audit::Audit),
     /// Recreate listings, deadlines, statistics and ratings from the events
@@ -74,6 +81,8 @@ pub(crate) fn run() -> ExitCode {
         Command::Openapi => print_spec(out).map(sound),
         Command::Verify(command) => command.run(out),
         Command::Replay(command) => command.run(out),
+        Command::Review(command) => command.run(out),
+        Command::Decisions(command) => command.run(out),
         Command::Audit(command) => command.run(out),
         Command::Rebuild(command) => block_on(command.run(out)),
         Command::SetAside(command) => block_on(command.run(out)).map(sound),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, bail, ensure};
 use clap::Args;
-use kharman_domain::game::{Seat, Viewer};
+use kharman_domain::game::{Language, Seat, Viewer};
 use kharman_domain::matches::{MatchId, Seq};
 use kharman_domain::proof::{self, VerifyError};
 use serde_json::Value;
@@ -27,6 +27,9 @@ pub(super) struct Replay {
     /// Tell only what this seat saw; by default nothing is hidden
     #[arg(long, value_name = "N")]
     seat: Option<u8>,
+    /// The language: en or fa
+    #[arg(long, default_value = "en", value_name = "LANG", value_parser = language)]
+    lang: Language,
 }
 
 impl Replay {
@@ -49,7 +52,7 @@ impl Replay {
             Some(Ok(seat)) if seat.index() < seats => Viewer::Seat(seat),
             Some(_) => bail!("--seat: this match has seats 0 to {}", seats - 1),
         };
-        for (seq, paragraph) in proof::story(&log, viewer, self.at)? {
+        for (seq, paragraph) in proof::story_in(self.lang, &log, viewer, self.at)? {
             writeln!(out, "{seq:>4}  {paragraph}")?;
         }
         Ok(Verdict::Sound)
@@ -69,4 +72,8 @@ impl Replay {
         }
         found.context("--match: the input does not hold this match")
     }
+}
+
+fn language(code: &str) -> serde_json::Result<Language> {
+    serde_json::from_value(code.into())
 }

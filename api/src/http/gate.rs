@@ -18,7 +18,7 @@ use super::account::Account;
 use super::connection::Connection;
 use super::problem::{Code, Problem};
 use super::state::TokenCheck;
-use super::{Shared, State, chunked, parameters};
+use super::{Shared, State, chunked, language, parameters};
 
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 
@@ -55,6 +55,7 @@ pub(super) async fn guard(
     {
         shared.tokens.forget(token);
     }
+    response = language::translate(response);
     if method == Method::HEAD && response.response().body().size() == BodySize::Stream {
         // Or else all of it would be made, only to be dropped.
         let nothing = stream::empty::<Result<Bytes, Problem>>();

@@ -7,6 +7,7 @@ mod chunked;
 mod connection;
 mod extract;
 mod gate;
+mod language;
 mod limits;
 mod metrics;
 mod parameters;

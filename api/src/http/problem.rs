@@ -6,10 +6,13 @@ use actix_web::http::{StatusCode, header};
 use actix_web::{HttpResponse, ResponseError};
 use kharman_domain::app::store::Place;
 use kharman_domain::app::{Error, ErrorKind};
+use kharman_domain::game::Language;
 use kharman_domain::json::Invalid;
 use kharman_domain::matches::{Objection, Rejection, Seq};
 use serde::Serialize;
 use utoipa::ToSchema;
+
+use super::reply::to_json;
 
 /// A detail may quote the request, which must not make it as long as the request.
 const MOST_CHARS: usize = 1500;
@@ -80,6 +83,8 @@ codes! {
 pub(super) struct Problem {
     code: Code,
     detail: String,
+    /// The detail in Persian, if there is more to say than the code does.
+    persian: Option<Box<str>>,
     field: Option<String>,
     rule: Option<&'static str>,
     seq: Option<Seq>,
@@ -100,7 +105,7 @@ pub(super) struct Document<'a> {
     status: u16,
     /// The OpenAPI document lists [`Code::ALL`] here.
     code: &'a str,
-    /// What is wrong and what to do, in English.
+    /// What is wrong and what to do, in English, or in Persian if `Accept-Language` prefers it.
     detail: &'a str,
     /// The field, parameter or header at fault.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -127,6 +132,7 @@ impl Problem {
         Self {
             code,
             detail,
+            persian: None,
             field: None,
             rule: None,
             seq: None,
@@ -143,6 +149,18 @@ impl Problem {
 
     pub(super) const fn code(&self) -> Code {
         self.code
+    }
+
+    /// The body of the answer, with a Persian `detail`.
+    pub(super) fn in_persian(&self) -> Vec<u8> {
+        let meaning = self.code.persian();
+        let detail = match &self.persian {
+            Some(detail) => detail.to_string(),
+            // The marks keep the English from changing the direction of the rest.
+            None if self.code.is_broad() => format!("{meaning} (\u{2066}{}\u{2069})", self.detail),
+            None => meaning.to_owned(),
+        };
+        to_json(&Document { detail: &detail, ..self.document() })
     }
 
     /// The problem as it is sent.
@@ -182,8 +200,7 @@ impl ResponseError for Problem {
     }
 
     fn error_response(&self) -> HttpResponse {
-        let status = self.code.status();
-        let mut response = HttpResponse::build(status);
+        let mut response = HttpResponse::build(self.code.status());
         if matches!(self.code, Code::RateLimited | Code::Unavailable) {
             response.insert_header((header::RETRY_AFTER, self.retry_after));
         } else if self.code == Code::Unauthorized {
@@ -221,7 +238,8 @@ impl From<Error> for Problem {
         match error {
             Error::Rejected(Rejection::Invalid(invalid)) => invalid.into(),
             Error::Rejected(Rejection::Illegal(refusal)) => {
-                Self { rule: Some(refusal.rule), ..Self::new(code, refusal.reason) }
+                let persian = Some(refusal.reason_in(Language::Fa).into());
+                Self { rule: Some(refusal.rule), persian, ..Self::new(code, refusal.reason) }
             }
             Error::Rejected(Rejection::Stale(seq)) => {
                 Self { seq: Some(seq), ..Self::new(code, error) }

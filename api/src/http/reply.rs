@@ -35,7 +35,7 @@ pub(super) fn write_json(bytes: &mut Vec<u8>, value: &impl Serialize) {
     }
 }
 
-fn to_json(value: &impl Serialize) -> Vec<u8> {
+pub(super) fn to_json(value: &impl Serialize) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(2048);
     write_json(&mut bytes, value);
     bytes

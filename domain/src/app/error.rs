@@ -81,6 +81,9 @@ pub enum Error {
     /// This player can be asked to no match.
     #[error("player {0} is erased or suspended")]
     Absent(PlayerId),
+    /// The match has no result.
+    #[error("only a finished match can be reviewed")]
+    NothingToReview,
     /// An account said no.
     #[error(transparent)]
     Denied(#[from] Denial),
@@ -156,6 +159,7 @@ impl Error {
             Self::BeyondScope(_) | Self::Suspended | Self::BlockedBy(_) | Self::Absent(_) => {
                 ErrorKind::Forbidden
             }
+            Self::NothingToReview => ErrorKind::NotFinished,
             Self::Denied(denial) => match denial {
                 Denial::NoSuchToken => ErrorKind::NotFound,
                 Denial::LastFullToken => ErrorKind::Forbidden,

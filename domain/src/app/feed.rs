@@ -11,7 +11,7 @@ use super::hub::{Update, Updates, is_severed};
 use super::journal::Matches;
 use super::store::{Freshness, ListingStore, Unavailable};
 use super::{Error, Session};
-use crate::game::Seats;
+use crate::game::{Language, Seats};
 use crate::matches::{Event, Match, MatchId, Seq, Sight, Snapshot, Viewpoint};
 use crate::time::Timestamp;
 
@@ -128,16 +128,26 @@ pub struct Batch {
 impl Batch {
     /// Turns the batch into bytes, once for all subscribers who share its viewpoint.
     pub fn render(&self, render: impl FnOnce(&[Event], &Snapshot) -> Vec<u8>) -> Arc<[u8]> {
+        self.render_in(None, render)
+    }
+
+    /// Like [`Batch::render`], with each event's `text` if a language is given.
+    pub fn render_in(
+        &self,
+        language: Option<Language>,
+        render: impl FnOnce(&[Event], &Snapshot) -> Vec<u8>,
+    ) -> Arc<[u8]> {
+        let (audience, viewer) = ((self.viewpoint, language), self.viewpoint.viewer());
         let Update { state, events, players, rendered } = &*self.update;
         let mut rendered = rendered.lock();
-        if let Some((_, bytes)) = rendered.iter().find(|(other, _)| *other == self.viewpoint) {
+        if let Some((_, bytes)) = rendered.iter().find(|(other, _)| *other == audience) {
             return Arc::clone(bytes);
         }
-        let events: Vec<_> = events.iter().map(|it| it.seen_by(self.viewpoint.viewer())).collect();
+        let events: Vec<_> = events.iter().map(|it| state.show(it, viewer, language)).collect();
         let mut snapshot = state.snapshot(self.viewpoint, players).with_grace(self.last_outage);
         snapshot.join_by = self.join_by;
         let bytes = Arc::from(render(&events, &snapshot));
-        rendered.push((self.viewpoint, Arc::clone(&bytes)));
+        rendered.push((audience, Arc::clone(&bytes)));
         bytes
     }
 }

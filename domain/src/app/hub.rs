@@ -9,6 +9,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use tokio::sync::watch;
 
+use crate::game::Language;
 use crate::matches::{Event, Match, MatchId, Seq, Viewpoint};
 use crate::player::Player;
 
@@ -18,8 +19,11 @@ pub(super) struct Update {
     pub(super) state: Arc<Match>,
     pub(super) events: Vec<Event>,
     pub(super) players: Vec<Player>,
-    pub(super) rendered: Mutex<Vec<(Viewpoint, Arc<[u8]>)>>,
+    pub(super) rendered: Mutex<Vec<(Audience, Arc<[u8]>)>>,
 }
+
+/// Subscribers who are sent the same bytes.
+type Audience = (Viewpoint, Option<Language>);
 
 impl Update {
     pub(super) fn new(state: Arc<Match>, events: Vec<Event>, players: Vec<Player>) -> Arc<Self> {

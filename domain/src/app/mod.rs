@@ -46,6 +46,7 @@ mod rating_follower;
 mod ratings;
 mod rebuild;
 mod rematches;
+mod reviews;
 mod revocations;
 mod seeks;
 mod statistics;
@@ -84,6 +85,7 @@ pub use ratings::{GameRating, Profile, Ranked, Ratings};
 pub use rebuild::{Rebuild, RepairStore};
 pub use rematches::Rematches;
 pub use retry::Retry;
+pub use reviews::{Asker, ReviewStore, Reviews};
 pub use revocations::{Revocation, Revocations};
 pub use scheduler::Tended;
 pub use seeks::{
@@ -121,6 +123,7 @@ debug_by_name! {
     Queries,
     Ratings,
     Rebuild,
+    Reviews,
     Revocations,
     Rematches,
     Round,

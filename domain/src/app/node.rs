@@ -18,6 +18,7 @@ use super::lanes::Lanes;
 use super::ledger::Tree;
 use super::rating_follower::{Rater, Recount};
 use super::ratings::Source;
+use super::reviews::Reviewer;
 use super::scheduler::Scheduler;
 use super::seeks::Matchmaker;
 use super::statistics::Counter;
@@ -25,8 +26,8 @@ use super::uptime::Uptime;
 use super::withdrawals::Withdrawals;
 use super::{
     Accounts, Blocks, Changes, Chore, Commands, Duty, Error, Exports, Feeds, Job, Ledger,
-    Lookahead, Moderation, MorePorts, Ports, Queries, Ratings, Rematches, Revocations, Seeks,
-    Shelf, Statistics, Tokens, WallClock,
+    Lookahead, Moderation, MorePorts, Ports, Queries, Ratings, Rematches, Reviews, Revocations,
+    Seeks, Shelf, Statistics, Tokens, WallClock,
 };
 use crate::player::TokenHash;
 use crate::time::Timestamp;
@@ -51,6 +52,7 @@ pub struct App {
     changes: Option<Arc<Changes>>,
     seeks: Option<Seeks>,
     rematches: Option<Rematches>,
+    reviews: Option<Reviews>,
     pub(super) matches: Arc<Matches>,
     pub(super) clocks: Arc<Scheduler<Clocks>>,
     pub(super) bots: Arc<Scheduler<Bots>>,
@@ -106,9 +108,9 @@ impl App {
         let bots = Bots {
             matches: matches.clone(),
             listings: store.clone(),
-            agenda,
             lanes: Lanes::new(thinkers.threads()),
-            thinkers,
+            agenda: agenda.clone(),
+            thinkers: thinkers.clone(),
             clock: clock.clone(),
         };
         let bots = Scheduler::new(bots, clock.clone());
@@ -156,6 +158,13 @@ impl App {
         duties.push(Scheduler::new(withdrawals.clone(), clock.clone()));
         duties.push(revocations.clone());
 
+        let reviews = more.reviews.map(|reviews| {
+            let threads = more.review_threads.unwrap_or(thinkers);
+            let reviewer = Reviewer::new(reviews.clone(), store.clone(), agenda, threads, &clock);
+            duties.push(Scheduler::new(reviewer, clock.clone()));
+            Reviews { matches: matches.clone(), store: reviews, clock: clock.clone() }
+        });
+
         Arc::new(Self {
             changes,
             seeks: matchmaker
@@ -191,6 +200,7 @@ impl App {
             ledger,
             statistics: Statistics { follower: counter },
             ratings: Ratings { source, players: store, permissions: accounts },
+            reviews,
             matches,
             clocks,
             bots,
@@ -212,6 +222,11 @@ impl App {
     /// Rematches, on a node that has the port for arrangements.
     pub fn rematches(&self) -> Result<&Rematches, Error> {
         self.rematches.as_ref().ok_or_else(|| Error::no_port("arrangements"))
+    }
+
+    /// Reviews, on a node that has the port for them.
+    pub fn reviews(&self) -> Result<&Reviews, Error> {
+        self.reviews.as_ref().ok_or_else(|| Error::no_port("reviews"))
     }
 
     /// The time on this node.

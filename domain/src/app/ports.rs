@@ -10,7 +10,7 @@ use tokio::sync::mpsc;
 use super::store::{Store, Stored, Unavailable};
 use super::{
     AccountStore, ArrangementStore, ChangeStore, Chore, Error, ExportIndex, FinishingOrder,
-    LedgerStore, RatingStore, SeekStore,
+    LedgerStore, RatingStore, ReviewStore, SeekStore,
 };
 use crate::matches::MatchId;
 use crate::player::PlayerId;
@@ -53,6 +53,10 @@ pub struct MorePorts {
     pub ratings: Option<Arc<dyn RatingStore>>,
     /// Without it each player has one token, and nobody can be blocked or suspended.
     pub accounts: Option<Arc<dyn AccountStore>>,
+    /// Without it there are no reviews.
+    pub reviews: Option<Arc<dyn ReviewStore>>,
+    /// Without them reviews are made on the bots' threads, and keep bots waiting.
+    pub review_threads: Option<Arc<dyn Thinkers>>,
 }
 
 /// What the nodes of one store agree on about due work.

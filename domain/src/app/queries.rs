@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 use super::journal::Matches;
 use super::store::{Freshness, ListFilter, ListingStore};
 use super::{Error, Session};
-use crate::game::{Seat, Seats};
+use crate::game::{Language, Seat, Seats};
 use crate::json::Invalid;
 use crate::matches::{Event, EventData, Match, MatchId, Seq, Sight, Snapshot, Summary};
 
@@ -100,6 +100,19 @@ impl Queries {
         after: Seq,
         limit: usize,
     ) -> Result<Vec<Event>, Error> {
+        self.events_in(None, session, id, sight, after, limit).await
+    }
+
+    /// Like [`Queries::events`], with each event's `text` if a language is given.
+    pub async fn events_in(
+        &self,
+        language: Option<Language>,
+        session: Session,
+        id: MatchId,
+        sight: Sight,
+        after: Seq,
+        limit: usize,
+    ) -> Result<Vec<Event>, Error> {
         let mut events = Vec::new();
         let observe = |_: &Match, event: Event| {
             if event.seq > after && events.len() < limit {
@@ -108,7 +121,7 @@ impl Queries {
         };
         let state = self.matches.journal.replay(id, observe).await?;
         let viewer = state.viewpoint(session.caller(), sight, Seats::NONE)?.viewer();
-        Ok(events.iter().map(|event| event.seen_by(viewer)).collect())
+        Ok(events.iter().map(|event| state.show(event, viewer, language)).collect())
     }
 
     /// Each seat's score after each move. Scores are public, so this works during play.

@@ -7,6 +7,8 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::persian_digits;
+
 /// An edition of a game's rules, counted from 1. A released edition never changes.
 pub type RulesVersion = u16;
 
@@ -38,10 +40,13 @@ impl Text {
         Self { en: Cow::Borrowed(en), fa: Cow::Borrowed(fa) }
     }
 
+    pub(crate) const fn owned(en: String, fa: String) -> Self {
+        Self { en: Cow::Owned(en), fa: Cow::Owned(fa) }
+    }
+
     /// Words put together from a card's numbers. The Persian gets Persian digits.
     pub(crate) fn composed(en: String, fa: &str) -> Self {
-        let persian = |c: char| c.to_digit(10).and_then(|d| char::from_u32(u32::from('۰') + d));
-        Self { en: en.into(), fa: fa.chars().map(|c| persian(c).unwrap_or(c)).collect() }
+        Self::owned(en, persian_digits(fa))
     }
 
     /// The words in one language.

@@ -1,5 +1,7 @@
 //! Why a well-formed move is not legal.
 
+use super::Language;
+
 /// The rule that a move breaks, and how.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{reason} ({rule})")]
@@ -9,13 +11,26 @@ pub struct Refusal {
     pub rule: &'static str,
     /// A lower-case English clause, such as "this bid is worth 3 and must reach 5".
     pub reason: String,
+    pub(crate) persian: String,
 }
 
-/// Returns a [`Refusal`] unless the condition holds: `require!(held >= 2, "O5", "you hold {held}")`.
+impl Refusal {
+    /// The reason, as a clause in one language.
+    pub fn reason_in(&self, language: Language) -> &str {
+        match language {
+            Language::En => &self.reason,
+            Language::Fa => &self.persian,
+        }
+    }
+}
+
+/// Returns a [`Refusal`] unless the condition holds. The Persian is as `persian!` takes it:
+/// `require!(held > 0, "O5", "you hold no {color}", "{color} ندارید", color)`.
 macro_rules! require {
-    ($condition:expr, $rule:expr, $($reason:tt)+) => {
+    ($condition:expr, $rule:expr, $english:literal, $($persian:tt)+) => {
         if !$condition {
-            return Err($crate::game::Refusal { rule: $rule, reason: format!($($reason)+) });
+            let (reason, persian) = (format!($english), $crate::game::persian!($($persian)+));
+            return Err($crate::game::Refusal { rule: $rule, reason, persian });
         }
     };
 }

@@ -104,7 +104,7 @@ impl Match {
             return full.then_some(EventData::MatchStarted {});
         }
         let table = self.table().filter(|_| self.status() == Status::Playing)?;
-        let standing = self.seats_where(|chair| !chair.forfeited);
+        let standing = self.contenders();
         let reason = match standing.len() {
             0 => return Some(EventData::MatchAborted { reason: AbortReason::Abandoned }),
             1 => FinishReason::Forfeit,

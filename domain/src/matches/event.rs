@@ -21,6 +21,9 @@ pub struct Event {
     pub hash: EventHash,
     /// What a move did, worked out by the rules; enough to narrate the match.
     pub effects: Vec<Effect>,
+    /// The event in sentences, for a move one for each effect. Present only if `lang` is given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<Vec<String>>,
 }
 
 impl Event {
@@ -37,7 +40,7 @@ impl Event {
             _ => {}
         }
         let effects = self.effects.iter().map(|effect| effect.seen_by(viewer)).collect();
-        Self { data, effects, ..*self }
+        Self { data, effects, text: None, ..*self }
     }
 }
 

@@ -97,7 +97,7 @@ impl Log {
 
 impl Event {
     pub(super) fn of(record: &Record, data: EventData, effects: Vec<Effect>) -> Self {
-        Self { seq: record.seq, at: record.at, data, hash: record.hash, effects }
+        Self { seq: record.seq, at: record.at, data, hash: record.hash, effects, text: None }
     }
 }
 

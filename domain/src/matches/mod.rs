@@ -22,6 +22,7 @@ mod state;
 #[cfg(test)]
 pub(crate) mod tests;
 mod turn;
+mod words;
 
 pub use access::{Sight, Viewpoint};
 pub use arrangement::{Attendance, JoinWithin, Plan};

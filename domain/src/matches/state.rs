@@ -247,6 +247,11 @@ impl Match {
         self.seats_where(|chair| !chair.occupant.is_present()).len()
     }
 
+    /// The seats that have not forfeited.
+    pub(crate) fn contenders(&self) -> Seats {
+        self.seats_where(|chair| !chair.forfeited)
+    }
+
     /// Whether a person is still playing.
     pub(crate) fn is_attended(&self) -> bool {
         !self.seats_where(|chair| chair.bot().is_none()).is_empty()

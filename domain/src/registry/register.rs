@@ -3,7 +3,7 @@
 /// Builds the types that span all games from lines of `"id" => Variant(StateType)`.
 macro_rules! register {
     ($($id:tt => $name:ident($game:ty)),+ $(,)?) => {
-        use $crate::game::{Dice, Game, Imagine, Seat, Viewer};
+        use $crate::game::{Dice, Game, Imagine, Language, Persian, Seat, Viewer};
         use $crate::json::Invalid;
         use $crate::registry::{Registered, Ruleset, Table, Visitor};
 
@@ -95,9 +95,10 @@ macro_rules! register {
                 }
             }
 
-            pub(crate) fn tell_deal(&self) -> String {
-                match self {
-                    $(Self::$name(view) => <$game>::tell_deal(view),)+
+            pub(crate) fn tell_deal(&self, language: Language) -> String {
+                match (self, language) {
+                    $((Self::$name(view), Language::En) => <$game>::tell_deal(view),)+
+                    $((Self::$name(view), Language::Fa) => view.tell_deal_in_persian(),)+
                 }
             }
         }
@@ -118,6 +119,14 @@ macro_rules! register {
                     $(Self::$name(effect) => <$game>::redact(effect, viewer),)+
                 }
                 seen
+            }
+
+            /// The effect as a sentence.
+            pub fn tell(&self, language: Language) -> String {
+                match (self, language) {
+                    (_, Language::En) => self.to_string(),
+                    $((Self::$name(effect), Language::Fa) => effect.persian(),)+
+                }
             }
 
             /// The card that the effect gives to a seat, if statistics count it.

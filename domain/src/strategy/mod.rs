@@ -1,5 +1,6 @@
 //! How a bot chooses a move. It is generic over the game, so the registry can build on it.
 
+pub(crate) mod hindsight;
 mod knowledge;
 mod search;
 

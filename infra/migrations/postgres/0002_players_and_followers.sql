@@ -227,3 +227,19 @@ CREATE TABLE finishing_times (
     place BIGINT NOT NULL
 );
 INSERT INTO bookmarks VALUES ('export index', 0, 0, 0);
+
+-- Reviews. A row may be deleted, and is then made again when it is next asked for.
+
+CREATE TABLE reviews (
+    match_id TEXT COLLATE "C" NOT NULL PRIMARY KEY,
+    items TEXT NOT NULL -- JSON
+);
+
+CREATE TABLE review_queue (
+    match_id TEXT COLLATE "C" NOT NULL PRIMARY KEY,
+    asker_group TEXT COLLATE "C" NOT NULL,
+    asker TEXT COLLATE "C" NOT NULL,
+    asked_at BIGINT NOT NULL
+);
+CREATE INDEX review_queue_in_order ON review_queue (asked_at, match_id);
+CREATE INDEX review_queue_by_group ON review_queue (asker_group);

@@ -6,6 +6,7 @@ mod feeds;
 mod load;
 mod memory;
 mod moves;
+mod review;
 mod scale;
 mod simulate;
 mod verify;
@@ -40,6 +41,8 @@ pub(crate) enum Part {
     Memory,
     /// One player's requests beside each kind of heavy caller
     Crowd,
+    /// How true and how costly reviews are
+    Review,
 }
 
 impl Part {
@@ -52,6 +55,7 @@ impl Part {
             Self::Load => Box::pin(load::run(options, report)).await,
             Self::Feeds => Box::pin(feeds::run(options, report)).await,
             Self::Scale => Box::pin(scale::run(options, report)).await,
+            Self::Review => Box::pin(review::run(options, report)).await,
             Self::Memory => Box::pin(memory::run(options, report)).await,
             Self::Crowd => Box::pin(crowd::run(options, report)).await,
         }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use actix_web::{HttpRequest, get};
 use kharman_domain::app::store::ListFilter;
 use kharman_domain::app::{Error, ScorePoint, Session};
-use kharman_domain::game::Seat;
+use kharman_domain::game::{Language, Seat};
 use kharman_domain::json::Invalid;
 use kharman_domain::matches::{Event, MatchId, Seq, Sight, Snapshot, Status, Summary};
 use kharman_domain::player::PlayerId;
@@ -102,6 +102,9 @@ pub(super) struct EventRange {
     #[validate(range(min = 1, max = 1000, message = "a limit is from 1 to 1000"))]
     #[param(minimum = 1, maximum = 1000, default = 1000)]
     limit: Option<u16>,
+    /// Add `text` to each event, in this language.
+    #[param(inline)]
+    lang: Option<Language>,
 }
 
 /// Events in order.
@@ -128,7 +131,8 @@ pub(super) async fn list_events(
 ) -> Reply {
     let (after, limit) = (range.after.unwrap_or_default(), range.limit.unwrap_or(1000));
     found_in_bulk(&state, &request, async move |node| {
-        let items = node.app.queries.events(session, id, sight.into(), after, limit.into()).await?;
+        let (queries, sight) = (&node.app.queries, sight.into());
+        let items = queries.events_in(range.lang, session, id, sight, after, limit.into()).await?;
         Ok(EventList { items })
     })
     .await

@@ -14,6 +14,7 @@ mod lookahead;
 mod matches;
 mod players;
 mod probes;
+mod reviews;
 mod seeks;
 mod site;
 mod stream;
@@ -70,6 +71,7 @@ routes! {
     seeks::cancel_seek,
     seeks::list_seeks,
     matches::get_timeline,
+    reviews::get_review,
     players::create_player,
     players::get_me,
     players::rename_me,

@@ -9,7 +9,7 @@ use actix_web::web::Bytes;
 use actix_web::{HttpRequest, HttpResponse, get};
 use futures_util::{Stream, StreamExt, stream};
 use kharman_domain::app::Feed;
-use kharman_domain::game::Seat;
+use kharman_domain::game::{Language, Seat};
 use kharman_domain::json::Invalid;
 use kharman_domain::matches::{Event, Seq, Sight, Snapshot};
 use serde::Deserialize;
@@ -32,6 +32,9 @@ pub(super) struct StreamParams {
     seat: Option<Seat>,
     /// Start after this event; by default from the first.
     after: Option<Seq>,
+    /// Add `text` to each event, in this language.
+    #[param(inline)]
+    lang: Option<Language>,
 }
 
 /// Follow a match
@@ -66,7 +69,7 @@ pub(super) async fn stream_events(
     };
     let cursor = cursor.map_err(|error| Invalid::new(field, error.to_string()))?;
     let place = StreamPlace::take(&state, &request)?;
-    let sight = Sight { seat: params.seat, reveal: false };
+    let (sight, language) = (Sight { seat: params.seat, reveal: false }, params.lang);
     let feed = state.on_match(id, async move |node| {
         Ok(node.app.feeds.follow(session, id, sight, cursor).await?)
     });
@@ -80,7 +83,7 @@ pub(super) async fn stream_events(
     let (feed, missed) = if cursor < feed.latest() {
         // These may be the whole log.
         let catch_up = state.bulk(async move |_| {
-            let missed = feed.take().await?.render(frames);
+            let missed = feed.take().await?.render_in(language, frames);
             Ok((feed, Some(Bytes::from_owner(missed))))
         });
         place.hold(catch_up).await??
@@ -88,7 +91,7 @@ pub(super) async fn stream_events(
         (feed, None)
     };
 
-    let frames = stream::unfold(Subscriber { feed, place }, async |mut it| {
+    let frames = stream::unfold(Subscriber { feed, place, language }, async |mut it| {
         Some((it.next_frames().await?, it))
     });
     Ok(event_stream(missed, frames))
@@ -115,6 +118,7 @@ pub(super) fn event_stream(
 struct Subscriber {
     feed: Feed,
     place: StreamPlace,
+    language: Option<Language>,
 }
 
 impl Subscriber {
@@ -126,7 +130,7 @@ impl Subscriber {
         if self.place.wait(timeout(HEARTBEAT, self.feed.ready())).await.ok()??.is_err() {
             return Some(Bytes::from_static(PULSE));
         }
-        Some(Bytes::from_owner(self.feed.take().await.ok()?.render(frames)))
+        Some(Bytes::from_owner(self.feed.take().await.ok()?.render_in(self.language, frames)))
     }
 }
 

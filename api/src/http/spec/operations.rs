@@ -103,7 +103,7 @@ fn describe(status: &str, response: &mut Value) {
     let (name, header) = match status {
         "201" => ("Location", header("The path of what was created.", "string")),
         "401" => ("WWW-Authenticate", header("Always `Bearer`.", "string")),
-        "429" | "503" => ("Retry-After", header("The seconds to wait.", "integer")),
+        "202" | "429" | "503" => ("Retry-After", header("The seconds to wait.", "integer")),
         "308" => ("Location", header("Where to go instead.", "string")),
         _ => return,
     };

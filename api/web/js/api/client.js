@@ -1,5 +1,6 @@
 // Requests to the public API, retried where that is safe.
 
+import { language } from '../lib/i18n.js';
 import { become, me } from './session.js';
 
 /** @import { Problem } from 'kharman-api' */
@@ -63,7 +64,7 @@ export function withQuery(path, query = {}) {
  * @param {Request} request
  */
 export async function send(method, path, { query, body, token = me()?.token, key, signal }) {
-  const headers = new Headers();
+  const headers = new Headers({ 'Accept-Language': language });
   if (token) headers.set('Authorization', `Bearer ${token}`);
   if (key) headers.set('Idempotency-Key', key);
   if (body) headers.set('Content-Type', 'application/json');

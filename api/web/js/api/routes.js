@@ -1,5 +1,6 @@
 // The routes that the page uses, with the types that the OpenAPI document gives them.
 
+import { language } from '../lib/i18n.js';
 import { t } from '../lib/i18n.js';
 import { call, randomHex } from './client.js';
 import { become, me } from './session.js';
@@ -55,7 +56,7 @@ export async function getEvents(id, { stranger, ...sight }) {
   /** @type {Api.Event[]} */
   const events = [];
   for (;;) {
-    const query = { ...sight, after: events.length, limit: EVENTS_A_PAGE };
+    const query = { ...sight, lang: language, after: events.length, limit: EVENTS_A_PAGE };
     /** @type {Api.EventList} */
     const { items } = await call('GET', `${matchPath(id)}/events`, {
       query,

@@ -1,5 +1,6 @@
 // Server-sent events by `fetch`, because `EventSource` cannot send the token in a header.
 
+import { language } from '../lib/i18n.js';
 import { Refused, pause, send } from './client.js';
 import { matchPath } from './routes.js';
 
@@ -45,7 +46,7 @@ export async function follow({ id, seat }, { events, onMatch, onConnection, sign
   for (let failures = 0; !signal.aborted; failures += 1) {
     try {
       // Asking for the last event again makes the server send the match, whose frame may have been lost.
-      const query = { seat, after: Math.max(events.length - 1, 0) };
+      const query = { seat, lang: language, after: Math.max(events.length - 1, 0) };
       const { body } = await send('GET', `${matchPath(id)}/stream`, { query, signal });
       if (!body) return;
       failures = 0;

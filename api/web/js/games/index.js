@@ -1,4 +1,4 @@
-// How each game is drawn, clicked and told. A new game adds a folder and one line here.
+// How each game is drawn and clicked. A new game adds a folder and one line here.
 
 import { Refused } from '../api/client.js';
 import { keyflower } from './keyflower/index.js';
@@ -6,7 +6,7 @@ import { orchard } from './orchard/index.js';
 import { rice } from './rice/index.js';
 import { villagers } from './villagers/index.js';
 
-/** @import { Effect, Match, Move, View } from 'kharman-api' */
+/** @import { Match, Move, View } from 'kharman-api' */
 /** @import { Child } from '../lib/dom.js' */
 /** @import { Picker, Step } from '../table/picker.js' */
 /** @import { Words } from '../table/words.js' */
@@ -15,13 +15,9 @@ import { villagers } from './villagers/index.js';
  * @template {string} Game
  * @typedef {Extract<Move, { type: `${Game}.${string}` }>} MoveOf
  */
-/**
- * @template {string} Game
- * @typedef {Extract<Effect, { type: `${Game}.${string}` }>} EffectOf
- */
 /** @typedef {{ match: Match, words: Words, spot: Picker['spot'], hand: (seat: number) => Child }} Table */
 /**
- * @template V, M, E
+ * @template V, M
  * @typedef {{
  *   hasSecretHands: boolean,
  *   cover(): Child,
@@ -30,15 +26,14 @@ import { villagers } from './villagers/index.js';
  *   handName?(): string,
  *   hint(view: V, words: Words): string,
  *   steps(move: M, view: V, words: Words): Step[],
- *   tell(effect: E, words: Words): string | undefined,
  * }} Design
  */
 /**
  * @template {string} Game
- * @typedef {Design<Extract<View, { game: Game }>, MoveOf<Game>, EffectOf<Game>>} DesignOf
+ * @typedef {Design<Extract<View, { game: Game }>, MoveOf<Game>>} DesignOf
  */
 
-/** @type {Record<string, Design<View, Move, Effect>>} */
+/** @type {Record<string, Design<View, Move>>} */
 const DESIGNS = { orchard, seasons_of_rice: rice, villagers, keyflower };
 
 /** @param {string} game */

@@ -21,7 +21,7 @@ export function notify(tone, ...message) {
   if (tone === 'good') setTimeout(() => notice.remove(), 4000);
 }
 
-/** The server explains in English, so each code also has a headline. @param {string} code */
+/** A few words for a code, to go above the server's own. @param {string} code */
 function headline(code) {
   /** @type {Record<string, string>} */
   const known = {
@@ -47,10 +47,7 @@ function headline(code) {
 /** Says why the server refused. Any other error is a bug, and is thrown on. @param {unknown} error */
 export function explain(error) {
   if (!(error instanceof Refused)) throw error;
-  return [
-    h('strong', '', headline(error.code)),
-    error.message && h('p', { lang: 'en', dir: 'ltr' }, error.message),
-  ];
+  return [h('strong', '', headline(error.code)), error.message && h('p', 'reason', error.message)];
 }
 
 /** @param {unknown} error */

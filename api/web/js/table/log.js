@@ -1,9 +1,7 @@
 // The match told in words.
 
-import { designOf } from '../games/index.js';
 import { h } from '../lib/dom.js';
-import { list, t } from '../lib/i18n.js';
-import { abortText } from './words.js';
+import { list, n, t } from '../lib/i18n.js';
 
 /** @import { Event } from 'kharman-api' */
 /** @import { Words } from './words.js' */
@@ -21,13 +19,29 @@ export function winnerText(ranks, words) {
 }
 
 /**
+ * One of the server's sentences as the table says it: with names for seats, and counting from 1.
+ * @param {string} sentence
+ * @param {Words} words
+ */
+function personalize(sentence, words) {
+  const number = (/** @type {string} */ digit) => '0123456789۰۱۲۳۴۵۶۷۸۹'.indexOf(digit) % 10;
+  // Names go in last, so that nothing in them is taken for part of the sentence.
+  return sentence
+    .replace(/\bits\b/g, 'their')
+    .replace(/\bit leads\b/g, 'they lead')
+    .replace(/(row|slot|ردیف|جایگاه) (\p{Nd}+)/giu, (_, noun, digits) => {
+      return `${noun} ${n(Number([...digits].map(number).join('')) + 1)}`;
+    })
+    .replace(/(?:seat|صندلی) (\p{Nd})/giu, (_, digit) => words.who(number(digit)));
+}
+
+/**
+ * The server tells the game. The page tells only the seating and the result, where names replace ids and numbers.
  * @param {Event} event
  * @param {Words} words
  * @returns {string[]}
  */
-export function narrate({ data, effects }, words) {
-  const told = effects.flatMap((effect) => designOf(words.game.id).tell(effect, words) ?? []);
-  const who = 'seat' in data ? words.who(data.seat) : '';
+export function narrate({ data, text = [] }, words) {
   switch (data.type) {
     case 'match_created':
       return [
@@ -39,20 +53,10 @@ export function narrate({ data, effects }, words) {
       return [t(`Seat ${data.seat + 1} was taken.`, `صندلی ${data.seat + 1} پر شد.`)];
     case 'player_left':
       return [t(`Seat ${data.seat + 1} was given up.`, `صندلی ${data.seat + 1} خالی شد.`)];
-    case 'match_started':
-      return [t('The cards are dealt.', 'کارت‌ها پخش شد.'), ...told];
-    case 'move_played':
-      return told;
-    case 'seat_forfeited':
-      return [
-        data.reason === 'resigned'
-          ? t(`${who} resigned.`, `${who} تسلیم شد.`)
-          : t(`${who} ran out of time.`, `وقت ${who} تمام شد.`),
-      ];
-    case 'match_aborted':
-      return [abortText(data.reason)];
     case 'match_finished':
       return [`${winnerText(data.ranks, words)}.`];
+    default:
+      return text.map((sentence) => personalize(sentence, words));
   }
 }
 

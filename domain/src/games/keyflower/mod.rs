@@ -12,6 +12,7 @@ mod face;
 mod imagine;
 mod moves;
 mod names;
+mod persian;
 mod pieces;
 mod referee;
 mod scoring;

@@ -177,6 +177,11 @@ impl View {
     pub(super) fn tell_deal(&self) -> String {
         format!("{} spring buildings lie face down.", self.slots.len())
     }
+
+    pub(crate) fn tell_deal_in_persian(&self) -> String {
+        let count = self.slots.len();
+        crate::game::persian!("{count} ساختمان بهار به پشت چیده شده است.")
+    }
 }
 
 impl LotView {

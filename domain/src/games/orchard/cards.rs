@@ -30,7 +30,7 @@ pub(super) type ScorePile = Pile<Value, { Value::ALL.len() }>;
 
 pub(super) const ALL_FRUIT: Fruit = Fruit::new([COPIES; COLORS]);
 
-static NAMES: [Text; COLORS] = [
+pub(super) static NAMES: [Text; COLORS] = [
     Text::new("Red", "قرمز"),
     Text::new("Orange", "نارنجی"),
     Text::new("Yellow", "زرد"),

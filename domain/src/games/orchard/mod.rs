@@ -8,6 +8,7 @@ mod grower;
 mod imagine;
 mod moves;
 mod options;
+mod persian;
 mod strategy;
 #[cfg(test)]
 mod tests;

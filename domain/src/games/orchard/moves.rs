@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::{Color, Orchard, Phase, SET};
-use crate::game::{Refusal, require, sieve};
+use crate::game::{Persian, Refusal, require, sieve};
 
 /// The fewest cards that can be stacked (O5).
 const PAIR: u8 = 2;
@@ -60,25 +60,54 @@ impl Orchard {
     pub(super) fn judge(&self, play: Move) -> Result<(), Refusal> {
         let grower = &self.growers[self.turn];
         if !matches!(play, Move::Take { .. }) {
-            require!(self.phase == Phase::Tend, "O3", "a turn starts with taking a market card");
+            require!(
+                self.phase == Phase::Tend,
+                "O3",
+                "a turn starts with taking a market card",
+                "نوبت با برداشتن یک کارت از بازار آغاز می‌شود"
+            );
         }
         match play {
             Move::Take { color } => {
                 require!(
                     self.phase == Phase::Take,
                     "O3",
-                    "you have already taken a card this turn"
+                    "you have already taken a card this turn",
+                    "در این نوبت یک کارت برداشته‌اید"
                 );
-                require!(self.market.contains(&color), "O3", "the market shows no {color} card");
+                require!(
+                    self.market.contains(&color),
+                    "O3",
+                    "the market shows no {color} card",
+                    "در بازار کارت {color} نیست",
+                    color
+                );
             }
             Move::Stack { color, count } => {
                 let held = grower.hand[color];
-                require!(count >= PAIR, "O5", "a stack is {PAIR} or more cards, not {count}");
-                require!(count <= held, "O5", "you hold {held} {color}, not {count}");
+                require!(
+                    count >= PAIR,
+                    "O5",
+                    "a stack is {PAIR} or more cards, not {count}",
+                    "دست‌کم {PAIR} کارت باید چید، نه {count} کارت"
+                );
+                require!(
+                    count <= held,
+                    "O5",
+                    "you hold {held} {color}, not {count}",
+                    "{held} کارت {color} دارید، نه {count} کارت",
+                    color
+                );
             }
             Move::Sell { color } => {
                 let ripe = grower.tree[color];
-                require!(ripe >= SET, "O6", "a sale takes {SET} {color} and your tree has {ripe}");
+                require!(
+                    ripe >= SET,
+                    "O6",
+                    "a sale takes {SET} {color} and your tree has {ripe}",
+                    "فروش {SET} میوهٔ {color} می‌خواهد و درختتان {ripe} تا دارد",
+                    color
+                );
             }
             Move::EndTurn {} => {}
         }

@@ -114,7 +114,7 @@ const fn feature_name(feature: Feature) -> Text {
     }
 }
 
-const fn variety_name(variety: Variety) -> Text {
+pub(super) const fn variety_name(variety: Variety) -> Text {
     match variety {
         Variety::Jasmine => Text::new("Jasmine", "یاسمین"),
         Variety::Basmati => Text::new("Basmati", "باسماتی"),
@@ -122,7 +122,7 @@ const fn variety_name(variety: Variety) -> Text {
     }
 }
 
-const fn card_name(card: SeasonCard) -> Text {
+pub(super) const fn card_name(card: SeasonCard) -> Text {
     match card {
         SeasonCard::SpringRain => Text::new("Spring rain", "باران بهاری"),
         SeasonCard::Transplanting => Text::new("Transplanting", "نشاکاری"),

@@ -12,6 +12,7 @@ mod hand;
 mod imagine;
 mod moves;
 mod options;
+mod persian;
 mod referee;
 mod season;
 mod strategy;

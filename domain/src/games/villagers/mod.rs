@@ -10,6 +10,7 @@ mod hand;
 mod imagine;
 mod moves;
 mod options;
+mod persian;
 mod price;
 mod round;
 mod strategy;

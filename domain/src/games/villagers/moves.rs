@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 
 use super::hand::HAND_LIMIT;
 use super::{Building, Good, HandCard, Person, Village, Villagers};
-use crate::game::{KindSet, Refusal, require, sieve};
+use crate::game::{KindSet, Persian, Refusal, require, sieve};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", deny_unknown_fields)]
@@ -77,43 +77,87 @@ impl Villagers {
 
     pub(super) fn judge(&self, village: &Village, play: Move) -> Result<(), Refusal> {
         if matches!(play, Move::Plan { .. }) {
-            require!(self.is_planning(), "V3", "this round's plans are already revealed");
+            require!(
+                self.is_planning(),
+                "V3",
+                "this round's plans are already revealed",
+                "برنامه‌های این دور رو شده است"
+            );
         } else {
-            require!(!self.is_planning(), "V3", "a round starts with planning a card");
+            require!(
+                !self.is_planning(),
+                "V3",
+                "a round starts with planning a card",
+                "هر دور با برگزیدن کارت برنامه آغاز می‌شود"
+            );
         }
         if matches!(play, Move::Hire { .. } | Move::Build { .. } | Move::Take { .. }) {
-            require!(!self.has_acted(), "V8", "you have already had this turn's action");
+            require!(
+                !self.has_acted(),
+                "V8",
+                "you have already had this turn's action",
+                "اقدام این نوبت را انجام داده‌اید"
+            );
         }
         let Village { hand, labor, .. } = village;
         match play {
-            Move::Plan { card } => require!(hand.holds(card), "V3", "you hold no {card}"),
+            Move::Plan { card } => {
+                require!(hand.holds(card), "V3", "you hold no {card}", "{card} ندارید", card);
+            }
             Move::Hire { person } => {
                 let wage = village.wage(person);
-                require!(self.market.contains(&person), "V9", "the market shows no {person}");
+                require!(
+                    self.market.contains(&person),
+                    "V9",
+                    "the market shows no {person}",
+                    "در بازار {person} نیست",
+                    person
+                );
                 require!(
                     wage <= *labor,
                     "V9",
-                    "the {person} costs {wage} labor and you have {labor}"
+                    "the {person} costs {wage} labor and you have {labor}",
+                    "{person} {wage} نیروی کار می‌خواهد و شما {labor} تا دارید",
+                    person
                 );
             }
             Move::Build { building } => self.judge_building(village, building)?,
             Move::Take { good } => self.judge_handout(village, good, "V10")?,
             Move::Collect { good } => {
-                require!(village.claims.cover(good), "V11", "you have no claim on {good}");
+                require!(
+                    village.claims.cover(good),
+                    "V11",
+                    "you have no claim on {good}",
+                    "سهمیهٔ {good} ندارید",
+                    good
+                );
                 self.judge_handout(village, good, "V11")?;
             }
             Move::Flip { person } => {
-                require!(person.can_flip(), "V7", "the {person} has no ability to flip for");
-                require!(village.ready[person] > 0, "V7", "your village has no unflipped {person}");
+                require!(
+                    person.can_flip(),
+                    "V7",
+                    "the {person} has no ability to flip for",
+                    "{person} توانایی یک‌باره ندارد",
+                    person
+                );
+                require!(
+                    village.ready[person] > 0,
+                    "V7",
+                    "your village has no unflipped {person}",
+                    "روستایتان {person} برنگشته ندارد",
+                    person
+                );
             }
             Move::Discard { card } => {
                 let size = hand.size();
                 require!(
                     hand.is_full(),
                     "V13",
-                    "only a hand of {HAND_LIMIT} may discard, and yours has {size}"
+                    "only a hand of {HAND_LIMIT} may discard, and yours has {size}",
+                    "فقط با {HAND_LIMIT} کارت در دست می‌توان دور انداخت و شما {size} کارت دارید"
                 );
-                require!(hand.holds(card), "V13", "you hold no {card}");
+                require!(hand.holds(card), "V13", "you hold no {card}", "{card} ندارید", card);
             }
             Move::EndTurn {} => {}
         }
@@ -122,19 +166,30 @@ impl Villagers {
 
     fn judge_building(&self, village: &Village, building: Building) -> Result<(), Refusal> {
         let price = village.price(building);
-        require!(self.stockpile.buildings[building] > 0, "V12", "the stockpile has no {building}");
+        require!(
+            self.stockpile.buildings[building] > 0,
+            "V12",
+            "the stockpile has no {building}",
+            "در انبار {building} نمانده است",
+            building
+        );
         let (due, labor) = (price.labor(), village.labor);
         require!(
             due <= labor,
             "V12",
-            "the goods that you lack for the {building} cost {due} labor and you have {labor}"
+            "the goods that you lack for the {building} cost {due} labor and you have {labor}",
+            "کالاهایی که برای {building} کم دارید {due} نیروی کار می‌خواهد و شما {labor} تا دارید",
+            building
         );
         for (good, missing) in price.missing.iter() {
             let stock = self.stockpile.goods[good];
             require!(
                 missing <= stock,
                 "V12",
-                "you lack {missing} {good} for the {building} and the stockpile has {stock}"
+                "you lack {missing} {good} for the {building} and the stockpile has {stock}",
+                "برای {building} {missing} {good} کم دارید و انبار {stock} تا دارد",
+                building,
+                good
             );
         }
         Ok(())
@@ -146,8 +201,19 @@ impl Villagers {
         good: Good,
         rule: &'static str,
     ) -> Result<(), Refusal> {
-        require!(!village.hand.is_full(), "V13", "your hand already holds {HAND_LIMIT} cards");
-        require!(self.stockpile.goods[good] > 0, rule, "the stockpile has no {good}");
+        require!(
+            !village.hand.is_full(),
+            "V13",
+            "your hand already holds {HAND_LIMIT} cards",
+            "دستتان با {HAND_LIMIT} کارت پر است"
+        );
+        require!(
+            self.stockpile.goods[good] > 0,
+            rule,
+            "the stockpile has no {good}",
+            "در انبار {good} نمانده است",
+            good
+        );
         Ok(())
     }
 }

@@ -139,6 +139,10 @@ impl View {
     pub(super) fn tell_deal(&self) -> String {
         game::tell_deal(&self.market, self.seats.iter().map(|seat| seat.hand.as_deref()))
     }
+
+    pub(crate) fn tell_deal_in_persian(&self) -> String {
+        game::tell_deal_in_persian(&self.market, self.seats.iter().map(|seat| seat.hand.as_deref()))
+    }
 }
 
 impl VillageView {

@@ -4,7 +4,7 @@ import { n, t } from '../../lib/i18n.js';
 import { face, namedCounter, passCount, seasonTrack, sides, tag, zone } from '../../table/pieces.js';
 import { seatBadge } from '../../table/words.js';
 import { ART, worker } from './art.js';
-import { phaseName } from './story.js';
+import { phaseName } from './names.js';
 
 /** @import { KeyflowerBuilding, KeyflowerCard, KeyflowerLot, KeyflowerView, KeyflowerVillage, Move } from 'kharman-api' */
 /** @import { Child } from '../../lib/dom.js' */

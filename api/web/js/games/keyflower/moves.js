@@ -2,7 +2,7 @@ import { draw } from '../../art/draw.js';
 import { thing } from '../../art/things.js';
 import { some, t } from '../../lib/i18n.js';
 import { worker } from './art.js';
-import { choiceName } from './story.js';
+import { choiceName } from './names.js';
 
 /** @import { KeyflowerChoice, KeyflowerColor } from 'kharman-api' */
 /** @import { Step } from '../../table/picker.js' */

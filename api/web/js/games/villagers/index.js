@@ -1,7 +1,6 @@
 import { cover } from './art.js';
 import { board, hand } from './board.js';
 import { hint, steps } from './moves.js';
-import { tell } from './story.js';
 
 /** @type {import('../index.js').DesignOf<'villagers'>} */
-export const villagers = { hasSecretHands: true, cover, board, hand, hint, steps, tell };
+export const villagers = { hasSecretHands: true, cover, board, hand, hint, steps };

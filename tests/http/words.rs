@@ -1,0 +1,117 @@
+//! Events and problems in English and Persian.
+
+use crate::support::*;
+
+/// A seeded match in which seat 0 has taken a card and ended its turn, and so has drawn.
+fn after_one_turn(ada: &Client) -> Match {
+    let mut now = ada.create_with(hot_seat("orchard"), &json!({"seed": SEED}));
+    while now["seat"] == 0 {
+        let moves = list(&now["legal_moves"]);
+        let stack = moves.iter().find(|it| it["type"] == "orchard.stack");
+        let request = json!({"seat": 0, "move": stack.or(moves.last())});
+        ada.post(&now.path("/moves"), &request).is(200);
+        now = ada.look(&now);
+    }
+    now
+}
+
+#[test]
+fn events_are_told_for_the_viewer_in_the_language_asked_for() {
+    let server = Server::start();
+    let ada = server.player("Ada");
+    let game = after_one_turn(&ada);
+    let told = |query: &str| each(&ada.items(&game.path(&format!("/events?{query}"))), "/text");
+    assert!(list(&told("seat=0")).iter().all(Value::is_null));
+
+    let last = |query| list(&told(query)).last().unwrap().clone();
+    assert_eq!(
+        last("seat=0&lang=en"),
+        json!(["Seat 0 ends its turn.", "Seat 0 draws orange, blue and orange."])
+    );
+    assert_eq!(last("seat=1&lang=en"), json!(["Seat 0 ends its turn.", "Seat 0 draws 3 cards."]));
+    assert_eq!(
+        last("seat=0&lang=fa"),
+        json!(["صندلی ۰ نوبتش را تمام کرد.", "صندلی ۰ از دسته نارنجی، آبی و نارنجی کشید."])
+    );
+    assert_eq!(
+        last("seat=1&lang=fa"),
+        json!(["صندلی ۰ نوبتش را تمام کرد.", "صندلی ۰ از دسته ۳ کارت کشید."])
+    );
+    for (query, own, other) in
+        [("lang=en", "Seat 1 holds", "Seat 0"), ("lang=fa", "صندلی ۱", "صندلی ۰")]
+    {
+        let deal = told(&format!("seat=1&{query}"))[1].to_string();
+        assert!(deal.contains(own) && !deal.contains(other), "{deal}");
+    }
+    ada.get(&game.path("/events?lang=de")).blames("lang");
+}
+
+#[test]
+fn subscribers_of_one_viewpoint_each_get_their_own_language() {
+    let server = Server::start();
+    let ada = server.player("Ada");
+    let game = ada.create(&hot_seat("orchard"));
+    let mut streams = ["", "lang=en", "lang=fa"].map(|query| {
+        let mut stream = Stream::open(&ada, &game.path(&format!("/stream?{query}")));
+        (query, stream.batch().0, stream)
+    });
+    ada.step(&game);
+    for (query, events, stream) in &mut streams {
+        events.extend(stream.batch().0);
+        assert_eq!(*events, ada.items(&game.path(&format!("/events?{query}"))));
+    }
+}
+
+#[test]
+fn replay_tells_what_the_server_does() {
+    let server = Server::start();
+    let ada = server.player("Ada");
+    let game = ada.play_briefly(&json!({}));
+    for language in ["en", "fa"] {
+        let events = ada.items(&game.path(&format!("/events?seat=1&lang={language}")));
+        let lines = events.iter().map(|event| {
+            let sentences: Vec<_> = list(&event["text"]).iter().map(text).collect();
+            format!("{:>4}  {}", event["seq"].to_string(), sentences.join(" "))
+        });
+        let command = ["replay", "-", "--seat", "1", "--lang", language];
+        let replay = Run::fed(&command, ada.export(&game).to_string()).ends(0, "");
+        assert_eq!(replay.output.lines().collect::<Vec<_>>(), lines.collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn a_problem_is_in_persian_for_whoever_prefers_it() {
+    let server = Server::start();
+    let ada = server.player("Ada");
+    let game = ada.create(&hot_seat("orchard"));
+    let early = json!({"seat": 0, "move": {"type": "orchard.end_turn"}});
+    let english = "a turn starts with taking a market card";
+    let persian = "نوبت با برداشتن یک کارت از بازار آغاز می‌شود";
+    for (accepted, detail) in [
+        ("fa", persian),
+        ("FA-IR,en;q=0.9", persian),
+        ("de, en;q=0.2, fa;q=0.5", persian),
+        ("en-GB,fa;q=0.9", english),
+        ("fa;q=0", english),
+        ("*", english),
+        (";;;", english),
+    ] {
+        let answer = ada.with("accept-language", accepted).post(&game.path("/moves"), &early);
+        let problem = answer.refused(422, "illegal_move");
+        assert_eq!(
+            [text(&problem["detail"]), text(&problem["rule"])],
+            [detail, "O3"],
+            "{accepted}"
+        );
+        assert_eq!(answer.header("content-language") == "fa", detail == persian);
+        assert_eq!(answer.header("vary"), "Accept-Language");
+    }
+
+    let ada = ada.with("accept-language", "fa");
+    let problem = ada.get(&game.path("/export")).refused(409, "match_not_over");
+    assert_eq!(problem["detail"], "مسابقه هنوز تمام نشده است");
+    let problem = ada.get(&game.path("?wait=31")).refused(422, "invalid_request");
+    assert!(text(&problem["detail"]).starts_with("مقداری"));
+    assert!(text(&problem["detail"]).contains("from 0 to 30 seconds"));
+    assert!(ada.send("DELETE", &game.path(""), "").header("allow").contains("GET"));
+}
