@@ -44,10 +44,11 @@ fn a_move_reaches_the_other_nodes_stream_and_long_poll_by_a_wake_up() {
     let ada = here.player("Ada");
     let mut game = ada.create(&hot_seat("orchard"));
     eventually("both nodes listen", || here.database.connections("query LIKE 'LISTEN%'") == 2);
-    // With this the periodic recheck finds nothing new, so only a wake-up can deliver.
+    // With this the periodic recheck finds nothing, so only a wake-up can deliver.
     let blind =
-        "CREATE FUNCTION hold() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN OLD; END';
-        CREATE TRIGGER hold BEFORE UPDATE ON progress FOR EACH ROW EXECUTE FUNCTION hold()";
+        "CREATE FUNCTION hold() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NULL; END';
+        CREATE TRIGGER hold BEFORE INSERT ON progress FOR EACH ROW EXECUTE FUNCTION hold();
+        DELETE FROM progress";
     here.database.execute(blind).unwrap();
 
     let mut stream = Stream::open(&ada.at(&there), &game.path("/stream?after=2"));

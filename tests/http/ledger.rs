@@ -88,9 +88,9 @@ fn nodes_that_race_to_extend_the_ledger_sign_the_same_checkpoints() {
         let [ada, bijan] = ["Ada", "Bijan"].map(|name| node.player(name));
         [(); 8].map(|()| {
             let id = ada.beat(&bijan).id().to_owned();
-            let note = checkpoint(&nodes[1 - index % 2]);
-            ada.get(&format!("/v1/ledger/inclusion?match={id}&size={}", size(&note))).is(200);
-            (size(&note), note)
+            let signed = checkpoint(&nodes[1 - index % 2]);
+            ada.get(&format!("/v1/ledger/inclusion?match={id}&size={}", size(&signed))).is(200);
+            (size(&signed), signed)
         })
     })
     .concat();

@@ -243,8 +243,10 @@ fn a_damaged_match_is_named_as_missing_and_the_others_are_judged() {
         .audit(&mended.address())
         .ends(1, &format!("{first} was damaged when it entered"));
 
-    let last = doctored(&server, &format!("DELETE FROM events WHERE match_id = '{third}'"));
-    Auditor::new().audit(&last.address()).ends(1, &format!("place 3: match {third} is missing"));
+    let cut_short = doctored(&server, &format!("DELETE FROM events WHERE match_id = '{third}'"));
+    Auditor::new()
+        .audit(&cut_short.address())
+        .ends(1, &format!("place 3: match {third} is missing"));
 }
 
 #[test]

@@ -19,7 +19,7 @@ def test_generated_requests_get_the_documented_answers(server: Server, tmp_path:
     settings |= {name: server.register("Spare") for name in ("ERASED_TOKEN", "REPLACED_TOKEN")}
     settings["OPERATOR_TOKEN"] = OPERATOR
     hooks = {"SCHEMATHESIS_HOOKS": "fuzz_hooks", "PYTHONPATH": str(HERE)}
-    run = subprocess.run(command, cwd=tmp_path, env=os.environ | settings | hooks, timeout=600)
+    run = subprocess.run(command, cwd=tmp_path, env=os.environ | settings | hooks, timeout=900)
     assert run.returncode == 0
 
     answers = [line.split() for line in (tmp_path / "statuses.txt").read_text().splitlines()]

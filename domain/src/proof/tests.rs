@@ -155,10 +155,10 @@ fn a_forger_is_caught_on_an_illegal_move() {
 
 #[test]
 fn a_flaw_against_the_rules_is_held_only_against_the_key_that_signed_it() {
-    let (honest, [server, forger]) = (resigned(), [SERVER, FORGER].map(|it| sign(it, b"").key));
+    let (honest, [server, stranger]) = (resigned(), [SERVER, FORGER].map(|it| sign(it, b"").key));
     let flaw = |export: &Value, key| verify(export, Some(key)).unwrap_err().to_string();
     let mut forged = forge(honest.clone(), |it| it["events"][4]["data"]["seat"] = json!(1));
-    assert!(flaw(&forged, forger).ends_with(&format!("; {forger} signed this log")));
+    assert!(flaw(&forged, stranger).ends_with(&format!("; {stranger} signed this log")));
     assert!(flaw(&forged, server).ends_with("not by the expected key"));
 
     forged["signature"] = honest["signature"].clone();

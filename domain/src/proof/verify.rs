@@ -102,13 +102,14 @@ pub fn verify(document: &Value, expected_key: Option<PublicKey>) -> Result<Verif
 }
 
 /// Says who answers for a log that breaks the rules, since anyone can chain such a log anew.
-fn attribute(flaw: Flaw, export: &Map<String, Value>, expected_key: Option<PublicKey>) -> Flaw {
+fn attribute(mut flaw: Flaw, export: &Map<String, Value>, expected_key: Option<PublicKey>) -> Flaw {
     let signer = match signer_of(export) {
         Some(key) if expected_key.is_none_or(|it| it == key) => format!("{key} signed this log"),
         Some(key) => format!("this log is signed by {key}, not by the expected key"),
         None => "this log is not signed, so anyone may have made it".to_owned(),
     };
-    Flaw { reason: format!("{}; {signer}", flaw.reason), ..flaw }
+    flaw.reason = format!("{}; {signer}", flaw.reason);
+    flaw
 }
 
 /// The key that signed the events as they stand, and as those of the export's match.
