@@ -67,7 +67,7 @@ def match_for(operation: str, body: Any) -> Any:
         return create(game, ME, OPEN)
     if operation == "resign_match":
         return create(game, ME, {"kind": "bot", "level": "easy"})
-    if operation == "play_move":
+    if operation in ("play_move", "play_turn", "preview_moves"):
         return PLAYING[next((it for it in GAMES if f"'{it}." in str(body)), game)]
     return DICE.choice([*OVER, PLAYING[game]])
 
@@ -89,6 +89,8 @@ def make_real(case: Case[Any], operation: str) -> None:
         path["id"] = OTHER
     elif operation in ("get_seek", "cancel_seek") and is_id(path["id"]):
         path["id"] = SEEK
+    elif operation == "prove_inclusion" and is_id(case.query.get("match")):
+        case.query["match"] = DICE.choice(OVER)["id"]
     elif is_id(path.get("id")):
         path["id"] = match_for(operation, case.body)["id"]
 
@@ -106,10 +108,12 @@ def make_acceptable(case: Case[Any], operation: str, body: dict[str, Any]) -> No
         case.body = body | {"game": DICE.choice(GAMES), "rules_version": 1}
     elif operation == "fork_match":
         case.body = body | {"at": DICE.randrange(2, 14)}
-    elif operation == "play_move":
+    elif operation in ("play_move", "play_turn", "preview_moves"):
         match = SERVER.call("get_match", TOKEN, id=case.path_parameters["id"])
         if match["legal_moves"]:
-            case.body = {"seat": match["seat"], "move": DICE.choice(match["legal_moves"])}
+            move = DICE.choice(match["legal_moves"])
+            moves = {"move": move} if operation == "play_move" else {"moves": [move]}
+            case.body = {"seat": match["seat"]} | moves
     elif operation == "verify_export":
         export = SERVER.call("export_match", TOKEN, id=DICE.choice(OVER)["id"])
         field = DICE.choice(sorted(body))

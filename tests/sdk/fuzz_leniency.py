@@ -57,6 +57,9 @@ def is_intended(failure: Failure, case: Case[Any], response: Response) -> bool:
         # A broken export is not refused but found invalid.
         if case.operation.path == "/v1/verifications":
             return response.json()["valid"] is False or has_null(case.body)
+        # An index past the end lists nothing, even one too large for a client's integers.
+        if case.operation.path == "/v1/ledger/leaves" and str(case.query.get("from")).isdigit():
+            return bool(response.json()["items"] == [])
         # A null field and an empty parameter are absent ones.
         return has_null(case.body) or "" in case.query.values()
     return False

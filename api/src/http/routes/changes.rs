@@ -4,7 +4,7 @@ use std::io::Write;
 use std::time::Duration;
 
 use actix_web::web::Bytes;
-use actix_web::{HttpRequest, HttpResponse, get};
+use actix_web::{HttpRequest, get};
 use futures_util::stream;
 use kharman_domain::app::{ChangeCursor, ChangeFeed, ChangePage};
 use kharman_domain::json::Invalid;
@@ -18,7 +18,7 @@ use super::stream::{HEARTBEAT, PULSE, event_stream, last_event_id};
 use crate::http::State;
 use crate::http::extract::{Bearer, Params};
 use crate::http::problem::Problem;
-use crate::http::reply::{Reply, done, write_json};
+use crate::http::reply::{Reply, found, write_json};
 use crate::http::streams::StreamPlace;
 
 /// The most matches that a stream takes at a time.
@@ -87,7 +87,7 @@ pub(super) async fn list_changes(
         state.confirm().await?;
     }
     let items = page.items.into_iter().map(|(snapshot, _)| snapshot).collect();
-    Ok(done(HttpResponse::Ok(), &ChangeList { items, cursor: page.cursor.to_string() }))
+    Ok(found(&request, &ChangeList { items, cursor: page.cursor.to_string() }))
 }
 
 /// Follow all your matches
