@@ -18,6 +18,7 @@ DEPENDENT = [
     "a name (cannot hold|needs a character|has 1 to)",
     "hex digits, or `me`",
     "no cursor of a player's changes",
+    "restored or moved since this cursor",
     "this player is (suspended|erased)",
     "no such (game|player)",
     "the latest rules of",
