@@ -66,7 +66,7 @@ pub struct Ratings {
 /// The follower that keeps the ratings.
 pub(super) enum Source {
     Own(Arc<Follower<Rater>>),
-    /// That of the statistics, on a node with no [`RatingStore`](super::RatingStore).
+    /// That of the statistics, on a node with no [`RatingStore`].
     Statistics(Arc<Follower<Counter>>),
 }
 
