@@ -12,9 +12,9 @@ from conftest import BOT, KHARMAN, ROOT
 
 
 @pytest.fixture(scope="module")
-def table(server, exports, tmp_path_factory):
-    matches = [server.create("orchard", [BOT, BOT]) for _ in range(12)]
-    lines = [*map(server.export, matches), *exports.values()]
+def table(own_server, exports, tmp_path_factory):
+    matches = [own_server.create("orchard", [BOT, BOT]) for _ in range(12)]
+    lines = [*map(own_server.export, matches), *exports.values()]
     file = tmp_path_factory.mktemp("decisions") / "decisions.ndjson"
     with file.open("wb") as rows:
         bulk = "\n".join(map(json.dumps, lines)).encode()
