@@ -3,9 +3,11 @@
 With `KHARMAN_BLESS=1` the answers are recorded anew; then rebuild, and print the document again.
 """
 
+import copy
 import json
 import os
 import re
+from operator import itemgetter
 from typing import Any
 
 import pytest
@@ -101,7 +103,11 @@ def tell(server: Server, examples: Examples) -> Examples:
 
 
 def steady(examples: Examples) -> str:
-    """The examples without what differs from run to run: ids, hashes and times."""
+    """The examples without what differs from run to run: ids, hashes, times and lots."""
+    examples = copy.deepcopy(examples)
+    # The seats of an arranged match are drawn by lot.
+    for match in examples["list_changes"]["200"]["items"]:
+        match["seats"] = sorted((it | {"seat": 0} for it in match["seats"]), key=itemgetter("kind"))
     text = json.dumps(examples, indent=1, sort_keys=True)
     text = re.sub(r'"[0-9a-f]{32,}"', lambda digits: f"hex{len(digits[0]) - 2}", text)
     text = re.sub(r'"cursor": "\w+_[\w-]+"', "cursor", text)
