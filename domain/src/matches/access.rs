@@ -97,7 +97,7 @@ impl Match {
     }
 
     /// The viewpoint from which to answer a caller's command that acted for `seat`.
-    pub(crate) fn viewpoint_after_command(&self, caller: Caller, seat: Option<Seat>) -> Viewpoint {
+    pub fn viewpoint_after_command(&self, caller: Caller, seat: Option<Seat>) -> Viewpoint {
         let granted = self.viewpoint(caller, Sight { seat, reveal: false }, self.to_move());
         granted.unwrap_or(Viewpoint { seat: None, reveal: false })
     }

@@ -35,11 +35,7 @@ pub enum Command {
 
 impl Match {
     /// The events that a command leads to directly, or why it is refused.
-    pub(crate) fn decide(
-        &self,
-        caller: Caller,
-        command: Command,
-    ) -> Result<Vec<EventData>, Rejection> {
+    pub fn decide(&self, caller: Caller, command: Command) -> Result<Vec<EventData>, Rejection> {
         self.admit(caller)?;
         let player = |seat| self.player_for(caller, seat);
         let event = match command {
