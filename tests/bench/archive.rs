@@ -1,150 +1,121 @@
-//! Databases full of legal matches, written through the store but a whole match at a time.
+//! Fills a server's database with legal matches, through its API.
 
-use anyhow::{Result, bail, ensure};
-use futures_util::{StreamExt, TryStreamExt, stream};
-use hmac::{Hmac, KeyInit, Mac};
-use kharman_domain::app::WallClock;
-use kharman_domain::app::store::{Append, Appended, Base, EventStore, PlayerStore};
-use kharman_domain::game::{DealSeed, Dice, Seat};
-use kharman_domain::matches::{Blueprint, Change, EventData, MatchId, SeatRequest};
-use kharman_domain::player::{Name, PlayerId, TokenHash};
-use kharman_domain::proof::Secret;
-use kharman_domain::registry::Ruleset;
-use kharman_infra::{Meters, Opening, SqlStore, SystemClock};
-use sha2::{Digest, Sha256};
+use std::net::SocketAddr;
 
-use crate::database::{Database, Engine};
-use crate::script::playout;
+use anyhow::Result;
+use clap::ValueEnum;
+use kharman_domain::game::MAX_SEATS;
+use kharman_domain::registry::{GameId, Ruleset};
+
+use crate::client::{Connection, Member, Party, Sitting, spread};
+use crate::script::{self, Length, Script};
+use crate::server::Server;
 
 /// Players grow with the matches, so that each has as many in a database of any size.
 const MATCHES_PER_CREATOR: usize = 50;
+/// How many connections fill at once, and how many different deals they play.
+const LANES: usize = 64;
+/// One match in this many of a history is rated.
+const RATED: usize = 10;
 
-pub(crate) struct Archive {
-    pub(crate) database: Database,
-    dice: Dice,
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Filling {
+    /// As forks of a few matches, taken just before the last move, which is the fastest way
+    Forks,
+    /// Played turn by turn, each with a retry key
+    Turns,
 }
 
-/// How far each match is played.
-#[derive(Clone, Copy)]
-pub(crate) enum Length {
-    Whole,
-    Moves(usize),
-}
-
-#[derive(Clone)]
 pub(crate) struct Stored {
-    pub(crate) id: MatchId,
+    pub(crate) id: String,
     pub(crate) events: usize,
+    pub(crate) moves: usize,
     pub(crate) creator: Member,
 }
 
-#[derive(Clone)]
-pub(crate) struct Member {
-    pub(crate) id: PlayerId,
-    pub(crate) token: String,
+/// New players of one server, who play public matches with each other.
+pub(crate) struct Club {
+    lanes: (SocketAddr, usize),
+    members: Vec<Member>,
+    filling: Filling,
 }
 
-impl Archive {
-    pub(crate) async fn new(engine: Engine) -> Result<Self> {
-        Ok(Self { database: Database::empty(engine).await?, dice: Dice::new(0) })
+impl Club {
+    /// A club of the size that suits so many matches.
+    pub(crate) async fn of(server: &Server, matches: usize, filling: Filling) -> Result<Self> {
+        let (lanes, size) = ((server.address, LANES), matches / MATCHES_PER_CREATOR);
+        let register = async |connection: &mut Connection, _| Member::register(connection).await;
+        let members = spread(lanes, size.max(MAX_SEATS.into()), register).await?;
+        Ok(Self { lanes, members, filling })
     }
 
-    pub(crate) fn url(&self) -> String {
-        self.database.url()
-    }
-
-    /// Adds public, rated matches between new players.
-    pub(crate) async fn add(
-        &mut self,
+    /// Seeded matches that are left in play after so many moves.
+    pub(crate) async fn begin(
+        &self,
         count: usize,
         rules: &Ruleset,
-        length: Length,
+        moves: usize,
     ) -> Result<Vec<Stored>> {
-        let store = &SqlStore::open(&self.url(), Opening::OrCreate, Meters::default()).await?;
-        let seats = usize::from(rules.players());
-        let mut members = Vec::new();
-        for number in 0..seats.max(count / MATCHES_PER_CREATOR) {
-            let (id, token) = (PlayerId::from(self.bytes()), hex::encode(self.bytes::<32>()));
-            let name = Name::new(&format!("Player {number}"))?;
-            store.add_player(id, &name, TokenHash::of(&token)).await?;
-            members.push(Member { id, token });
-        }
-        let appends = (0..count).map(|number| {
-            let member = |seat| &members[(number + seat) % members.len()];
-            let guests = (1..seats).map(|seat| member(seat).id);
-            anyhow::Ok((self.play(rules, length, member(0).id, guests)?, member(0).clone()))
-        });
-        let write = async |played: Result<(Append, Member)>| {
-            let (append, creator) = played?;
-            let stored = Stored { id: append.id, events: append.records.len(), creator };
-            ensure!(store.append(append).await? == Appended::Stored, "a match was not stored");
-            Ok(stored)
+        let scripts = Script::several(count.min(LANES), rules, Length::Moves(moves))?;
+        self.play(count, rules, &scripts).await
+    }
+
+    /// Seeded matches that are played to their end.
+    pub(crate) async fn finish(&self, count: usize, rules: &Ruleset) -> Result<Vec<Stored>> {
+        let scripts = Script::several(count.min(LANES), rules, Length::Whole)?;
+        let played = if self.filling == Filling::Forks { scripts.len() } else { count };
+        let mut stored = self.play(played, rules, &scripts).await?;
+        let fork = async |connection: &mut Connection, number: usize| {
+            let (party, deal) = (self.party(played + number, rules), number % scripts.len());
+            let (creator, script) = (party.0[0].clone(), &scripts[deal]);
+            let mut sitting = Sitting::fork(connection, party, script, &stored[deal].id).await?;
+            connection.key_next_request();
+            sitting.play_next(connection).await?;
+            Ok(Stored::of(sitting.id, script, creator))
         };
-        let stored = stream::iter(appends).map(write).buffered(128).try_collect().await;
-        store.close().await;
-        stored
+        let forks = spread(self.lanes, count - played, fork).await?;
+        stored.extend(forks);
+        Ok(stored)
     }
 
-    fn play(
-        &mut self,
-        rules: &Ruleset,
-        length: Length,
-        creator: PlayerId,
-        guests: impl Iterator<Item = PlayerId>,
-    ) -> Result<Append> {
-        let (secret, moves) = self.deal(rules, length)?;
-        let now = SystemClock.now();
-        let id = MatchId::new(now, u128::from_be_bytes(self.bytes()));
-        let creation = blueprint(rules).settle(id, creator, &secret)?;
-        let join = |(seat, player)| EventData::PlayerJoined { seat, player, entropy: None };
-        let joins = Seat::all(rules.players()).skip(1).zip(guests).map(join).collect();
-
-        let Change { mut state, mut records, mut events, .. } =
-            Change::create(creation, secret, now.into(), &[])?;
-        for decided in [joins, moves] {
-            let change = Change::new(&state, decided, now.into(), &[]);
-            records.extend(change.records);
-            events.extend(change.events);
-            state = change.state;
-        }
-        Ok(Append::new(Base::New(secret), records, &events, &state))
+    /// The ids of finished matches of Orchard for two. Seeded matches change no rating or
+    /// statistic, so some are rated instead, and end at once by a resignation.
+    pub(crate) async fn make_history(&self, count: usize) -> Result<Vec<String>> {
+        let (rules, rated) = (script::rules(GameId::Orchard, 2)?, count / RATED);
+        let terms = script::rated_terms(&rules);
+        let resign = async |connection: &mut Connection, number| {
+            let party = self.party(number, &rules);
+            let id = party.sit(connection, "/v1/matches", &terms).await?;
+            party.resign(connection, &id).await.map(|()| id)
+        };
+        let mut ids = spread(self.lanes, rated, resign).await?;
+        ids.extend(self.finish(count - rated, &rules).await?.into_iter().map(|it| it.id));
+        Ok(ids)
     }
 
-    /// A secret, and moves that are legal on its deal.
-    fn deal(&mut self, rules: &Ruleset, length: Length) -> Result<(Secret, Vec<EventData>)> {
-        for _ in 0..1000 {
-            let secret = self.bytes();
-            let seed = deal_seed(&secret, rules.players())?;
-            let mut moves = playout(rules, seed, &mut self.dice)?;
-            match length {
-                Length::Whole => {}
-                Length::Moves(count) if count < moves.len() => moves.truncate(count),
-                Length::Moves(_) => continue,
-            }
-            let played = |(seat, play)| EventData::MovePlayed { seat, play: Some(play) };
-            return Ok((secret.into(), moves.into_iter().map(played).collect()));
-        }
-        bail!("no match of {rules:?} is long enough")
+    /// The matches, in the order of their scripts.
+    async fn play(&self, count: usize, rules: &Ruleset, scripts: &[Script]) -> Result<Vec<Stored>> {
+        let play = async |connection: &mut Connection, number: usize| {
+            let (party, script) = (self.party(number, rules), &scripts[number % scripts.len()]);
+            let creator = party.0[0].clone();
+            let mut sitting = Sitting::start(connection, party, script, None).await?;
+            sitting.play_turns(connection).await?;
+            Ok((number, Stored::of(sitting.id, script, creator)))
+        };
+        let mut numbered = spread(self.lanes, count, play).await?;
+        numbered.sort_by_key(|(number, _)| *number);
+        Ok(numbered.into_iter().map(|(_, stored)| stored).collect())
     }
 
-    fn bytes<const N: usize>(&mut self) -> [u8; N] {
-        let hash = Sha256::digest(self.dice.roll().to_be_bytes());
-        std::array::from_fn(|index| hash[index])
+    fn party(&self, number: usize, rules: &Ruleset) -> Party {
+        let member = |seat: usize| self.members[(number + seat) % self.members.len()].clone();
+        Party((0..usize::from(rules.players())).map(member).collect())
     }
 }
 
-fn blueprint(rules: &Ruleset) -> Blueprint {
-    let guests = (1..rules.players()).map(|_| SeatRequest::Open {});
-    let seats = [SeatRequest::Me {}].into_iter().chain(guests).collect();
-    let mut blueprint = Blueprint::new(rules.game(), seats);
-    blueprint.options = rules.options().clone();
-    blueprint.rated = true;
-    blueprint
-}
-
-/// The published derivation, for seats that add no entropy. Seeded matches would not be counted.
-fn deal_seed(secret: &[u8; 32], seats: u8) -> Result<DealSeed> {
-    let entropy = serde_json::to_vec(&vec![""; seats.into()])?;
-    let mac = Hmac::<Sha256>::new_from_slice(secret)?.chain_update("deal").chain_update(entropy);
-    Ok(<[u8; 32]>::from(mac.finalize().into_bytes()).into())
+impl Stored {
+    fn of(id: String, script: &Script, creator: Member) -> Self {
+        let (moves, end) = (script.moves.len(), usize::from(script.length == Length::Whole));
+        Self { id, events: script.start + moves + end, moves, creator }
+    }
 }

@@ -4,6 +4,7 @@ use std::convert::Infallible;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -13,20 +14,20 @@ use tokio::process::Command;
 use crate::usage::Process;
 
 /// Under `target`, because the system's own may be in memory, where a sync costs nothing.
-pub(crate) const WORKSHOP: &str = env!("CARGO_TARGET_TMPDIR");
+const WORKSHOP: &str = env!("CARGO_TARGET_TMPDIR");
 
 const LOOK_EVERY: Duration = Duration::from_millis(20);
 
-pub(crate) fn binary() -> PathBuf {
-    std::env::var_os("KHARMAN_BIN").unwrap_or_else(|| env!("CARGO_BIN_EXE_kharman").into()).into()
+static CHOSEN_BINARY: OnceLock<PathBuf> = OnceLock::new();
+
+/// The server under test.
+pub(crate) fn binary() -> &'static Path {
+    CHOSEN_BINARY.get().map_or(Path::new(env!("CARGO_BIN_EXE_kharman")), PathBuf::as_path)
 }
 
-/// The optimised binary of the first release, which is built on first use.
-pub(crate) async fn first_release() -> Result<PathBuf> {
-    if let Some(path) = std::env::var_os("KHARMAN_FIRST_RELEASE_BIN") {
-        return Ok(path.into());
-    }
-    Ok(run(Command::new(in_tests("release")).arg("optimised")).await?.output.trim().into())
+/// Puts another build under test, for the whole run.
+pub(crate) fn choose_binary(path: &Path) {
+    CHOSEN_BINARY.get_or_init(|| path.to_owned());
 }
 
 pub(crate) fn kharman(verb: &str) -> Command {
@@ -70,6 +71,27 @@ pub(crate) async fn run(command: &mut Command) -> Result<Run> {
         [ended.stdout, ended.stderr].map(|it| String::from_utf8_lossy(&it).into());
     ensure!(ended.status.success(), "{name} ended with {}:\n{output}{errors}", ended.status);
     Ok(Run { output, seconds, cpu, peak_memory })
+}
+
+/// Runs an installer beside copies of the files that pin its packages, unless it has done so.
+pub(crate) async fn install(name: &str, pins: &[PathBuf], installer: &str) -> Result<PathBuf> {
+    let home = Path::new(WORKSHOP).join("peers").join(name);
+    let receipt = home.join("installed");
+    let mut wanted = pins.iter().map(fs::read).collect::<Result<Vec<_>, _>>()?.concat();
+    wanted.extend(installer.bytes());
+    if fs::read(&receipt).is_ok_and(|installed| installed == wanted) {
+        return Ok(home);
+    }
+    eprintln!("installing {name}");
+    fs::remove_dir_all(&home).ok();
+    fs::create_dir_all(&home)?;
+    for pin in pins {
+        fs::copy(pin, home.join(pin.file_name().context("a pin is not a file")?))?;
+    }
+    let outcome = run(Command::new("sh").args(["-c", installer]).current_dir(&home)).await;
+    outcome.with_context(|| format!("cannot install {name}"))?;
+    fs::write(receipt, wanted)?;
+    Ok(home)
 }
 
 /// The peak that `wait4` reports would count this process's memory too, from before the `exec`.

@@ -2,11 +2,11 @@
 
 use std::fmt;
 use std::fs::{self, File};
+use std::path::Path;
 
 use anyhow::Result;
 use clap::ValueEnum;
-use sqlx::{Connection, PgConnection, SqliteConnection};
-use tempfile::TempDir;
+use sqlx::{Connection, PgConnection};
 
 use crate::command::scratch;
 use crate::postgres::Cluster;
@@ -27,21 +27,28 @@ impl fmt::Display for Engine {
 }
 
 pub(crate) enum Database {
-    Sqlite(TempDir),
+    /// In a folder of its own.
+    Sqlite(Box<dyn AsRef<Path>>),
     Postgres(Box<Cluster>),
 }
 
 impl Database {
     pub(crate) async fn empty(engine: Engine) -> Result<Self> {
         Ok(match engine {
-            Engine::Sqlite => Self::Sqlite(scratch()?),
+            Engine::Sqlite => Self::Sqlite(Box::new(scratch()?)),
             Engine::Postgres => Self::Postgres(Cluster::start().await?.into()),
         })
     }
 
+    /// A SQLite database in a folder that stays.
+    pub(crate) fn kept_in(folder: &Path) -> Result<Self> {
+        fs::create_dir_all(folder)?;
+        Ok(Self::Sqlite(Box::new(fs::canonicalize(folder)?)))
+    }
+
     pub(crate) fn url(&self) -> String {
         match self {
-            Self::Sqlite(folder) => sqlite_in(folder.path()),
+            Self::Sqlite(folder) => sqlite_in((**folder).as_ref()),
             Self::Postgres(cluster) => cluster.url.clone(),
         }
     }
@@ -50,24 +57,11 @@ impl Database {
         if let Self::Postgres(cluster) = self { Some(cluster.postmaster) } else { None }
     }
 
-    /// Gives each event a retry key. PostgreSQL needs none: it orders keys by player, so those of
-    /// others cost a move nothing.
-    pub(crate) async fn add_retry_keys(&self) -> Result<()> {
-        let Self::Sqlite(_) = self else { return Ok(()) };
-        let fill = "INSERT INTO move_keys (digest, fingerprint, seq, seat)
-            SELECT randomblob(10), randomblob(6), seq, 0 FROM events";
-        let mut connection = SqliteConnection::connect(&self.url()).await?;
-        for statement in ["PRAGMA cache_size = -1000000", fill] {
-            sqlx::query(statement).execute(&mut connection).await?;
-        }
-        Ok(connection.close().await?)
-    }
-
     /// Does now what a long fill leaves for later, so that it disturbs no measurement.
     pub(crate) async fn rest(&self) -> Result<()> {
         match self {
             Self::Sqlite(folder) => {
-                for entry in fs::read_dir(folder)? {
+                for entry in fs::read_dir(&**folder)? {
                     File::open(entry?.path())?.sync_all()?;
                 }
             }
@@ -81,16 +75,11 @@ impl Database {
         Ok(())
     }
 
-    /// The size of a SQLite file, with all that is in it, over the moves that it holds.
-    pub(crate) async fn bytes_a_move(&self) -> Result<Option<f64>> {
-        let Self::Sqlite(_) = self else { return Ok(None) };
-        let query = "SELECT page_count * page_size,
-                (SELECT count(*) FROM events WHERE data ->> 'type' = 'move_played')
-            FROM pragma_page_count, pragma_page_size";
-        let mut connection = SqliteConnection::connect(&self.url()).await?;
-        let (bytes, moves): (i64, i64) = sqlx::query_as(query).fetch_one(&mut connection).await?;
-        connection.close().await?;
-        Ok(Some(float(bytes.try_into()?) / float(moves.try_into()?)))
+    /// The size of a SQLite database's files.
+    pub(crate) fn bytes(&self) -> Result<Option<f64>> {
+        let Self::Sqlite(folder) = self else { return Ok(None) };
+        let sizes = fs::read_dir(&**folder)?.map(|entry| Ok(entry?.metadata()?.len()));
+        Ok(Some(float(sizes.sum::<Result<u64>>()?.try_into()?)))
     }
 
     /// Waits until the database is gone.

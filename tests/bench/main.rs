@@ -4,15 +4,18 @@
 //! `/proc`. A missed target is reported; only a failed request or command fails the run.
 
 mod archive;
-mod bare;
 mod calibration;
 mod client;
 mod command;
 mod database;
+mod document;
+mod floor;
 mod options;
 mod parts;
 mod peers;
 mod postgres;
+mod random;
+mod relay;
 mod report;
 mod sample;
 mod script;
@@ -28,7 +31,7 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use options::Options;
 use report::Report;
 
-/// The server's allocator, so that the bare route has it too.
+/// The server's allocator, so that the floor has it too.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
@@ -39,8 +42,11 @@ fn main() -> Result<()> {
         return Ok(());
     }
     let options = Options::parse();
-    if let Some(url) = &options.serve_bare {
-        return bare::serve(url);
+    if let Some(folder) = &options.serve_floor {
+        return floor::serve(folder);
+    }
+    if let Some(path) = &options.server {
+        command::choose_binary(path);
     }
     let files = getrlimit(Resource::Nofile);
     setrlimit(Resource::Nofile, Rlimit { current: files.maximum, ..files }).ok();

@@ -1,17 +1,19 @@
 //! What to measure, and at which sizes.
 
 use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Parser, ValueEnum};
 
+use crate::archive::Filling;
+use crate::command::binary;
 use crate::database::Engine;
 use crate::parts::{Contender, Crowd, Part};
 
 /// Measures Kharman against its peers and its targets, on servers of its own.
 ///
-/// The environment reaches the server (try `KHARMAN_LOG=warn`). `KHARMAN_BIN` names another build
-/// of it, and `KHARMAN_FIRST_RELEASE_BIN` a build of the first release.
+/// The environment reaches the server (try `KHARMAN_LOG=warn`).
 #[derive(Parser)]
 #[command(bin_name = "cargo bench -p kharman --bench peers --")]
 pub(crate) struct Options {
@@ -24,22 +26,49 @@ pub(crate) struct Options {
     /// The most seconds that one part may take
     #[arg(long, default_value = "3600", value_name = "SECONDS", value_parser = seconds)]
     pub(crate) patience: Duration,
+    /// The `kharman` to measure; by default the one that was built with this benchmark
+    #[arg(long, env = "KHARMAN_BIN", value_name = "PATH", value_parser = program)]
+    pub(crate) server: Option<PathBuf>,
+    /// Another `kharman` to measure beside it, in `moves` and `nodes`
+    #[arg(long, value_name = "PATH", value_parser = program)]
+    against: Option<PathBuf>,
+    /// How finished matches get into a database
+    #[arg(long, default_value = "forks", value_name = "HOW")]
+    pub(crate) fill: Filling,
 
     /// Whom to measure, split by commas; by default all
     #[arg(long, value_delimiter = ',', value_name = "NAMES", help_heading = "moves")]
     only: Vec<Contender>,
-    /// Matches in flight, also in `scale` and `memory`
+    /// Matches in flight, also in `stored`, `nodes`, `scale` and `memory`
     #[arg(long, default_value = "64", value_name = "N", value_parser = count)]
     #[arg(help_heading = "moves")]
     pub(crate) in_flight: usize,
-    /// How long to play before measuring, also in `scale`
+    /// How long to play before measuring, also in `stored`, `nodes` and `scale`
     #[arg(long, default_value = "4", value_name = "SECONDS", value_parser = seconds)]
     #[arg(help_heading = "moves")]
     pub(crate) warm_up: Duration,
-    /// How long to measure, also in `scale`
+    /// How long to measure, also in `stored`, `nodes` and `scale`
     #[arg(long, default_value = "8", value_name = "SECONDS", value_parser = seconds)]
     #[arg(help_heading = "moves")]
     pub(crate) seconds: Duration,
+
+    /// Moves in the full database
+    #[arg(long, default_value = "5000000", value_name = "N", value_parser = count)]
+    #[arg(help_heading = "stored")]
+    pub(crate) stored_moves: usize,
+    /// Keep the full SQLite database in this folder, and start from what is there
+    #[arg(long, value_name = "DIR", help_heading = "stored")]
+    pub(crate) keep: Option<PathBuf>,
+
+    /// How many nodes share the database, split by commas
+    #[arg(long, default_value = "1,2,4", value_delimiter = ',', value_name = "COUNTS")]
+    #[arg(value_parser = count, help_heading = "nodes")]
+    pub(crate) nodes: Vec<usize>,
+
+    /// How many times larger the large input is; the server's limits allow no more than 100
+    #[arg(long, default_value_t = 100, value_name = "N", help_heading = "wide")]
+    #[arg(value_parser = clap::value_parser!(u8).range(2..=100))]
+    pub(crate) growth: u8,
 
     /// About how long one run of playouts takes
     #[arg(long, default_value = "1", value_name = "SECONDS", value_parser = seconds)]
@@ -70,7 +99,7 @@ pub(crate) struct Options {
     /// Rounds of export, audit and rebuild, which take minutes
     #[arg(long, default_value_t = 1, value_name = "N", help_heading = "scale")]
     pub(crate) passes: usize,
-    /// Which databases to fill, split by commas; by default both
+    /// Which databases to fill, split by commas, also in `stored`; by default both
     #[arg(long, value_delimiter = ',', value_name = "NAMES", help_heading = "scale")]
     databases: Vec<Engine>,
 
@@ -112,15 +141,34 @@ pub(crate) struct Options {
     #[arg(help_heading = "review")]
     pub(crate) reviewed: usize,
 
-    /// Be the bare route's server, on this database
+    /// Be the floor's server, with its database in this folder
     #[arg(long, hide = true)]
-    pub(crate) serve_bare: Option<String>,
+    pub(crate) serve_floor: Option<PathBuf>,
     /// Cargo passes this to every benchmark
     #[arg(long = "bench", hide = true)]
     _bench: bool,
 }
 
+/// One of the two `kharman` programs that a run can compare.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Build<'a> {
+    pub(crate) path: &'a Path,
+    pub(crate) is_other: bool,
+}
+
+impl Build<'_> {
+    /// What a measure is called when it is taken of this build.
+    pub(crate) fn name(self, measure: &str) -> String {
+        format!("{}{measure}", if self.is_other { "the other build, " } else { "" })
+    }
+}
+
 impl Options {
+    pub(crate) fn builds(&self) -> impl Iterator<Item = Build<'_>> {
+        let other = self.against.as_deref().map(|path| Build { path, is_other: true });
+        [Build { path: binary(), is_other: false }].into_iter().chain(other)
+    }
+
     pub(crate) fn parts(&self) -> Vec<Part> {
         chosen_or_all(&self.parts)
     }
@@ -141,6 +189,10 @@ impl Options {
 fn chosen_or_all<T: ValueEnum + PartialEq>(chosen: &[T]) -> Vec<T> {
     let all = T::value_variants().iter();
     all.filter(|it| chosen.is_empty() || chosen.contains(it)).cloned().collect()
+}
+
+fn program(text: &str) -> std::io::Result<PathBuf> {
+    std::fs::canonicalize(text)
 }
 
 fn count(text: &str) -> Result<usize, &'static str> {

@@ -89,19 +89,9 @@ impl Report {
 
     /// Prints the rows that are new, as a Markdown table.
     pub(crate) fn print_part(&mut self, title: &str) {
-        let head = ["Measure", "Median", "Range", "Target", "Verdict"].map(str::to_owned);
-        let mut lines = vec![head];
-        lines.extend(self.rows[self.printed..].iter().map(Row::cells));
+        let rows: Vec<_> = self.rows[self.printed..].iter().map(Row::cells).collect();
         self.printed = self.rows.len();
-        let widths: [usize; 5] = std::array::from_fn(|column| {
-            lines.iter().map(|cells| cells[column].chars().count()).max().unwrap_or_default()
-        });
-        lines.insert(1, widths.map(|width| "-".repeat(width)));
-        println!("\n## {title}\n");
-        for cells in lines {
-            let padded = cells.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}"));
-            println!("| {} |", padded.collect::<Vec<_>>().join(" | "));
-        }
+        print_table(title, ["Measure", "Median", "Range", "Target", "Verdict"], rows);
     }
 
     pub(crate) fn print_verdict(&self) {
@@ -113,8 +103,22 @@ impl Report {
     }
 }
 
+pub(crate) fn print_table<const N: usize>(title: &str, head: [&str; N], rows: Vec<[String; N]>) {
+    let mut lines = vec![head.map(str::to_owned)];
+    lines.extend(rows);
+    let widths: [usize; N] = std::array::from_fn(|column| {
+        lines.iter().map(|cells| cells[column].chars().count()).max().unwrap_or_default()
+    });
+    lines.insert(1, widths.map(|width| "-".repeat(width)));
+    println!("\n## {title}\n");
+    for cells in lines {
+        let padded = cells.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}"));
+        println!("| {} |", padded.collect::<Vec<_>>().join(" | "));
+    }
+}
+
 /// A value to three digits or so.
-fn figure(value: f64) -> String {
+pub(crate) fn figure(value: f64) -> String {
     let decimals = [100.0, 10.0, 1.0].iter().filter(|&&bound| value < bound).count();
     format!("{value:.decimals$}")
 }

@@ -13,14 +13,11 @@ use tokio::io::{AsyncBufReadExt, BufReader, Lines};
 use tokio::process::{Child, ChildStdout, Command};
 
 use crate::client::Connection;
-use crate::command::{binary, first_release, scratch};
+use crate::command::{binary, scratch};
 use crate::usage::Process;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Build {
-    This,
-    FirstRelease,
-}
+/// The highest rate limit. No load reaches it, but every request is counted against it.
+pub(crate) const COUNTING: [&str; 2] = ["--rate-limit", "1000000"];
 
 /// Killed when it is dropped.
 pub(crate) struct Server {
@@ -34,16 +31,12 @@ pub(crate) struct Server {
 impl Server {
     /// Kharman as it comes, a log line for each request included, but without rate limits.
     pub(crate) async fn kharman(database: &str) -> Result<Self> {
-        Self::built(Build::This, database).await
+        Self::serve(binary(), database, &["--rate-limit", "0"]).await
     }
 
-    pub(crate) async fn built(build: Build, database: &str) -> Result<Self> {
-        let binary = match build {
-            Build::This => binary(),
-            Build::FirstRelease => first_release().await?,
-        };
-        let flags = ["--listen", "127.0.0.1:0", "--rate-limit", "0", "--database-url", database];
-        Self::start(Command::new(binary).arg("serve").args(flags)).await
+    pub(crate) async fn serve(binary: &Path, database: &str, flags: &[&str]) -> Result<Self> {
+        let serve = ["serve", "--listen", "127.0.0.1:0", "--database-url", database];
+        Self::start(Command::new(binary).args(serve).args(flags)).await
     }
 
     /// Kharman with its default limits, and if asked with only so many file descriptors.
@@ -54,8 +47,8 @@ impl Server {
         Self::start(command.args(["--listen", "127.0.0.1:0", "--database-url", database])).await
     }
 
-    pub(crate) async fn bare(database: &str) -> Result<Self> {
-        Self::start(Command::new(std::env::current_exe()?).args(["--serve-bare", database])).await
+    pub(crate) async fn floor(folder: &Path) -> Result<Self> {
+        Self::start(Command::new(std::env::current_exe()?).arg("--serve-floor").arg(folder)).await
     }
 
     /// Starts a program that prints a line ending in `serving on http://ADDRESS`.
@@ -79,7 +72,7 @@ impl Server {
         bail!("{name} ended before it served:\n{}", fs::read_to_string(log)?)
     }
 
-    /// Waits until the server has counted the matches that were written behind its back.
+    /// Waits until the server has no background work left.
     pub(crate) async fn settle(&self) -> Result<()> {
         Connection::open(self.address).await?.get("/readyz", None).await?;
         loop {

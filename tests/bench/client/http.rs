@@ -1,7 +1,6 @@
 //! Just enough HTTP/1.1, on one connection that is kept alive.
 
 use std::fmt::Display;
-use std::hash::{BuildHasher, RandomState};
 use std::io::Write;
 use std::net::{Ipv4Addr, SocketAddr};
 
@@ -10,11 +9,20 @@ use httparse::Status::Complete;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpSocket, TcpStream};
 
+use crate::random;
+
 /// Connects from one of loopback's many addresses.
 pub(crate) async fn dial(from: Ipv4Addr, to: SocketAddr) -> Result<TcpStream> {
     let socket = TcpSocket::new_v4()?;
     socket.bind((from, 0).into())?;
     socket.connect(to).await.context("cannot connect")
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Head {
+    pub(crate) status: u16,
+    /// None if the body comes in chunks.
+    pub(crate) length: Option<usize>,
 }
 
 pub(crate) struct Connection {
@@ -23,10 +31,10 @@ pub(crate) struct Connection {
     received: Vec<u8>,
     /// How much of `received` has been used.
     used: usize,
-    retry_key: Option<u128>,
+    is_next_keyed: bool,
 }
 
-/// Every answer but a 200 or a 201 is an error.
+/// Every answer but a success is an error.
 impl Connection {
     pub(crate) async fn open(address: SocketAddr) -> Result<Self> {
         Self::over(TcpStream::connect(address).await.context("cannot connect")?)
@@ -34,18 +42,23 @@ impl Connection {
 
     pub(crate) fn over(socket: TcpStream) -> Result<Self> {
         socket.set_nodelay(true)?;
-        Ok(Self { socket, request: Vec::new(), received: Vec::new(), used: 0, retry_key: None })
+        Ok(Self {
+            socket,
+            request: Vec::new(),
+            received: Vec::new(),
+            used: 0,
+            is_next_keyed: false,
+        })
     }
 
     /// Gives the next request a random UUID as its `Idempotency-Key`.
     pub(crate) fn key_next_request(&mut self) {
-        let [high, low] = [0, 1].map(|half| u128::from(RandomState::new().hash_one(half)));
-        self.retry_key = Some(high << 64 | low);
+        self.is_next_keyed = true;
     }
 
     pub(crate) async fn get(&mut self, path: impl Display, token: Option<&str>) -> Result<&str> {
-        let length = self.ask("GET", path, token, "").await?;
-        self.take(length.context("the answer has no length")?).await
+        let head = self.ask("GET", path, token, "").await?;
+        self.body(head).await
     }
 
     pub(crate) async fn post(
@@ -54,13 +67,20 @@ impl Connection {
         token: Option<&str>,
         json: &str,
     ) -> Result<&str> {
-        let length = self.ask("POST", path, token, json).await?;
-        self.take(length.context("the answer has no length")?).await
+        let head = self.ask("POST", path, token, json).await?;
+        self.body(head).await
+    }
+
+    /// The answer to a request that was only [sent](Self::send).
+    pub(crate) async fn answer(&mut self) -> Result<&str> {
+        let head = self.success().await?;
+        self.body(head).await
     }
 
     /// Asks for an answer that comes in chunks.
     pub(crate) async fn follow(&mut self, path: impl Display, token: Option<&str>) -> Result<()> {
-        ensure!(self.ask("GET", path, token, "").await?.is_none(), "the answer is not streamed");
+        let head = self.ask("GET", path, token, "").await?;
+        ensure!(head.length.is_none(), "the answer is not streamed");
         Ok(())
     }
 
@@ -88,41 +108,60 @@ impl Connection {
         Ok(lines)
     }
 
-    /// Sends a request, reads the answer's head, and returns the length of its body.
-    async fn ask(
+    /// Sends a request, and reads the answer's head.
+    pub(crate) async fn ask(
         &mut self,
         method: &str,
         path: impl Display,
         token: Option<&str>,
         json: &str,
-    ) -> Result<Option<usize>> {
+    ) -> Result<Head> {
+        self.send(method, &path, token, json).await?;
+        self.success().await.with_context(|| format!("{method} {path} {json:.300}"))
+    }
+
+    pub(crate) async fn send(
+        &mut self,
+        method: &str,
+        path: impl Display,
+        token: Option<&str>,
+        json: &str,
+    ) -> Result<()> {
         let request = &mut self.request;
         request.clear();
         write!(request, "{method} {path} HTTP/1.1\r\nhost: localhost\r\n")?;
         if let Some(token) = token {
             write!(request, "authorization: Bearer {token}\r\n")?;
         }
-        if let Some(key) = self.retry_key.take() {
-            let hex = format!("{key:032x}");
-            let groups = [&hex[..8], &hex[8..12], &hex[12..16], &hex[16..20], &hex[20..]];
-            write!(request, "idempotency-key: {}\r\n", groups.join("-"))?;
+        if std::mem::take(&mut self.is_next_keyed) {
+            let mut uuid = [0; 36];
+            hex::encode_to_slice(random::bytes::<18>(), &mut uuid)?;
+            for place in [8, 13, 18, 23] {
+                uuid[place] = b'-';
+            }
+            write!(request, "idempotency-key: {}\r\n", str::from_utf8(&uuid)?)?;
         }
         if let length @ 1.. = json.len() {
             write!(request, "content-type: application/json\r\ncontent-length: {length}\r\n")?;
         }
         write!(request, "\r\n{json}")?;
-        self.socket.write_all(request).await?;
-
-        match self.head().await.with_context(|| format!("{method} {path} got no answer"))? {
-            (200 | 201, length) => Ok(length),
-            (status, length) => {
-                let problem = self.take(length.unwrap_or_default()).await?;
-                bail!("{method} {path} {json} was answered {status} {problem}")
-            }
-        }
+        Ok(self.socket.write_all(request).await?)
     }
 
-    async fn head(&mut self) -> Result<(u16, Option<usize>)> {
+    pub(crate) async fn body(&mut self, head: Head) -> Result<&str> {
+        self.take(head.length.context("the answer has no length")?).await
+    }
+
+    async fn success(&mut self) -> Result<Head> {
+        let head = self.head().await.context("there was no answer")?;
+        if !(200..300).contains(&head.status) {
+            let problem = self.take(head.length.unwrap_or_default()).await?;
+            bail!("the answer was {} {problem}", head.status);
+        }
+        Ok(head)
+    }
+
+    async fn head(&mut self) -> Result<Head> {
         loop {
             let mut headers = [httparse::EMPTY_HEADER; 24];
             let mut head = httparse::Response::new(&mut headers);
@@ -131,7 +170,8 @@ impl Connection {
                 let mut headers = head.headers.iter();
                 let length = headers.find(|it| it.name.eq_ignore_ascii_case("content-length"));
                 let length = length.and_then(|it| str::from_utf8(it.value).ok()?.parse().ok());
-                return Ok((head.code.unwrap_or_default(), length));
+                let status = head.code.unwrap_or_default();
+                return Ok(Head { status, length: length.or((status == 204).then_some(0)) });
             }
             self.receive().await?;
         }

@@ -1,9 +1,11 @@
 //! The load client. It shares the machine with the server, so it does as little as it can.
 
+mod feed;
+mod fields;
 mod http;
 mod race;
 mod sitting;
-mod tables;
+mod table;
 
 use std::net::SocketAddr;
 
@@ -11,10 +13,12 @@ use anyhow::Result;
 use futures_util::TryStreamExt;
 use futures_util::stream::FuturesUnordered;
 
+pub(crate) use feed::{Following, STREAM};
+pub(crate) use fields::text_field;
 pub(crate) use http::{Connection, dial};
 pub(crate) use race::{Heat, Pace, race};
-pub(crate) use sitting::{Pair, Sitting, text_field};
-pub(crate) use tables::{BareTable, Delivery, KharmanTable};
+pub(crate) use sitting::{Member, Party, Sitting};
+pub(crate) use table::{Play, Seating, Way};
 
 /// Does `count` numbered jobs over `lanes` connections, and returns their results in any order.
 pub(crate) async fn spread<T>(

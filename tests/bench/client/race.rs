@@ -6,53 +6,58 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use futures_util::TryStreamExt;
 use futures_util::stream::FuturesUnordered;
-use kharman_domain::registry::GameId;
 use tokio::time::{sleep_until, timeout_at};
 
+use super::table::{Table, Way};
 use crate::options::Options;
 use crate::sample::{Sample, float};
-use crate::script::Script;
+use crate::script::{self, Length, Script};
+use crate::server::Server;
 use crate::usage::Process;
 
-/// How long the matches under way at the end may take to finish.
+/// How long the moves under way at the end may take.
 const OVERTIME: Duration = Duration::from_mins(2);
+/// How many different deals are played.
+const DEALS: usize = 256;
 
-/// A place where matches are played one after another.
-pub(crate) trait Table {
-    async fn play(&mut self, script: &Script, laps: &mut Laps) -> Result<()>;
-}
-
-/// The milliseconds taken by each move that ended within the measured time.
-pub(crate) struct Laps {
+/// The moves of one table.
+pub(super) struct Laps {
     window: Range<Instant>,
+    /// The time taken by each that ended within the window.
     millis: Vec<f64>,
+    /// How many there were, also outside it.
+    moves: usize,
 }
 
 impl Laps {
-    pub(super) fn note(&mut self, start: Instant) {
+    pub(super) fn note(&mut self, start: Instant, moves: usize) {
         let now = Instant::now();
+        self.moves += moves;
         if self.window.contains(&now) {
-            self.millis.push(1e3 * (now - start).as_secs_f64());
+            self.millis.extend(std::iter::repeat_n(1e3 * (now - start).as_secs_f64(), moves));
         }
+    }
+
+    pub(super) fn is_time_up(&self) -> bool {
+        Instant::now() >= self.window.end
     }
 }
 
 /// The processes that work in one race.
-#[derive(Clone, Copy)]
 pub(crate) struct Heat {
-    pub(crate) server: Process,
+    pub(crate) servers: Vec<Process>,
     pub(crate) postmaster: Option<Process>,
     pub(crate) client: Process,
 }
 
 impl Heat {
-    /// The CPU seconds so far of the server with its database, and of the client.
-    pub(crate) fn cpu(self) -> Result<[f64; 2]> {
+    /// The CPU seconds so far of the servers with their database, and of the client.
+    pub(crate) fn cpu(&self) -> Result<[f64; 2]> {
         let database = self.postmaster.map(Process::family_cpu).transpose()?;
-        Ok([self.server.cpu()? + database.unwrap_or_default(), self.client.cpu()?])
+        Ok([self.sum(Process::cpu)? + database.unwrap_or_default(), self.client.cpu()?])
     }
 
-    pub(crate) fn pace(self, millis: &Sample, time: Duration, cpu: [[f64; 2]; 2]) -> Result<Pace> {
+    pub(crate) fn pace(&self, millis: &Sample, time: Duration, cpu: [[f64; 2]; 2]) -> Result<Pace> {
         ensure!(millis.len() > 0, "no move was made in the measured time; raise --seconds");
         let ([before, after], moves) = (cpu, float(millis.len()));
         let [server_micros, client_micros] =
@@ -63,12 +68,18 @@ impl Heat {
             p99: millis.percentile(99),
             server_micros,
             client_micros,
-            peak_memory: self.server.peak_memory()?,
+            peak_memory: self.sum(Process::peak_memory)?,
+            ..Pace::default()
         })
+    }
+
+    fn sum(&self, used: fn(Process) -> Result<f64>) -> Result<f64> {
+        self.servers.iter().copied().map(used).sum()
     }
 }
 
 /// How one race went.
+#[derive(Default)]
 pub(crate) struct Pace {
     pub(crate) moves_per_second: f64,
     pub(crate) p50: f64,
@@ -77,39 +88,53 @@ pub(crate) struct Pace {
     pub(crate) server_micros: f64,
     pub(crate) client_micros: f64,
     pub(crate) peak_memory: f64,
+    /// All moves, those of the warm-up too. A peer's client does not count them.
+    pub(crate) moves: Option<f64>,
+    /// How many states the players' feeds brought for each move.
+    pub(crate) states_a_move: Option<f64>,
+    pub(crate) bytes_a_move: Option<f64>,
 }
 
-/// Plays whole matches of Orchard at tables that `lay` makes.
-pub(crate) async fn race<T: Table>(
+/// Plays matches on `nodes`, which take the tables in turn.
+pub(crate) async fn race(
     options: &Options,
-    heat: Heat,
-    lay: impl AsyncFn() -> Result<T>,
+    nodes: &[Server],
+    postmaster: Option<Process>,
+    way: Way,
 ) -> Result<Pace> {
-    let scripts = Script::many(&[GameId::Orchard])?;
+    let servers = nodes.iter().map(|node| node.process).collect();
+    let heat = Heat { servers, postmaster, client: Process::this() };
+    let rules = script::rules(way.game, way.seats)?;
+    let scripts = Script::several(DEALS, &rules, Length::Whole)?;
     let mut tables = Vec::new();
-    for _ in 0..options.in_flight {
-        tables.push(lay().await?);
+    for number in 0..options.in_flight {
+        let addresses = nodes.iter().map(|node| node.address).cycle().skip(number);
+        tables.push(Table::lay(addresses, &rules, way).await?);
     }
     let start = Instant::now() + options.warm_up;
     let end = start + options.seconds;
 
-    let play = async |(number, mut table): (usize, T)| {
-        let mut laps = Laps { window: start..end, millis: Vec::new() };
+    let play = async |(number, mut table): (usize, Table)| {
+        let mut laps = Laps { window: start..end, millis: Vec::new(), moves: 0 };
         let own = scripts.iter().cycle().skip(number).step_by(options.in_flight);
         for script in own.take_while(|_| Instant::now() < end) {
             table.play(script, &mut laps).await?;
         }
-        anyhow::Ok(laps.millis)
+        anyhow::Ok((laps, table.states_fed()))
     };
     let playing: FuturesUnordered<_> = tables.into_iter().enumerate().map(play).collect();
     let playing = async {
-        let played = timeout_at((end + OVERTIME).into(), playing.try_concat()).await;
+        let played = timeout_at((end + OVERTIME).into(), playing.try_collect::<Vec<_>>()).await;
         played.context("a match is stuck")?
     };
     let cpu_at = async |time: Instant| {
         sleep_until(time.into()).await;
         heat.cpu()
     };
-    let (millis, before, after) = tokio::try_join!(playing, cpu_at(start), cpu_at(end))?;
-    heat.pace(&millis.into_iter().collect(), options.seconds, [before, after])
+    let (played, before, after) = tokio::try_join!(playing, cpu_at(start), cpu_at(end))?;
+    let moves = float(played.iter().map(|(laps, _)| laps.moves).sum());
+    let states = float(played.iter().map(|(_, states)| states).sum());
+    let millis = played.into_iter().flat_map(|(laps, _)| laps.millis).collect();
+    let pace = heat.pace(&millis, options.seconds, [before, after])?;
+    Ok(Pace { moves: Some(moves), states_a_move: Some(states / moves), ..pace })
 }

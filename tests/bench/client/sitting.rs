@@ -1,70 +1,108 @@
-//! Two players and their match, through Kharman's API.
+//! Players and their match, through Kharman's API.
 
 use std::net::SocketAddr;
 
 use anyhow::{Context, Result, bail, ensure};
-use kharman_domain::game::Seat;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::Connection;
-use crate::script::{START, Script};
+use super::{Connection, text_field};
+use crate::script::{Length, Script, Step};
 
-/// The tokens of the players in seats 0 and 1.
 #[derive(Clone)]
-pub(crate) struct Pair([String; 2]);
+pub(crate) struct Member {
+    pub(crate) id: String,
+    pub(crate) token: String,
+}
 
-impl Pair {
+impl Member {
     pub(crate) async fn register(connection: &mut Connection) -> Result<Self> {
-        Ok(Self([connection.register().await?, connection.register().await?]))
+        let player = connection.post("/v1/players", None, r#"{"name":"Player"}"#).await?;
+        Ok(Self { id: text_field(player, "id")?, token: text_field(player, "token")? })
+    }
+}
+
+/// The players of a match, by seat.
+#[derive(Clone)]
+pub(crate) struct Party(pub(crate) Vec<Member>);
+
+impl Party {
+    pub(crate) async fn register(connection: &mut Connection, seats: u8) -> Result<Self> {
+        let mut members = Vec::new();
+        for _ in 0..seats {
+            members.push(Member::register(connection).await?);
+        }
+        Ok(Self(members))
     }
 
-    /// Opens each player's feed of changes.
-    pub(crate) async fn feeds(&self, address: SocketAddr) -> Result<Vec<Connection>> {
-        let mut feeds = Vec::new();
-        for token in &self.0 {
-            let feed = feeds.push_mut(Connection::open(address).await?);
-            feed.follow("/v1/players/me/stream", Some(token)).await?;
+    /// The first creates a match at `path`, and the others join it. Returns its id.
+    pub(crate) async fn sit(
+        &self,
+        connection: &mut Connection,
+        path: &str,
+        terms: &Value,
+    ) -> Result<String> {
+        let (host, guests) = self.0.split_first().context("the party is empty")?;
+        let created = connection.post(path, Some(&host.token), &terms.to_string()).await?;
+        let id = text_field(created, "id")?;
+        for guest in guests {
+            connection
+                .post(format_args!("/v1/matches/{id}/join"), Some(&guest.token), "{}")
+                .await?;
         }
-        Ok(feeds)
+        Ok(id)
+    }
+
+    /// All but the last resign, which finishes the match.
+    pub(crate) async fn resign(&self, connection: &mut Connection, id: &str) -> Result<()> {
+        for loser in self.0.iter().rev().skip(1) {
+            let path = format!("/v1/matches/{id}/resign");
+            connection.post(path, Some(&loser.token), "{}").await?;
+        }
+        Ok(())
     }
 }
 
 impl Connection {
     /// The token of a new player.
     pub(crate) async fn register(&mut self) -> Result<String> {
-        text_field(self.post("/v1/players", None, r#"{"name":"Player"}"#).await?, "token")
+        Ok(Member::register(self).await?.token)
     }
 }
 
 /// A match that follows a script.
 pub(crate) struct Sitting<'a> {
-    id: String,
-    pair: Pair,
+    pub(crate) id: String,
+    party: Party,
     script: &'a Script,
     played: usize,
 }
 
 impl<'a> Sitting<'a> {
-    /// One player creates the match and the other joins it.
     pub(crate) async fn start(
         connection: &mut Connection,
-        pair: Pair,
+        party: Party,
         script: &'a Script,
         seconds_per_move: Option<u32>,
     ) -> Result<Self> {
-        let terms = json!({
-            "game": script.game,
-            "seed": script.seed,
-            "seats": [{"kind": "me"}, {"kind": "open"}],
-            "clock": seconds_per_move.map(|seconds| json!({"seconds_per_move": seconds})),
-        });
-        let [host, guest] = &pair.0;
-        let id = text_field(
-            connection.post("/v1/matches", Some(host), &terms.to_string()).await?,
-            "id",
-        )?;
-        connection.post(format_args!("/v1/matches/{id}/join"), Some(guest), "{}").await?;
-        Ok(Self { id, pair, script, played: 0 })
+        let mut terms = script.terms.clone();
+        if let Some(seconds) = seconds_per_move {
+            terms["clock"] = json!({"seconds_per_move": seconds});
+        }
+        let id = party.sit(connection, "/v1/matches", &terms).await?;
+        Ok(Self { id, party, script, played: 0 })
+    }
+
+    /// Takes over all but the last move from a finished match that followed the same script.
+    pub(crate) async fn fork(
+        connection: &mut Connection,
+        party: Party,
+        script: &'a Script,
+        parent: &str,
+    ) -> Result<Self> {
+        let (played, seats) = (script.moves.len() - 1, &script.terms["seats"]);
+        let terms = json!({"at": script.start + played, "seats": seats, "visibility": "public"});
+        let id = party.sit(connection, &format!("/v1/matches/{parent}/forks"), &terms).await?;
+        Ok(Self { id, party, script, played })
     }
 
     pub(crate) fn has_moves_left(&self) -> bool {
@@ -72,23 +110,27 @@ impl<'a> Sitting<'a> {
     }
 
     pub(crate) async fn play_next(&mut self, connection: &mut Connection) -> Result<()> {
-        let (seat, request) = self.script.moves.get(self.played).context("no move is left")?;
-        self.play(connection, "moves", (*seat, request, 1)).await
+        let step = self.script.moves.get(self.played).context("no move is left")?;
+        self.play(connection, "moves", step).await
     }
 
-    /// Posts a request that holds `moves` to one of the match's routes.
-    pub(super) async fn play(
-        &mut self,
-        connection: &mut Connection,
-        route: &str,
-        (seat, request, moves): (Seat, &str, usize),
-    ) -> Result<()> {
-        self.played += moves;
-        let (id, token) = (&self.id, &self.pair.0[seat.index()]);
-        let answer =
-            connection.post(format_args!("/v1/matches/{id}/{route}"), Some(token), request).await?;
+    /// Plays the whole script, a turn at a time and with retry keys.
+    pub(crate) async fn play_turns(&mut self, connection: &mut Connection) -> Result<()> {
+        for step in &self.script.turns {
+            connection.key_next_request();
+            self.play(connection, "turns", step).await?;
+        }
+        Ok(())
+    }
+
+    async fn play(&mut self, connection: &mut Connection, route: &str, step: &Step) -> Result<()> {
+        self.played += step.moves;
+        let (id, token) = (&self.id, &self.party.0[step.seat.index()].token);
+        let path = format_args!("/v1/matches/{id}/{route}");
+        let answer = connection.post(path, Some(token), &step.body).await?;
+        let is_end = !self.has_moves_left() && self.script.length == Length::Whole;
         ensure!(
-            self.has_moves_left() || text_field(answer, "status")? == "finished",
+            !is_end || text_field(answer, "status")? == "finished",
             "a match did not finish: {answer}"
         );
         Ok(())
@@ -103,26 +145,13 @@ impl<'a> Sitting<'a> {
     pub(crate) async fn watch(&self, address: SocketAddr, seat: usize) -> Result<Connection> {
         let mut stream = Connection::open(address).await?;
         let path = format!("/v1/matches/{}/stream", self.id);
-        stream.follow(path, Some(&self.pair.0[seat])).await?;
+        stream.follow(path, Some(&self.party.0[seat].token)).await?;
         self.catch_up(&mut stream).await.map(|()| stream)
-    }
-
-    /// Reads a player's feed until it has shown the match after its last move.
-    pub(super) async fn see_on(&self, feed: &mut Connection) -> Result<()> {
-        // The last move brings the end with it.
-        let seq = START + self.played + usize::from(!self.has_moves_left());
-        let mark = format!(r#","seq":{seq},"#);
-        while let Some(frames) = feed.chunk().await? {
-            if frames.lines().any(|line| line.contains(&mark) && line.contains(&self.id)) {
-                return Ok(());
-            }
-        }
-        bail!("a feed ended during match {}", self.id)
     }
 
     /// Reads a stream until it has brought the last move.
     pub(crate) async fn catch_up(&self, stream: &mut Connection) -> Result<()> {
-        let mark = format!("\nid: {}\n", START + self.played);
+        let mark = format!("\nid: {}\n", self.script.start + self.played);
         while let Some(frames) = stream.chunk().await? {
             if frames.contains(&mark) {
                 return Ok(());
@@ -130,10 +159,4 @@ impl<'a> Sitting<'a> {
         }
         bail!("the stream of match {} ended early", self.id)
     }
-}
-
-/// The first field of this name, found without parsing the rest.
-pub(crate) fn text_field(json: &str, name: &str) -> Result<String> {
-    let value = json.split_once(&format!(r#""{name}":""#)).and_then(|it| it.1.split_once('"'));
-    Ok(value.with_context(|| format!("there is no {name} in {json}"))?.0.to_owned())
 }

@@ -1,16 +1,14 @@
 //! `kharman audit --server` on a small server and a large one, against `kharman verify`.
 
 use anyhow::{Result, ensure};
-use kharman_domain::registry::GameId;
 
-use crate::archive::{Archive, Length};
+use crate::archive::Club;
 use crate::command::{self, Run, kharman, scratch};
-use crate::database::Engine;
+use crate::database::{Database, Engine};
 use crate::options::Options;
 use crate::report::Report;
 use crate::report::Target::{AtLeast, AtMost};
 use crate::sample::float;
-use crate::script;
 use crate::server::Server;
 
 /// What counts as linear, and as flat.
@@ -26,7 +24,8 @@ struct Runs {
 }
 
 pub(super) async fn run(options: &Options, report: &mut Report) -> Result<()> {
-    let (small, large) = (measure(options.small).await?, measure(options.large).await?);
+    let (small, large) =
+        (measure(options.small, options).await?, measure(options.large, options).await?);
     let per_match = |runs: &Runs| 1e6 * runs.first.seconds / float(runs.matches);
     for runs @ Runs { matches, first, verify, second } in [&small, &large] {
         let mut note = |what: &str, value, unit| {
@@ -51,13 +50,12 @@ pub(super) async fn run(options: &Options, report: &mut Report) -> Result<()> {
     Ok(())
 }
 
-/// Rated matches of Orchard for two.
-async fn measure(matches: usize) -> Result<Runs> {
-    let (mut archive, mirror, new) =
-        (Archive::new(Engine::Sqlite).await?, scratch()?, matches.div_ceil(NEW));
-    let audit = async |archive: &mut Archive, added: usize| {
-        archive.add(added, &script::rules(GameId::Orchard, 2)?, Length::Whole).await?;
-        let server = Server::kharman(&archive.url()).await?;
+async fn measure(matches: usize, options: &Options) -> Result<Runs> {
+    let (database, mirror, new) =
+        (Database::empty(Engine::Sqlite).await?, scratch()?, matches.div_ceil(NEW));
+    let audit = async |added: usize| {
+        let server = Server::kharman(&database.url()).await?;
+        Club::of(&server, added, options.fill).await?.make_history(added).await?;
         server.settle().await?;
         let mut audit = kharman("audit");
         audit.args(["--server", &format!("http://{}", server.address), "--mirror"]);
@@ -66,7 +64,7 @@ async fn measure(matches: usize) -> Result<Runs> {
         eprintln!("audit of {added} new matches: {:.1} s", run.seconds);
         server.stop().await.map(|()| run)
     };
-    let first = audit(&mut archive, matches).await?;
+    let first = audit(matches).await?;
     let verify = command::run(kharman("verify").arg(mirror.path().join("matches.ndjson"))).await?;
-    Ok(Runs { matches, first, verify, second: audit(&mut archive, new).await? })
+    Ok(Runs { matches, first, verify, second: audit(new).await? })
 }

@@ -5,17 +5,17 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 use serde_json::{Value, json};
 
-use crate::client::{Connection, spread};
+use crate::client::{Connection, STREAM, spread};
 use crate::command::scratch;
 use crate::options::Options;
 use crate::postgres::Cluster;
 use crate::report::Report;
 use crate::report::Target::Under;
 use crate::sample::{Sample, millis_since};
+use crate::script;
 use crate::server::{Server, sqlite_in};
 use crate::usage::Process;
 
-const STREAM: &str = "/v1/players/me/stream";
 /// The live matches of the player whose feed is timed.
 const MATCHES: usize = 200;
 const IDLE_FOR: Duration = Duration::from_secs(10);
@@ -79,14 +79,7 @@ async fn hold_idle_feeds(
     options: &Options,
     report: &mut Report,
 ) -> Result<()> {
-    let open = async |connection: &mut Connection, _| {
-        let token = connection.register().await?;
-        let game = create(connection, &token).await?;
-        let mut feed = Connection::open(node.address).await?;
-        feed.follow(STREAM, Some(&token)).await?;
-        await_head(&mut feed, &game).await.map(|()| feed)
-    };
-    let feeds = spread((node.address, 16), options.streams, open).await?;
+    let feeds = open_idle_feeds(node, options.streams).await?;
     tokio::time::sleep(IDLE_FOR / 2).await;
     let used = || anyhow::Ok(node.process.cpu()? + database.map_or(Ok(0.0), Process::family_cpu)?);
     let before = used()?;
@@ -98,9 +91,21 @@ async fn hold_idle_feeds(
     Ok(())
 }
 
+/// The streams of new players, each with one match in which nothing happens.
+pub(super) async fn open_idle_feeds(node: &Server, count: usize) -> Result<Vec<Connection>> {
+    let open = async |connection: &mut Connection, _| {
+        let token = connection.register().await?;
+        let game = create(connection, &token).await?;
+        let mut feed = Connection::open(node.address).await?;
+        feed.follow(STREAM, Some(&token)).await?;
+        await_head(&mut feed, &game).await.map(|()| feed)
+    };
+    spread((node.address, 16), count, open).await
+}
+
 async fn create(connection: &mut Connection, token: &str) -> Result<Value> {
-    let terms = r#"{"game":"orchard","seats":[{"kind":"me"},{"kind":"me"}]}"#;
-    Ok(connection.post("/v1/matches", Some(token), terms).await?.parse()?)
+    let terms = script::hot_seat_terms().to_string();
+    Ok(connection.post("/v1/matches", Some(token), &terms).await?.parse()?)
 }
 
 async fn await_head(feed: &mut Connection, game: &Value) -> Result<()> {

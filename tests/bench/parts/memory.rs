@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use kharman_domain::registry::GameId;
 use tokio::time::sleep;
 
-use crate::client::{Connection, Pair, Sitting, spread};
+use crate::client::{Connection, Party, Sitting, spread};
 use crate::command::scratch;
 use crate::options::Options;
 use crate::report::Report;
@@ -39,7 +39,8 @@ async fn idle_then_busy(options: &Options, scripts: &[Script], report: &mut Repo
     report.single("idle", server.process.memory()?, "MB").aim(Under(30.0));
 
     let open = async |connection: &mut Connection, number: usize| {
-        let (pair, script) = (Pair::register(connection).await?, &scripts[number % scripts.len()]);
+        let (pair, script) =
+            (Party::register(connection, 2).await?, &scripts[number % scripts.len()]);
         let mut sitting = Sitting::start(connection, pair, script, None).await?;
         let mut stream = None;
         if number < options.streams {
@@ -68,7 +69,7 @@ async fn over_time(options: &Options, scripts: &[Script], report: &mut Report) -
     let folder = scratch()?;
     let server = Server::kharman(&sqlite_in(folder.path())).await?;
     let lanes = (server.address, options.in_flight);
-    let register = async |connection: &mut Connection, _| Pair::register(connection).await;
+    let register = async |connection: &mut Connection, _| Party::register(connection, 2).await;
     let pairs = spread(lanes, options.in_flight, register).await?;
     let mut levels = Vec::new();
     for number in 1..=options.waves {
@@ -92,7 +93,7 @@ async fn over_time(options: &Options, scripts: &[Script], report: &mut Report) -
 async fn wave(
     options: &Options,
     lanes @ (address, _): (SocketAddr, usize),
-    pairs: &[Pair],
+    pairs: &[Party],
     scripts: &[Script],
 ) -> Result<()> {
     let start = async |connection: &mut Connection, number: usize, clock| {

@@ -6,11 +6,14 @@ mod feeds;
 mod load;
 mod memory;
 mod moves;
+mod nodes;
 mod pairing;
 mod review;
 mod scale;
 mod simulate;
+mod stored;
 mod verify;
+mod wide;
 
 use std::fmt;
 
@@ -24,8 +27,14 @@ pub(crate) use moves::Contender;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Part {
-    /// Durable moves over HTTP, against boardgame.io and a bare route
+    /// Durable moves over HTTP, against Colyseus, boardgame.io and the floor
     Moves,
+    /// Moves on a database that holds millions, against an empty one
+    Stored,
+    /// Several nodes on one PostgreSQL, near and far, and what an idle node asks of it
+    Nodes,
+    /// Every route, command and kit, on a small input and a large one
+    Wide,
     /// Random playouts, against OpenSpiel's Hearts
     Simulate,
     /// Checking a bulk export
@@ -52,6 +61,9 @@ impl Part {
     pub(crate) async fn run(self, options: &Options, report: &mut Report) -> Result<()> {
         match self {
             Self::Moves => Box::pin(moves::run(options, report)).await,
+            Self::Stored => Box::pin(stored::run(options, report)).await,
+            Self::Nodes => Box::pin(nodes::run(options, report)).await,
+            Self::Wide => Box::pin(wide::run(options, report)).await,
             Self::Simulate => Box::pin(simulate::run(options, report)).await,
             Self::Verify => Box::pin(verify::run(options, report)).await,
             Self::Audit => Box::pin(audit::run(options, report)).await,

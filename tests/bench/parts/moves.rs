@@ -1,167 +1,243 @@
-//! Whole matches of Orchard over the network, on a fresh server and database in every round.
+//! Whole matches over the network, on a fresh server and database in every round.
 
-use std::collections::BTreeMap;
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
+use kharman_domain::registry::GameId;
 
-use crate::client::{BareTable, Connection, Delivery, Heat, KharmanTable, Pace, race};
+use crate::client::{Following, Pace, Play, STREAM, Way, race};
 use crate::command::scratch;
 use crate::database::{Database, Engine};
-use crate::options::Options;
-use crate::peers;
+use crate::document::Document;
+use crate::options::{Build, Options};
+use crate::peers::{self, Peer};
 use crate::report::Report;
-use crate::report::Target::{AtLeast, AtMost, Under};
+use crate::report::Target::{self, AtLeast, AtMost, Under};
 use crate::sample::Sample;
-use crate::server::{Build, Server};
-use crate::usage::Process;
+use crate::server::{COUNTING, Server};
 
-/// Each is on SQLite unless it says otherwise.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
+/// Each plays Orchard on SQLite, with retry keys and every seat's stream, unless it says otherwise.
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Contender {
+    /// The mover's stream leaves their own move out, so each seat gets one message, as from a peer
+    NoEcho,
+    /// Colyseus in memory
+    Colyseus,
+    /// Colyseus, with each move committed to SQLite
+    ColyseusDurable,
+    /// boardgame.io in memory
+    BoardgameIo,
+    /// The floor, with no echo
+    FloorNoEcho,
+    /// The least that a server can do with the same rules, chain, views and durability
+    Floor,
+    /// With the echo, like all below
     Sqlite,
-    Keyed,
-    ReleaseKeyed,
-    Turns,
-    Feeds,
-    PeerMemory,
-    FeedsPostgres,
-    KeyedPostgres,
-    ReleaseKeyedPostgres,
+    /// On PostgreSQL
     Postgres,
-    PeerFiles,
-    Bare,
+    /// Rated matches on the server's own deals, which pay for statistics and ratings too
+    Unseeded,
+    /// Keyflower with four seats
+    Keyflower,
+    /// Each seat long-polls for its changes
+    Polling,
+    /// A whole turn in each request
+    Turns,
 }
 
 use Contender::{
-    Bare, Feeds, FeedsPostgres, Keyed, KeyedPostgres, PeerFiles, PeerMemory, Postgres,
-    ReleaseKeyed, ReleaseKeyedPostgres, Sqlite, Turns,
+    BoardgameIo, Colyseus, ColyseusDurable, Floor, FloorNoEcho, Keyflower, NoEcho, Polling,
+    Postgres, Sqlite, Turns, Unseeded,
 };
 
+enum Host {
+    Kharman(Engine, Way),
+    Floor(Way),
+    Peer(Peer),
+}
+
 impl Contender {
-    const fn name(self) -> &'static str {
+    fn describe(self) -> (&'static str, Host) {
+        let usual = Way::USUAL;
+        let no_echo = Way { following: Following::StreamWithoutEcho, ..usual };
+        let sqlite = |way| Host::Kharman(Engine::Sqlite, way);
         match self {
-            Sqlite => "plain on SQLite",
-            Keyed => "keys on SQLite",
-            ReleaseKeyed => "first release, keys on SQLite",
-            Turns => "whole turns with keys on SQLite (unlike work)",
-            Feeds => "keys and feeds on SQLite",
-            PeerMemory => "boardgame.io in memory",
-            FeedsPostgres => "keys and feeds on PostgreSQL",
-            KeyedPostgres => "keys on PostgreSQL",
-            ReleaseKeyedPostgres => "first release, keys on PostgreSQL",
-            Postgres => "plain on PostgreSQL",
-            PeerFiles => "boardgame.io on flat files",
-            Bare => "bare route on SQLite",
+            NoEcho => ("SQLite, no echo", sqlite(no_echo)),
+            Colyseus => ("Colyseus in memory", Host::Peer(Peer::Colyseus)),
+            ColyseusDurable => ("Colyseus durable", Host::Peer(Peer::DurableColyseus)),
+            BoardgameIo => ("boardgame.io in memory", Host::Peer(Peer::BoardgameIo)),
+            FloorNoEcho => ("the floor, no echo", Host::Floor(no_echo)),
+            Floor => ("the floor", Host::Floor(usual)),
+            Sqlite => ("SQLite", sqlite(usual)),
+            Postgres => ("PostgreSQL", Host::Kharman(Engine::Postgres, usual)),
+            Unseeded => ("unseeded", sqlite(Way { play: Play::Unseeded, ..usual })),
+            Keyflower => {
+                ("Keyflower for four", sqlite(Way { game: GameId::Keyflower, seats: 4, ..usual }))
+            }
+            Polling => ("long polls", sqlite(Way { following: Following::LongPoll, ..usual })),
+            Turns => ("whole turns (unlike work)", sqlite(Way { play: Play::Turns, ..usual })),
         }
     }
 
-    /// How it went, and on SQLite how many bytes a move took.
-    async fn race(self, options: &Options) -> Result<(Pace, Option<f64>)> {
-        let (build, engine, delivery) = match self {
-            Sqlite => (Build::This, Engine::Sqlite, Delivery::Answered),
-            Keyed => (Build::This, Engine::Sqlite, Delivery::Keyed),
-            ReleaseKeyed => (Build::FirstRelease, Engine::Sqlite, Delivery::Keyed),
-            Turns => (Build::This, Engine::Sqlite, Delivery::Turns),
-            Feeds => (Build::This, Engine::Sqlite, Delivery::Fed),
-            FeedsPostgres => (Build::This, Engine::Postgres, Delivery::Fed),
-            KeyedPostgres => (Build::This, Engine::Postgres, Delivery::Keyed),
-            ReleaseKeyedPostgres => (Build::FirstRelease, Engine::Postgres, Delivery::Keyed),
-            Postgres => (Build::This, Engine::Postgres, Delivery::Answered),
-            PeerMemory => return Ok((peers::boardgame_io(options, None).await?, None)),
-            PeerFiles => {
-                return Ok((peers::boardgame_io(options, Some(scratch()?.path())).await?, None));
+    /// Peers and the floor race once, beside this build. Release 0.2 cannot leave out the echo.
+    async fn is_open_to(self, build: Build<'_>) -> Result<bool> {
+        let (name, Host::Kharman(_, way)) = self.describe() else { return Ok(!build.is_other) };
+        let document = Document::of(build.path).await?;
+        let is_open = way.following != Following::StreamWithoutEcho
+            || document.find("GET", STREAM).is_some_and(|stream| stream.takes("client"));
+        if !is_open {
+            println!("Left out, since the build does not know `client`: {}", build.name(name));
+        }
+        Ok(is_open)
+    }
+
+    async fn race(self, build: Build<'_>, options: &Options) -> Result<Pace> {
+        match self.describe().1 {
+            Host::Peer(peer) => peers::race(peer, options).await,
+            Host::Floor(way) => {
+                let folder = scratch()?;
+                race(options, &[Server::floor(folder.path()).await?], None, way).await
             }
-            Bare => return Ok((on_bare_route(options).await?, None)),
-        };
-        let database = Database::empty(engine).await?;
-        let pace = on_kharman(options, build, &database, delivery).await?;
-        let disk = database.bytes_a_move().await?;
-        database.remove().await.map(|()| (pace, disk))
+            Host::Kharman(engine, way) => {
+                let database = Database::empty(engine).await?;
+                let pace = on_kharman(options, build.path, &database, way).await?;
+                let bytes_a_move =
+                    database.bytes()?.zip(pace.moves).map(|(all, moves)| all / moves);
+                database.remove().await.map(|()| Pace { bytes_a_move, ..pace })
+            }
+        }
     }
 }
 
 pub(super) async fn on_kharman(
     options: &Options,
-    build: Build,
+    binary: &Path,
     database: &Database,
-    delivery: Delivery,
+    way: Way,
 ) -> Result<Pace> {
-    let server = Server::built(build, &database.url()).await?;
-    let postmaster = database.postmaster();
-    let heat = Heat { server: server.process, postmaster, client: Process::this() };
-    let pace =
-        race(options, heat, async || KharmanTable::lay(server.address, delivery).await).await?;
+    let server = Server::serve(binary, &database.url(), &COUNTING).await?;
+    let pace = race(options, std::slice::from_ref(&server), database.postmaster(), way).await?;
     server.stop().await.map(|()| pace)
 }
 
-async fn on_bare_route(options: &Options) -> Result<Pace> {
-    let database = Database::empty(Engine::Sqlite).await?;
-    let server = Server::bare(&database.url()).await?;
-    let heat = Heat { server: server.process, postmaster: None, client: Process::this() };
-    race(options, heat, async || Connection::open(server.address).await.map(BareTable)).await
-}
+#[derive(Clone, Copy)]
+pub(super) struct Figure(&'static str, &'static str, fn(&Pace) -> Option<f64>);
 
-struct Figure(&'static str, &'static str, fn(&Pace) -> f64);
-
-const RATE: Figure = Figure("moves", "/s", |it| it.moves_per_second);
-const P99: Figure = Figure("p99", "ms", |it| it.p99);
-const FIGURES: [Figure; 6] = [
+pub(super) const RATE: Figure = Figure("moves", "/s", |it| Some(it.moves_per_second));
+pub(super) const P99: Figure = Figure("p99", "ms", |it| Some(it.p99));
+pub(super) const CPU: Figure =
+    Figure("server and database CPU a move", "µs", |it| Some(it.server_micros));
+const STATES: Figure = Figure("states on feeds a move", "", |it| it.states_a_move);
+const FIGURES: [Figure; 8] = [
     RATE,
-    Figure("p50", "ms", |it| it.p50),
+    Figure("p50", "ms", |it| Some(it.p50)),
     P99,
-    Figure("server and database CPU a move", "µs", |it| it.server_micros),
-    Figure("client CPU a move", "µs", |it| it.client_micros),
-    Figure("server's peak memory", "MB", |it| it.peak_memory),
+    CPU,
+    Figure("client CPU a move", "µs", |it| Some(it.client_micros)),
+    Figure("server's peak memory", "MB", |it| Some(it.peak_memory)),
+    Figure("disk a move", "B", |it| it.bytes_a_move),
+    STATES,
 ];
 
+/// The rounds of one row.
+pub(super) struct Series {
+    pub(super) name: String,
+    paces: Vec<Pace>,
+}
+
+impl Series {
+    pub(super) fn new(name: String) -> Self {
+        Self { name, paces: Vec::new() }
+    }
+
+    pub(super) fn add(&mut self, pace: Result<Pace>) -> Result<()> {
+        let pace = self.paces.push_mut(pace.with_context(|| self.name.clone())?);
+        let (rate, micros) = (pace.moves_per_second, pace.server_micros);
+        let (round, name) = (self.paces.len(), &self.name);
+        eprintln!("round {round}: {name}: {rate:.0} moves a second, {micros:.0} µs a move");
+        Ok(())
+    }
+
+    pub(super) fn report(&self, figures: &[Figure], report: &mut Report) {
+        for &figure @ Figure(name, unit, _) in figures {
+            let sample = self.sample(figure);
+            if sample.len() > 0 {
+                report.rounds(&format!("{}: {name}", self.name), &sample, unit);
+            }
+        }
+    }
+
+    pub(super) fn compare(
+        &self,
+        (figure, other): (Figure, &Self),
+        target: Option<Target>,
+        report: &mut Report,
+    ) {
+        let measure = format!("{}: {} ÷ {}", figure.0, self.name, other.name);
+        let row = report.ratio(&measure, &self.sample(figure), &other.sample(figure));
+        if let Some(target) = target {
+            row.aim(target);
+        }
+    }
+
+    fn sample(&self, Figure(.., of): Figure) -> Sample {
+        self.paces.iter().filter_map(of).collect()
+    }
+}
+
+/// How one row must do against another.
+const RATIOS: [(Figure, Contender, Contender, Option<Target>); 11] = [
+    (RATE, NoEcho, Colyseus, Some(AtLeast(1.5))),
+    (RATE, NoEcho, ColyseusDurable, Some(AtLeast(2.0))),
+    (RATE, NoEcho, BoardgameIo, Some(AtLeast(4.0))),
+    (RATE, NoEcho, FloorNoEcho, None),
+    (RATE, Sqlite, Floor, Some(AtLeast(0.7))),
+    (CPU, Sqlite, Floor, None),
+    (RATE, Unseeded, Sqlite, None),
+    (P99, NoEcho, Colyseus, Some(Under(1.0))),
+    (P99, NoEcho, ColyseusDurable, Some(Under(1.0))),
+    (P99, NoEcho, BoardgameIo, Some(Under(1.0))),
+    (P99, Sqlite, Colyseus, None),
+];
+/// How much faster a row must be than with the other build, if that is release 0.2.
+const LEADS: [(Contender, f64); 5] =
+    [(Sqlite, 1.7), (Postgres, 1.4), (Unseeded, 1.7), (Keyflower, 1.5), (Polling, 1.5)];
+
 pub(super) async fn run(options: &Options, report: &mut Report) -> Result<()> {
-    let mut paces = BTreeMap::<Contender, Vec<Pace>>::new();
-    let mut disks = BTreeMap::<Contender, Sample>::new();
-    for round in 1..=options.rounds {
-        for contender in options.contenders() {
-            let name = contender.name();
-            let (pace, disk) = contender.race(options).await.context(name)?;
-            eprintln!("round {round}: {name}: {:.0} moves a second", pace.moves_per_second);
-            paces.entry(contender).or_default().push(pace);
-            if let Some(disk) = disk {
-                disks.entry(contender).or_default().add(disk);
+    let mut rows = Vec::new();
+    for contender in options.contenders() {
+        for build in options.builds() {
+            if contender.is_open_to(build).await? {
+                rows.push((contender, build, Series::new(build.name(contender.describe().0))));
             }
         }
     }
-    for (contender, paces) in &paces {
-        for Figure(figure, unit, of) in FIGURES {
-            let sample = paces.iter().map(of).collect();
-            report.rounds(&format!("{}: {figure}", contender.name()), &sample, unit);
+    for _ in 0..options.rounds {
+        for (contender, build, series) in &mut rows {
+            series.add(contender.race(*build, options).await)?;
         }
     }
-    for (contender, disk) in &disks {
-        let row = report.rounds(&format!("{}: disk a move", contender.name()), disk, "B");
-        if *contender == Keyed {
-            row.aim(AtMost(260.0));
+
+    for (.., series) in &rows {
+        series.report(&FIGURES, report);
+    }
+    let find = |wanted, is_other| {
+        rows.iter().find(|row| (row.0, row.1.is_other) == (wanted, is_other)).map(|row| &row.2)
+    };
+    for (figure, ours, theirs, target) in RATIOS {
+        if let Some((ours, theirs)) = find(ours, false).zip(find(theirs, false)) {
+            ours.compare((figure, theirs), target, report);
         }
     }
-    for (Figure(figure, _, of), ours, theirs, target) in [
-        (RATE, Feeds, PeerMemory, Some(AtLeast(4.0))),
-        (RATE, FeedsPostgres, PeerMemory, Some(AtLeast(4.0))),
-        (RATE, Keyed, ReleaseKeyed, Some(AtLeast(1.5))),
-        (RATE, KeyedPostgres, ReleaseKeyedPostgres, Some(AtLeast(1.5))),
-        (RATE, Sqlite, PeerMemory, Some(AtLeast(6.0))),
-        (RATE, Turns, PeerMemory, Some(AtLeast(10.0))),
-        (RATE, Postgres, PeerMemory, Some(AtLeast(4.0))),
-        (RATE, Sqlite, PeerFiles, Some(AtLeast(10.0))),
-        (RATE, Sqlite, Bare, Some(AtLeast(0.65))),
-        (P99, Sqlite, PeerMemory, Some(Under(0.5))),
-        (P99, Feeds, PeerMemory, None),
-    ] {
-        let sample = |contender| Some(paces.get(&contender)?.iter().map(of).collect::<Sample>());
-        if let (Some(this), Some(that)) = (sample(ours), sample(theirs)) {
-            let measure = format!("{figure}: {} ÷ {}", ours.name(), theirs.name());
-            let row = report.ratio(&measure, &this, &that);
-            if let Some(target) = target {
-                row.aim(target);
-            }
+    for (contender, lead) in LEADS {
+        if let Some((ours, theirs)) = find(contender, false).zip(find(contender, true)) {
+            ours.compare((RATE, theirs), Some(AtLeast(lead)), report);
         }
+    }
+    // A server that ignored `client` would otherwise pass for one that has no echo.
+    if let Some((without, with)) = find(NoEcho, false).zip(find(Sqlite, false)) {
+        without.compare((STATES, with), Some(AtMost(0.6)), report);
     }
     Ok(())
 }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use kharman_domain::registry::GameId;
 use serde_json::Value;
 
-use crate::client::{Connection, Pair, Sitting, spread, text_field};
+use crate::client::{Connection, Party, Sitting, spread, text_field};
 use crate::command::scratch;
 use crate::postgres::Cluster;
 use crate::report::Report;
@@ -30,7 +30,8 @@ async fn measure(name: &str, node: Server, report: &mut Report) -> Result<()> {
     let lanes = (node.address, 8);
     let club = &mut Connection::open(node.address).await?;
     let token = club.register().await?;
-    let terms = r#"{"name":"Open","game":"orchard","format":"swiss","join_within":600}"#;
+    let terms =
+        r#"{"name":"Open","game":"orchard","rules_version":1,"format":"swiss","join_within":600}"#;
     let id = text_field(club.post("/v1/tournaments", Some(&token), terms).await?, "id")?;
     let path = format!("/v1/tournaments/{id}");
     // One at a time, so that each entrant's number is their place here.
@@ -89,7 +90,7 @@ async fn beside_moves(
 ) -> Result<Value> {
     let (script, is_done) = (Script::new(GameId::Orchard, 0)?, Cell::new(false));
     let connection = &mut Connection::open(node.address).await?;
-    let players = Pair::register(connection).await?;
+    let players = Party::register(connection, 2).await?;
     let play = async {
         while !is_done.get() {
             let mut sitting = Sitting::start(connection, players.clone(), &script, None).await?;

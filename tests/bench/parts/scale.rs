@@ -4,20 +4,19 @@ use std::io;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use kharman_domain::matches::MatchId;
 use kharman_domain::registry::GameId;
 
 use super::moves::on_kharman;
-use crate::archive::{Archive, Length, Member};
-use crate::client::{Connection, Delivery, text_field};
-use crate::command::{self, kharman};
-use crate::database::Engine;
+use crate::archive::Club;
+use crate::client::{Connection, Member, Way, text_field};
+use crate::command::{self, binary, kharman};
+use crate::database::{Database, Engine};
 use crate::options::Options;
 use crate::report::Report;
 use crate::report::Target::AtMost;
 use crate::sample::{Sample, float, millis_since};
 use crate::script;
-use crate::server::{Build, Server};
+use crate::server::Server;
 
 /// How much worse the large database may do. It is also what counts as linear, and as flat.
 const TOLERANCE: f64 = 1.25;
@@ -28,7 +27,7 @@ const READS: [&str; 11] = [
     "/v1/matches?game=villagers",
     "/v1/matches?player=ID",
     "/v1/matches?my_turn=true&limit=20",
-    "/v1/stats/orchard",
+    "/v1/stats/orchard?rules_version=1",
     "/v1/leaderboards/orchard",
     "/v1/players/me/changes",
     "/v1/players/me/changes?cursor=CURSOR",
@@ -38,9 +37,9 @@ const READS: [&str; 11] = [
 
 /// One database, and what each measure has cost on it.
 struct Size {
-    archive: Archive,
+    database: Database,
     matches: usize,
-    finished: Vec<MatchId>,
+    finished: Vec<String>,
     reader: Member,
     costs: Vec<(String, &'static str, Sample)>,
 }
@@ -53,8 +52,10 @@ pub(super) async fn run(options: &Options, report: &mut Report) -> Result<()> {
 }
 
 async fn compare(engine: Engine, options: &Options, report: &mut Report) -> Result<()> {
-    let mut sizes =
-        [Size::fill(engine, options.small).await?, Size::fill(engine, options.large).await?];
+    let mut sizes = [
+        Size::fill(engine, options.small, options).await?,
+        Size::fill(engine, options.large, options).await?,
+    ];
     for _ in 0..options.passes {
         for verb in ["rebuild", "audit"] {
             for size in &mut sizes {
@@ -87,15 +88,15 @@ async fn compare(engine: Engine, options: &Options, report: &mut Report) -> Resu
         report.rounds(&format!("{measure}, {} matches", large.matches), many, unit);
         report.ratio(&format!("{measure}, large ÷ small"), many, few).aim(AtMost(TOLERANCE));
     }
-    small.archive.database.remove().await?;
-    large.archive.database.remove().await
+    small.database.remove().await?;
+    large.database.remove().await
 }
 
 /// Times each read, changing between the databases after every request.
 async fn read(sizes: &mut [Size; 2], requests: usize) -> Result<()> {
     let (mut servers, mut cursors) = (Vec::new(), Vec::new());
     for size in &*sizes {
-        let server = Server::kharman(&size.archive.url()).await?;
+        let server = Server::kharman(&size.database.url()).await?;
         let mut connection = Connection::open(server.address).await?;
         let changes = connection.get("/v1/players/me/changes", Some(&size.reader.token)).await?;
         cursors.push(text_field(changes, "cursor")?);
@@ -106,9 +107,9 @@ async fn read(sizes: &mut [Size; 2], requests: usize) -> Result<()> {
         for (number, side) in [0, 1].repeat(requests).into_iter().enumerate() {
             let Size { reader: Member { id, token }, finished, .. } = &sizes[side];
             let path = route
-                .replace("ID", &id.to_string())
+                .replace("ID", id)
                 .replace("CURSOR", &cursors[side])
-                .replace("MATCH", &finished[number * finished.len() / (2 * requests)].to_string())
+                .replace("MATCH", &finished[number * finished.len() / (2 * requests)])
                 .replace("THIRD", &(finished.len() / 3).to_string());
             let start = Instant::now();
             servers[side].0.get(path, Some(token)).await?;
@@ -127,25 +128,25 @@ async fn read(sizes: &mut [Size; 2], requests: usize) -> Result<()> {
 
 impl Size {
     /// Matches of Orchard for two, of which one in a hundred is still being played.
-    async fn fill(engine: Engine, matches: usize) -> Result<Self> {
-        let (start, mut archive) = (Instant::now(), Archive::new(engine).await?);
+    async fn fill(engine: Engine, matches: usize, options: &Options) -> Result<Self> {
+        let (start, database) = (Instant::now(), Database::empty(engine).await?);
         let (rules, live) = (script::rules(GameId::Orchard, 2)?, matches.div_ceil(100));
+        let server = Server::kharman(&database.url()).await?;
+        let club = Club::of(&server, matches, options.fill).await?;
         // The live ones are the oldest, which is the hard case for a listing that wants them.
-        let oldest = archive.add(live, &rules, Length::Moves(20)).await?;
-        let finished = archive.add(matches - live, &rules, Length::Whole).await?;
+        let oldest = club.begin(live, &rules, 20).await?;
+        let finished = club.make_history(matches - live).await?;
         let reader = oldest.first().context("no match was stored")?.creator.clone();
-        let server = Server::kharman(&archive.url()).await?;
         server.settle().await?;
         server.stop().await?;
-        archive.database.add_retry_keys().await?;
-        archive.database.rest().await?;
-        let finished = finished.iter().map(|stored| stored.id).collect();
+        database.rest().await?;
         eprintln!("stored {matches} matches in {:.0} s", start.elapsed().as_secs_f64());
-        Ok(Self { archive, matches, finished, reader, costs: Vec::new() })
+        Ok(Self { database, matches, finished, reader, costs: Vec::new() })
     }
 
     async fn maintain(&mut self, verb: &str) -> Result<()> {
-        let run = command::run(kharman(verb).args(["--database-url", &self.archive.url()])).await?;
+        let run =
+            command::run(kharman(verb).args(["--database-url", &self.database.url()])).await?;
         let saw_all = run.output.contains(&format!(" {} match", self.matches));
         ensure!(saw_all, "there are {} matches, but {verb} said {}", self.matches, run.output);
         self.note_pass(verb, run.seconds, run.peak_memory);
@@ -153,8 +154,9 @@ impl Size {
     }
 
     async fn export(&mut self) -> Result<()> {
-        let server = Server::kharman(&self.archive.url()).await?;
-        let (path, start) = (format!("/v1/exports?limit={}", self.matches), Instant::now());
+        let server = Server::kharman(&self.database.url()).await?;
+        let (path, start) =
+            (format!("/v1/exports?rules_version=1&limit={}", self.matches), Instant::now());
         let lines =
             Connection::open(server.address).await?.download(&path, &mut io::sink()).await?;
         let finished = self.finished.len();
@@ -165,16 +167,15 @@ impl Size {
 
     async fn start_up(&mut self) -> Result<()> {
         let start = Instant::now();
-        let server = Server::kharman(&self.archive.url()).await?;
+        let server = Server::kharman(&self.database.url()).await?;
         Connection::open(server.address).await?.get("/readyz", None).await?;
         self.note("start-up until ready", millis_since(start), "ms");
         server.stop().await
     }
 
     async fn race(&mut self, options: &Options) -> Result<()> {
-        let database = &self.archive.database;
-        let pace = on_kharman(options, Build::This, database, Delivery::Keyed).await?;
-        self.note("time for 1000 moves with keys", 1e6 / pace.moves_per_second, "ms");
+        let pace = on_kharman(options, binary(), &self.database, Way::USUAL).await?;
+        self.note("time for 1000 moves", 1e6 / pace.moves_per_second, "ms");
         Ok(())
     }
 

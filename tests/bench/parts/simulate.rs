@@ -62,6 +62,7 @@ async fn simulate(rules: &Ruleset, matches: f64, threads: u8) -> Result<Outcome>
     let bots = vec!["easy"; rules.players().into()].join(",");
     let mut simulate = kharman("simulate");
     simulate.args(["--json", "--game", rules.game().as_str(), "--bots", &bots]);
+    simulate.arg(format!("--rules-version={}", rules.version()));
     simulate.args([format!("--matches={}", matches.ceil()), format!("--threads={threads}")]);
     Ok(serde_json::from_str(&command::run(&mut simulate).await?.output)?)
 }

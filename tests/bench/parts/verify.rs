@@ -5,10 +5,10 @@ use std::fs::File;
 use anyhow::{Result, ensure};
 use kharman_domain::registry::GameId;
 
-use crate::archive::{Archive, Length};
+use crate::archive::Club;
 use crate::client::Connection;
 use crate::command::{self, kharman, scratch};
-use crate::database::Engine;
+use crate::database::{Database, Engine};
 use crate::options::Options;
 use crate::report::Report;
 use crate::report::Target::AtLeast;
@@ -42,11 +42,13 @@ pub(super) async fn run(options: &Options, report: &mut Report) -> Result<()> {
 
 /// Writes a bulk export as a server sends it, and returns the number of its events.
 async fn export(options: &Options, game: GameId, file: &mut File) -> Result<usize> {
-    let mut archive = Archive::new(Engine::Sqlite).await?;
+    let database = Database::empty(Engine::Sqlite).await?;
     let rules = script::rules(game, options.seats)?;
-    let stored = archive.add(options.exported, &rules, Length::Whole).await?;
-    let server = Server::kharman(&archive.url()).await?;
-    let path = format!("/v1/exports?limit={}", stored.len());
+    let server = Server::kharman(&database.url()).await?;
+    let club = Club::of(&server, options.exported, options.fill).await?;
+    let stored = club.finish(options.exported, &rules).await?;
+    server.settle().await?;
+    let path = format!("/v1/exports?rules_version=1&limit={}", stored.len());
     Connection::open(server.address).await?.download(&path, file).await?;
     // If it ended any later, its CPU time would be counted as that of `verify`.
     server.stop().await?;

@@ -1,7 +1,7 @@
-//! boardgame.io and OpenSpiel, installed under `target` on first use.
+//! Colyseus, boardgame.io and OpenSpiel, installed under `target` on first use.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Stdio;
 use std::time::Duration;
 
@@ -9,29 +9,50 @@ use anyhow::{Context, Result, ensure};
 use tokio::process::Command;
 
 use crate::client::{Heat, Pace};
-use crate::command::{WORKSHOP, in_tests, run};
+use crate::command::{in_tests, install, run, scratch};
 use crate::options::Options;
 use crate::server::{Server, lines_of};
 use crate::usage::Process;
 
-/// Orchard on boardgame.io, with its matches in memory or in files in a folder.
-pub(crate) async fn boardgame_io(options: &Options, store: Option<&Path>) -> Result<Pace> {
-    let npm = "npm ci --ignore-scripts";
-    let home = install("boardgame.io", &["package.json", "package-lock.json"], npm).await?;
+/// Colyseus needs it, and boardgame.io gets the same.
+const NODE_VERSION: u32 = 22;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Peer {
+    BoardgameIo,
+    Colyseus,
+    /// With each move committed to SQLite before it is shown.
+    DurableColyseus,
+}
+
+/// Plays Orchard on a peer, through its own Node.js client.
+pub(crate) async fn race(peer: Peer, options: &Options) -> Result<Pace> {
+    let (program, folder) = (node_program().await?, scratch()?);
+    let pins = ["package.json", "package-lock.json"].map(source);
+    let home = install("node-packages", &pins, "npm ci --ignore-scripts").await?;
+    let (name, store) = match peer {
+        Peer::BoardgameIo => ("boardgame-io", None),
+        Peer::Colyseus => ("colyseus", None),
+        Peer::DurableColyseus => ("colyseus", Some(folder.path())),
+    };
+    // `import` looks for packages only beside the script.
+    let [server, client] = ["server", "client"].map(|role| format!("{name}-{role}.cjs"));
+    for script in ["orchard.cjs", "race.cjs", &server, &client] {
+        fs::copy(source(script), home.join(script))?;
+    }
     let node = |script| {
-        let mut node = Command::new("node");
-        node.env("NODE_PATH", home.join("node_modules")).env("NODE_ENV", "production");
-        node.arg(source(script)).kill_on_drop(true);
+        let mut node = Command::new(&program);
+        node.env("NODE_ENV", "production").arg(home.join(script)).kill_on_drop(true);
         node
     };
-    let server = Server::start(node("server.cjs").args(store)).await?;
-    let mut client = node("client.cjs")
+    let server = Server::start(node(server).args(store)).await?;
+    let mut client = node(client)
         .args([server.address.port().to_string(), options.in_flight.to_string()])
         .args([options.warm_up, options.seconds].map(|time| time.as_millis().to_string()))
         .stdout(Stdio::piped())
         .spawn()?;
     let process = Process(client.id().context("it has no process id")?);
-    let heat = Heat { server: server.process, postmaster: None, client: process };
+    let heat = Heat { servers: vec![server.process], postmaster: None, client: process };
 
     let mut lines = lines_of(&mut client)?;
     let mut next_line = async || lines.next_line().await?.context("the peer's client failed");
@@ -45,7 +66,7 @@ pub(crate) async fn boardgame_io(options: &Options, store: Option<&Path>) -> Res
 /// The actions a second of OpenSpiel's random playouts of Hearts, over about this long.
 pub(crate) async fn open_spiel(time: Duration) -> Result<f64> {
     let pip = "python3 -m pip install --no-deps --target packages --requirement requirements.txt";
-    let home = install("open_spiel", &["requirements.txt"], pip).await?;
+    let home = install("open_spiel", &[source("requirements.txt")], pip).await?;
     let mut python = Command::new("python3");
     python.env("PYTHONPATH", home.join("packages")).arg(source("hearts.py"));
     Ok(run(python.arg(time.as_secs_f64().to_string())).await?.output.trim().parse()?)
@@ -55,25 +76,16 @@ fn source(name: &str) -> PathBuf {
     in_tests("bench/peers").join(name)
 }
 
-/// Runs an installer beside copies of the files that pin its packages, unless it has done so.
-async fn install(name: &str, pins: &[&str], installer: &str) -> Result<PathBuf> {
-    let home = Path::new(WORKSHOP).join("peers").join(name);
-    let receipt = home.join("installed");
-    let wanted =
-        pins.iter().map(|pin| fs::read(source(pin))).collect::<Result<Vec<_>, _>>()?.concat();
-    if fs::read(&receipt).is_ok_and(|installed| installed == wanted) {
-        return Ok(home);
+/// The Node.js on the `PATH` if it is new enough, and else conda-forge's.
+async fn node_program() -> Result<PathBuf> {
+    let asked = run(Command::new("node").args(["-p", "parseInt(process.versions.node)"])).await;
+    let version = asked.ok().and_then(|run| run.output.trim().parse::<u32>().ok());
+    if version.is_some_and(|version| version >= NODE_VERSION) {
+        return Ok("node".into());
     }
-    eprintln!("installing {name}");
-    fs::remove_dir_all(&home).ok();
-    fs::create_dir_all(&home)?;
-    for pin in pins {
-        fs::copy(source(pin), home.join(pin))?;
-    }
-    let (program, arguments) = installer.split_once(' ').unwrap_or((installer, ""));
-    let outcome =
-        run(Command::new(program).args(arguments.split_whitespace()).current_dir(&home)).await;
-    outcome.with_context(|| format!("cannot install {name}"))?;
-    fs::write(receipt, wanted)?;
-    Ok(home)
+    let installer =
+        format!("micromamba create -q -y -p ./env -c conda-forge nodejs={NODE_VERSION}");
+    let home = install("node", &[], &installer).await;
+    let needs = format!("the peers need Node.js {NODE_VERSION}, or micromamba to install it");
+    Ok(home.context(needs)?.join("env/bin/node"))
 }

@@ -8,10 +8,10 @@ use kharman_domain::registry::GameId;
 use serde_json::json;
 use tokio::time::sleep;
 
-use super::stage::{Member, Stage, create};
-use crate::client::{Connection, Pair, Sitting};
+use super::stage::{Stage, create};
+use crate::client::{Connection, Member, Party, Sitting};
 use crate::sample::{Sample, millis_since};
-use crate::script::Script;
+use crate::script::{self, Script};
 
 pub(super) const KINDS: [&str; 3] = ["moves", "reads", "easy replies"];
 
@@ -49,13 +49,13 @@ pub(super) async fn play(server: SocketAddr, stage: &Stage, time: Duration) -> R
 /// Plays one match, and after each move reads a match and has a bot open another.
 async fn sit(
     server: SocketAddr,
-    (me, pair): (&Member, &Pair),
+    (me, pair): (&Member, &Party),
     script: &Script,
     end: Instant,
     [moves, reads, replies]: &mut [Sample; 3],
 ) -> Result<()> {
-    let seats = json!([{"kind": "bot", "level": "easy"}, {"kind": "me"}]);
-    let (against_a_bot, token) = (json!({"game": "orchard", "seats": seats}), Some(&*me.token));
+    let seats = [json!({"kind": "bot", "level": "easy"}), json!({"kind": "me"})];
+    let (against_a_bot, token) = (script::terms(GameId::Orchard, &seats), Some(&*me.token));
     let connection = &mut Connection::open(server).await?;
     let mut sitting = Sitting::start(connection, pair.clone(), script, None).await?;
     while sitting.has_moves_left() && Instant::now() < end {

@@ -10,12 +10,14 @@ use anyhow::{Context, Result};
 use clap::ValueEnum;
 use futures_util::StreamExt;
 use futures_util::stream::FuturesUnordered;
+use kharman_domain::registry::GameId;
 use serde_json::json;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::time::sleep;
 
 use super::stage::{Stage, TOURNAMENTS, bots, create};
 use crate::client::{Connection, dial};
+use crate::script;
 
 /// How long one of the crowd's connections rests after a refusal.
 const REST: Duration = Duration::from_millis(500);
@@ -108,7 +110,8 @@ impl Crowd {
                     .await
             }
             Self::Forks => {
-                let terms = json!({"at": at, "seats": vec![json!({"kind": "me"}); 4]});
+                let seats = vec![json!({"kind": "me"}); 4];
+                let terms = json!({"at": at, "seats": seats, "visibility": "public"});
                 let path = format!("{long}/forks");
                 caller
                     .repeat(64, async |it, lane| {
@@ -128,7 +131,7 @@ impl Crowd {
             }
             Self::Invitations => {
                 let guest = json!({"kind": "invited", "player": stage.bystander.id});
-                let terms = json!({"game": "orchard", "seats": [{"kind": "me"}, guest]});
+                let terms = script::terms(GameId::Orchard, &[json!({"kind": "me"}), guest]);
                 caller
                     .repeat(23, async |it, lane| {
                         create(it, "/v1/matches", stage.puppet(lane), &terms).await.map(|_| 1)
@@ -139,14 +142,14 @@ impl Crowd {
                 let start = Instant::now();
                 let doomed = async |connection: &mut Connection, lane| {
                     let clock = json!({"seconds_per_move": 3 - start.elapsed().as_secs() % 3});
-                    let seats = [json!({"kind": "me"}), json!({"kind": "me"})];
-                    let terms = json!({"game": "orchard", "seats": seats, "clock": clock});
+                    let mut terms = script::hot_seat_terms();
+                    terms["clock"] = clock;
                     create(connection, "/v1/matches", stage.puppet(lane), &terms).await.map(|_| 1)
                 };
                 caller.repeat(40, doomed).await
             }
             Self::Bots | Self::MoreBots => {
-                let terms = json!({"game": "villagers", "seats": bots("hard")});
+                let terms = script::terms(GameId::Villagers, &bots("hard"));
                 let players = if self == Self::Bots { 1 } else { 12 };
                 caller
                     .repeat(4 * players, async |it, lane| {

@@ -1,11 +1,13 @@
 //! What is in the database before any crowd comes.
 
 use anyhow::{Context, Result};
+use kharman_domain::registry::GameId;
 use serde_json::{Value, json};
 
 use super::Crowd;
-use crate::client::{Connection, Pair, spread, text_field};
+use crate::client::{Connection, Member, Party, spread, text_field};
 use crate::options::Options;
+use crate::script;
 use crate::server::Server;
 
 /// Enough to take every stream of a node, at 256 each.
@@ -14,17 +16,11 @@ const EXPORTED: usize = 300;
 const HOARDED: usize = 20_000;
 pub(super) const TOURNAMENTS: usize = 160;
 
-#[derive(Clone)]
-pub(super) struct Member {
-    pub(super) id: String,
-    pub(super) token: String,
-}
-
 pub(super) struct Stage {
     percent: usize,
     pub(super) bystander: Member,
     /// The bystander's two seats in a match between people.
-    pub(super) pair: Pair,
+    pub(super) pair: Party,
     /// The heavy caller's players. The first has many private matches in play.
     pub(super) puppets: Vec<Member>,
     /// A match in which nothing happens.
@@ -40,9 +36,10 @@ impl Stage {
         let server = Server::kharman(database).await?;
         let (connection, lanes) =
             (&mut Connection::open(server.address).await?, (server.address, 64));
-        let puppets = spread(lanes, PUPPETS, async |it, _| register(it).await).await?;
-        let (bystander, pair) = (register(connection).await?, Pair::register(connection).await?);
-        let hot_seat = json!({"game": "orchard", "seats": [{"kind": "me"}, {"kind": "me"}]});
+        let puppets = spread(lanes, PUPPETS, async |it, _| Member::register(it).await).await?;
+        let (bystander, pair) =
+            (Member::register(connection).await?, Party::register(connection, 2).await?);
+        let hot_seat = script::hot_seat_terms();
         let quiet = create(connection, "/v1/matches", &puppets[1], &hot_seat).await?;
         let long = long_match(connection, &puppets[1]).await?;
         let (percent, tournaments) = (options.crowd_size, Vec::new());
@@ -50,7 +47,7 @@ impl Stage {
 
         if options.crowds().contains(&Crowd::Exports) {
             let path = format!("/v1/matches/{}/forks", stage.long.0);
-            let ending = json!({"at": stage.long.1, "seats": bots("easy")});
+            let ending = json!({"at": stage.long.1, "seats": bots("easy"), "visibility": "public"});
             let finish = async |connection: &mut Connection, number| {
                 let id = create(connection, &path, stage.puppet(number), &ending).await?;
                 await_end(connection, &id).await
@@ -81,7 +78,8 @@ impl Stage {
         creator: &Member,
     ) -> Result<String> {
         let terms = json!({
-            "name": "Open", "game": "orchard", "format": "round_robin", "legs": 25, "join_within": 1,
+            "name": "Open", "game": "orchard", "rules_version": 1,
+            "format": "round_robin", "legs": 25, "join_within": 1,
         });
         let id = create(connection, "/v1/tournaments", creator, &terms).await?;
         let path = format!("/v1/tournaments/{id}");
@@ -101,8 +99,8 @@ impl Stage {
 }
 
 /// Four seats for bots.
-pub(super) fn bots(level: &str) -> Value {
-    vec![json!({"kind": "bot", "level": level}); 4].into()
+pub(super) fn bots(level: &str) -> Vec<Value> {
+    vec![json!({"kind": "bot", "level": level}); 4]
 }
 
 pub(super) async fn create(
@@ -114,13 +112,9 @@ pub(super) async fn create(
     text_field(connection.post(path, Some(&creator.token), &terms.to_string()).await?, "id")
 }
 
-async fn register(connection: &mut Connection) -> Result<Member> {
-    let player = connection.post("/v1/players", None, r#"{"name":"Player"}"#).await?;
-    Ok(Member { id: text_field(player, "id")?, token: text_field(player, "token")? })
-}
-
 async fn long_match(connection: &mut Connection, creator: &Member) -> Result<(String, usize)> {
-    let terms = json!({"game": "keyflower", "seats": bots("medium"), "seed": "5eed".repeat(16)});
+    let mut terms = script::terms(GameId::Keyflower, &bots("medium"));
+    terms["seed"] = "5eed".repeat(16).into();
     let id = create(connection, "/v1/matches", creator, &terms).await?;
     let events = await_end(connection, &id).await?;
     Ok((id, events - 2))
