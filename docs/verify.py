@@ -6,6 +6,7 @@ It needs `pip install cryptography rfc8785`. Exit status: 0 valid, 1 invalid, 2 
 """
 
 import argparse
+import codecs
 import gzip
 import hashlib
 import hmac
@@ -204,6 +205,12 @@ def without_duplicates(pairs: list[tuple[str, Any]]) -> Json:
     return fields
 
 
+def number(text: str) -> float:
+    """A whole number reads alike however it is written: 3.0 is 3."""
+    value = float(text)
+    return int(value) if value.is_integer() and abs(value) < 2**53 else value
+
+
 def no_such_number(name: str) -> NoReturn:
     raise ValueError(f"{name} is not a JSON number")
 
@@ -227,12 +234,15 @@ def documents(files: list[str], kind: str) -> Iterator[tuple[str, Json]]:
 
 def values(content: bytes) -> Iterator[tuple[str, Any]]:
     """The JSON values in a file, in a row or as a list, plain or in gzip."""
-    decoder = json.JSONDecoder(object_pairs_hook=without_duplicates, parse_constant=no_such_number)
+    decoder = json.JSONDecoder(
+        object_pairs_hook=without_duplicates, parse_float=number, parse_constant=no_such_number
+    )
     not_blank = re.compile(r"[^ \t\r\n\ufeff]")
     line, start, end = 1, 0, 0
     try:
         content = gzip.decompress(content) if content.startswith(b"\x1f\x8b") else content
-        text = content.decode(json.detect_encoding(content))
+        is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        text = content.decode("utf-16" if is_utf16 else "utf-8")
         while found := not_blank.search(text, end):
             line, start = line + text.count("\n", start, found.start()), found.start()
             value, end = decoder.raw_decode(text, start)

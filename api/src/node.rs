@@ -32,20 +32,21 @@ impl Node {
             thinkers: Arc::new(ThinkerPool::start()?),
             chores: chores.clone(),
         };
-        let mut more = MorePorts::default();
-        more.agenda = Some(store.clone());
-        more.finishing_order = Some(store.clone());
-        more.accounts = Some(store.clone());
-        more.arrangements = Some(store.clone());
-        more.changes = Some(store.clone());
-        more.seeks = Some(store.clone());
-        more.tournaments = Some(store.clone());
-        more.ledger = Some(store.clone());
-        more.export_index = Some(store.clone());
-        more.invitations = Some(store.clone());
-        more.ratings = Some(store.clone());
-        more.reviews = Some(store.clone());
-        more.review_threads = Some(Arc::new(ThinkerPool::named("reviewer", 1)?));
+        let more = MorePorts {
+            agenda: Some(store.clone()),
+            finishing_order: Some(store.clone()),
+            accounts: Some(store.clone()),
+            arrangements: Some(store.clone()),
+            changes: Some(store.clone()),
+            seeks: Some(store.clone()),
+            tournaments: Some(store.clone()),
+            ledger: Some(store.clone()),
+            export_index: Some(store.clone()),
+            invitations: Some(store.clone()),
+            ratings: Some(store.clone()),
+            reviews: Some(store.clone()),
+            review_threads: Some(Arc::new(ThinkerPool::named("reviewer", 1)?)),
+        };
         let app = App::with(ports, more, operator_token);
 
         let mut background = JoinSet::new();

@@ -9,7 +9,7 @@ use flate2::read::MultiGzDecoder;
 pub(crate) const EXPORT_LIMIT: usize = 8 << 20;
 
 /// What a gzip file starts with, and no JSON does.
-pub(crate) const GZIP: [u8; 2] = [0x1f, 0x8b];
+const GZIP: [u8; 2] = [0x1f, 0x8b];
 
 /// Reads what is in a gzip file, or in several that were joined, and any other file as it is.
 pub(crate) fn unpacked<'a>(mut source: impl Read + 'a) -> io::Result<Box<dyn Read + 'a>> {
@@ -20,16 +20,7 @@ pub(crate) fn unpacked<'a>(mut source: impl Read + 'a) -> io::Result<Box<dyn Rea
     Ok(if is_packed { Box::new(MultiGzDecoder::new(whole)) } else { Box::new(whole) })
 }
 
-/// Reads UTF-8 or UTF-16, with or without a byte order mark, as plain UTF-8.
-pub(crate) fn as_utf8(mut source: impl Read) -> io::Result<impl Read> {
-    let mut start = Vec::new();
-    source.by_ref().take(2).read_to_end(&mut start)?;
-    // JSON starts with an ASCII character, so a zero byte beside it gives UTF-16 away.
-    let missing_mark: &[u8] = match start[..] {
-        [1..=255, 0] => b"\xff\xfe",
-        [0, 1..=255] => b"\xfe\xff",
-        _ => b"",
-    };
-    let marked = missing_mark.chain(Cursor::new(start)).chain(source);
-    Ok(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(marked))
+/// Reads UTF-8, or the UTF-16 that a byte order mark announces, as plain UTF-8.
+pub(crate) fn as_utf8(source: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source)
 }

@@ -13,7 +13,6 @@ const PARTS: f64 = 1000.0;
 
 /// Every move of a match, judged by playing it out many times.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
-#[non_exhaustive]
 pub struct Review {
     /// The match.
     #[serde(rename = "match")]
@@ -24,7 +23,6 @@ pub struct Review {
 
 /// One move, and how the match stood after it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
 pub struct ReviewedMove {
     /// The move's event.
     pub seq: Seq,
@@ -45,10 +43,6 @@ pub struct ReviewedMove {
 }
 
 impl Review {
-    pub const fn new(id: MatchId, items: Vec<ReviewedMove>) -> Self {
-        Self { id, items }
-    }
-
     /// Reviews the moves in a log, which keeps a core busy for up to seconds. The same log gives
     /// the same review on every machine. It draws on every hand, so it is for a match that is over.
     pub fn of(log: &Log) -> Result<Self, Unreadable> {
@@ -73,7 +67,7 @@ impl Visitor for Reviewer {
     fn visit<G: Registered>(self) -> Self::Output {
         let rules = self.state.rules();
         let options = rules.options().read::<G>().map_err(|_| Unreadable(Seq::FIRST))?;
-        let setup = Setup::new(rules.players(), rules.version(), options);
+        let setup = Setup { players: rules.players(), rules_version: rules.version(), options };
         let opening = G::deal(setup, &mut Dealer::new(self.state.deal_seed()));
         let own = |&(seq, Step { seat, play, contenders }): &(Seq, Step<Move>)| {
             Ok(Step { seat, play: G::own_move(play).ok_or(Unreadable(seq))?, contenders })
@@ -93,7 +87,7 @@ impl Visitor for Reviewer {
                 loss_error: round(loss.error()),
             }
         });
-        Ok(Review::new(self.state.id(), items.collect()))
+        Ok(Review { id: self.state.id(), items: items.collect() })
     }
 }
 

@@ -24,7 +24,8 @@ async fn three_finished(world: &World) -> Vec<MatchId> {
 
 async fn counted(node: &Node) -> u64 {
     let game = "orchard".parse().unwrap();
-    node.app.statistics.of(game, StatsFilter::under(1)).await.unwrap().matches
+    let filter = StatsFilter { rules_version: 1, players: None, bots: None };
+    node.app.statistics.of(game, filter).await.unwrap().matches
 }
 
 #[tokio::test]

@@ -93,8 +93,7 @@ impl World {
             thinkers: self.outside.clone(),
             chores: tokio::sync::mpsc::channel(1).0,
         };
-        let mut more = MorePorts::default();
-        more.agenda = Some(self.outside.clone());
+        let more = MorePorts { agenda: Some(self.outside.clone()), ..MorePorts::default() };
         let app = App::with(ports, more, None);
         Node { duties: app.take_up_duties(), app }
     }

@@ -116,7 +116,8 @@ fn only_public_finished_matches_are_exported_and_only_fair_completed_ones_are_co
         [(); 3].map(|()| ada.create(&seats("orchard", &["me", "easy"])));
     server.operator().ask("abort", &aborted).is(200);
     ada.ask("resign", &resigned).is(200);
-    let [seeded, plain] = [json!({"seed": SEED}), json!({})].map(|terms| ada.play_briefly(&terms));
+    let [seeded, plain] = [json!({"seed": SEED, "visibility": "public"}), json!({})]
+        .map(|terms| ada.play_briefly(&terms));
 
     let bulk = ada.get("/v1/exports?game=orchard");
     assert_eq!(each(&bulk.lines(), "/id"), json!([resigned.id(), seeded.id(), plain.id()]));

@@ -55,6 +55,8 @@ fn bad_terms_are_refused_with_their_field_and_no_match_is_made() {
         ("clock.seconds_per_move", json!({"clock": {"seconds_per_move": 0}})),
         ("clock.seconds_per_move", json!({"clock": {"seconds_per_move": 31_536_001}})),
         ("seats[1].level", json!({"seats": [me, {"kind": "bot", "level": {"easy": {}}}]})),
+        ("clock", json!({"clock": [60]})),
+        ("seats[1]", json!({"seats": [me, ["open"]]})),
         ("seed", json!({"seed": "5eed"})),
         ("rules_version", json!({"rules_version": 2})),
         ("rated", json!({"rated": true, "seed": SEED})),
@@ -82,6 +84,9 @@ fn null_means_absent_and_a_body_may_be_a_file_as_an_editor_saved_it() {
     for body in [saved.as_bytes(), &utf16] {
         assert_eq!(ada.send("POST", "/v1/players", body).is(201)["name"], "رویا");
     }
+    let encoded = |how| ada.with("content-encoding", how).send("POST", "/v1/players", gzip(saved));
+    assert_eq!(encoded("gzip").is(201)["name"], "رویا");
+    encoded("br").refused(415, "unsupported_media_type");
 }
 
 /// Each request mends one fault of the one before, and so meets the next refusal.

@@ -48,8 +48,9 @@ fn filters_give_the_same_matches_with_the_index_whole_behind_or_rebuilt() {
         assert_eq!(next.first(), expected.get(1), "{query}");
     };
     let check_all = || {
-        check("rules_version=1", &|_| true);
-        check("rules_version=2", &|_| false);
+        check("rules_version=1", &|it| terms(it, "rules_version") == 1);
+        check("rules_version=2", &|it| terms(it, "rules_version") == 2);
+        check("rules_version=3", &|_| false);
         check("rated=false", &|it| terms(it, "rated") == false);
         check("rated=false&game=orchard", &|it| {
             terms(it, "rated") == false && terms(it, "game") == "orchard"

@@ -86,7 +86,9 @@ fn any_origin_may_call_without_cookies() {
     let preflight = page.send("OPTIONS", "/v1/matches", "");
     preflight.is(204);
     assert!(preflight.header("access-control-allow-methods").contains("PUT"));
-    for header in ["Authorization", "Content-Type", "Idempotency-Key", "Last-Event-ID", "Prefer"] {
+    for header in
+        ["Authorization", "Content-Encoding", "Content-Type", "Idempotency-Key", "Last-Event-ID"]
+    {
         assert!(preflight.header("access-control-allow-headers").contains(header));
     }
     for answer in [preflight, page.get("/v1/games"), page.get("/v1/players/me")] {

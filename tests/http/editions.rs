@@ -11,7 +11,7 @@ fn each_edition_has_its_own_cards() {
         let card = list(&game["cards"]).iter().find(|card| card["id"] == "fountain");
         card.unwrap()["numbers"]["points"].clone()
     };
-    assert_eq!(["", "?rules_version=1", "?rules_version=2"].map(fountain), [4, 4, 6]);
+    assert_eq!(["", "?rules_version=1", "?rules_version=2"].map(fountain), [6, 4, 6]);
     server.stranger().get("/v1/games/keyflower?rules_version=3").blames("rules_version");
 }
 
@@ -20,7 +20,8 @@ fn a_match_keeps_its_edition_through_a_restart_a_fork_its_export_and_the_statist
     let mut server = Server::start();
     let ada = server.player("Ada");
     let table = seats("villagers", &["me", "easy", "easy"]);
-    assert_eq!(each(list(&ada.create(&table)["view"]["seats"]), "/score"), json!([0, 0, 0]));
+    let first = ada.create_with(table.clone(), &json!({"rules_version": 1}));
+    assert_eq!(each(list(&first["view"]["seats"]), "/score"), json!([0, 0, 0]));
     let opening = ada.create_with(table, &json!({"rules_version": 2}));
     let huts = each(list(&opening["view"]["seats"]), "/score");
     assert_eq!(huts, json!([0, 1, 1]));
@@ -36,10 +37,10 @@ fn a_match_keeps_its_edition_through_a_restart_a_fork_its_export_and_the_statist
 
     let counted = |query| ada.get(&format!("/v1/stats/villagers{query}")).is(200)["matches"].take();
     eventually("the match is counted", || counted("?rules_version=2") == 1);
-    assert_eq!(counted(""), 0);
+    assert_eq!(counted("?rules_version=1"), 0);
     let exported = |query| ada.get(&format!("/v1/exports{query}")).lines().len();
     eventually("the match is exported", || exported("?rules_version=2") == 1);
-    assert_eq!(["", "?rules_version=all"].map(exported), [0, 1]);
+    assert_eq!(["?rules_version=1", "?rules_version=all"].map(exported), [0, 1]);
 }
 
 #[test]

@@ -27,9 +27,8 @@ fn the_ledger_holds_public_finished_matches_as_soon_as_they_finish() {
     assert_eq!(ada.items("/v1/ledger/leaves?from=1&limit=1"), leaves[1..2]);
     assert_eq!(ada.items("/v1/ledger/leaves?from=18446744073709551615").len(), 0);
 
-    let prove = |of: &Match, size: &str| {
-        ada.get(&format!("/v1/ledger/inclusion?match={}&size={size}", of.id()))
-    };
+    let prove =
+        |of: &Match, rest: &str| ada.get(&format!("/v1/ledger/inclusion?match={}{rest}", of.id()));
     let proof = prove(&games[1], "").is(200);
     assert_eq!(
         (&proof["index"], &proof["size"], list(&proof["hashes"]).len()),
@@ -37,7 +36,7 @@ fn the_ledger_holds_public_finished_matches_as_soon_as_they_finish() {
     );
     prove(&hidden, "").refused(404, "not_found");
     for size in ["0", "1", "4", "-1", "18446744073709551615"] {
-        prove(&games[1], size).blames("size");
+        prove(&games[1], &format!("&size={size}")).blames("size");
     }
     ada.get("/v1/ledger/inclusion").blames("match");
     for (query, field) in

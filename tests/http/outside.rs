@@ -74,7 +74,7 @@ fn an_honest_server_is_mirrored_and_then_asked_only_for_what_is_new() {
     for game in GAMES {
         ada.finish(&ada.create(&bots(game)));
     }
-    ada.play_briefly(&json!({"seed": SEED}));
+    ada.play_briefly(&json!({"seed": SEED, "visibility": "public"}));
     ada.beat(&bijan);
     auditor.audit(&relay.address()).ends(0, "valid: 6 matches, 6 new");
 

@@ -1,14 +1,6 @@
-//! Unknown query parameters, and revoked tokens, on every route of the document.
+//! Unknown and empty query parameters, and revoked tokens, on every route of the document.
 
 use crate::support::*;
-
-/// The operations that release 0.1 had.
-const FIRST_RELEASE: &str = "\
-    abort_match create_match create_player erase_me export_match export_matches fork_match \
-    get_asset get_docs get_game get_health get_leaderboard get_match get_me get_metrics \
-    get_openapi get_player get_readiness get_rules get_stats get_timeline get_web_table \
-    join_match leave_match list_events list_games list_keys list_matches play_move rename_me \
-    resign_match rotate_token stream_events verify_export";
 
 /// Each operation's method, a path that it takes, and its id.
 fn operations(game: &Match) -> Vec<(String, String, Value)> {
@@ -24,33 +16,63 @@ fn operations(game: &Match) -> Vec<(String, String, Value)> {
 }
 
 #[test]
-fn a_move_with_an_unknown_parameter_is_played_unless_the_caller_is_strict() {
+fn a_move_with_an_unknown_parameter_is_not_played() {
     let server = Server::start();
     let ada = server.player("Ada");
     let game = ada.create(&hot_seat("orchard"));
     let (path, play) = (game.path("/moves?dry_run=true"), game.some_move().unwrap());
-    for preference in ["handling=strict", "wait=5, Handling = \"strict\"; why"] {
-        ada.with("prefer", preference).post(&path, &play).blames("dry_run");
-    }
-    let strict = |client: &Client| client.with("prefer", "handling=strict");
-    strict(&server.stranger()).post(&path, &play).refused(401, "unauthorized");
-    strict(&ada).get(&game.path("?dry_run")).blames("dry_run");
-    assert_eq!(strict(&ada).get(&game.path("?s%65at=0&at=&")).is(200)["seq"], 2);
-    ada.with("prefer", "handling=lenient, handling=strict").post(&path, &play).is(200);
+    ada.post(&path, &play).blames("dry_run");
+    server.stranger().post(&path, &play).refused(401, "unauthorized");
+    ada.get(&game.path("?dry_run")).blames("dry_run");
+    ada.get("/v1/exports?rules-version=all").blames("rules-version");
+    assert_eq!(ada.get(&game.path("?s%65at=0&")).is(200)["seq"], 2);
 }
 
 #[test]
-fn only_the_routes_of_the_first_release_ignore_an_unknown_parameter() {
+fn every_route_of_the_api_refuses_an_unknown_parameter_and_no_page_does() {
     let server = Server::start();
     let ada = server.player("Ada");
     let over = ada.create(&seats("orchard", &["me", "easy"]));
     ada.ask("resign", &over).is(200);
     for (method, path, id) in operations(&over) {
-        let (path, anyone) = (format!("{path}?colour=red"), server.player("Anyone"));
-        anyone.with("prefer", "handling=strict").send(&method, &path, "").blames("colour");
-        let is_refused = anyone.send(&method, &path, "").json()["field"] == "colour";
-        assert_eq!(is_refused, !FIRST_RELEASE.split(' ').any(|it| id == it), "{id}");
+        let answer = ada.send(&method, &format!("{path}?colour=red"), "");
+        if path.starts_with("/v1/") {
+            answer.blames("colour");
+        } else {
+            assert!(answer.status < 400, "{id}");
+        }
     }
+}
+
+#[test]
+fn an_empty_parameter_is_refused_but_an_empty_cursor_is_the_start() {
+    let server = Server::start();
+    let (ada, bijan) = (server.player("Ada"), server.player("Bijan"));
+    ada.beat(&bijan);
+    for path in ["/v1/matches?player=", "/v1/matches?player", "/v1/exports?player=&rated=true"] {
+        ada.get(path).blames("player");
+    }
+    for path in ["/v1/matches", "/v1/exports", "/v1/leaderboards/orchard"] {
+        assert_eq!(ada.get(&format!("{path}?cursor=")).is(200), ada.get(path).is(200));
+    }
+}
+
+#[test]
+fn moves_turns_and_the_stream_of_changes_take_a_short_client_id() {
+    let server = Server::start();
+    let ada = server.player("Ada");
+    let game = ada.create(&hot_seat("orchard"));
+    let (longest, play) = ("c".repeat(64), game.some_move().unwrap());
+    let turn = json!({"seat": 0, "moves": [{"type": "orchard.end_turn"}]});
+    for bad in ["", &format!("{longest}c")] {
+        ada.post(&game.path(&format!("/moves?client={bad}")), &play).blames("client");
+        ada.post(&game.path(&format!("/turns?client={bad}")), &turn).blames("client");
+        ada.get(&format!("/v1/players/me/stream?client={bad}")).blames("client");
+    }
+    ada.post(&game.path(&format!("/moves?client={longest}")), &play).is(200);
+    ada.post(&game.path(&format!("/turns?client={longest}")), &turn).is(200);
+    let stream = ada.open("GET", &format!("/v1/players/me/stream?client={longest}"), b"");
+    assert_eq!(stream.unwrap().status(), 200);
 }
 
 #[test]

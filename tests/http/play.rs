@@ -25,7 +25,8 @@ fn a_reference_match_of_each_game_replays_exactly() {
     for game in GAMES {
         let vector = &vector(game)[0];
         let players = usize::try_from(vector["players"].as_u64().unwrap()).unwrap();
-        let terms = json!({"seed": vector["seed"], "options": vector["options"]});
+        let terms =
+            json!({"seed": vector["seed"], "options": vector["options"], "rules_version": 1});
         let mut now = host.create_with(seats(game, &vec!["me"; players]), &terms);
         for step in list(&vector["steps"]) {
             let seen = host.get(&now.path(&format!("?seat={}", step["seat"]))).is(200);

@@ -98,7 +98,7 @@ fn records_count_public_unseeded_matches_of_two_seats_by_opponent() {
         ada.post(&game.path("/resign"), &json!({"seat": 0})).is(200);
         eventually("it is over", || ada.look(&game).is_over());
     };
-    resign(&["me", "easy"], json!({"seed": SEED}));
+    resign(&["me", "easy"], json!({"seed": SEED, "visibility": "public"}));
     resign(&["me", "easy"], json!({"visibility": "unlisted"}));
     resign(&["me", "easy", "easy"], json!({}));
     resign(&["me", "me"], json!({}));

@@ -75,10 +75,14 @@ fn respelled_times_lists_and_gzip_read_like_the_clean_file() {
     let respelled = clean.replace("Z\"", "000+00:00\"");
     let listed = format!("{:#}", json!([export]));
     let joined = [gzip(&clean[..100]), gzip(&clean[100..])].concat();
-    for saved in [respelled.as_bytes(), listed.as_bytes(), &gzip(&listed), &joined] {
+    let (plain, packed) = (server.stranger(), server.stranger().with("content-encoding", "gzip"));
+    for (saved, sender) in [respelled.as_bytes(), listed.as_bytes(), &gzip(&listed), &joined]
+        .into_iter()
+        .zip([&plain, &plain, &packed, &packed])
+    {
         verify(saved).ends(0, "valid: 1 match");
         assert_eq!(Run::fed(&["replay", "-"], saved).output, story);
-        let verdict = server.stranger().send("POST", "/v1/verifications", saved).is(200);
+        let verdict = sender.send("POST", "/v1/verifications", saved).is(200);
         assert_eq!(verdict, json!({"valid": true, "signer_known": true}));
     }
     verify(clean.replace("Z\"", "001Z\"")).ends(1, "seq 1: `at`");
@@ -86,11 +90,13 @@ fn respelled_times_lists_and_gzip_read_like_the_clean_file() {
     verify(&listed[..listed.len() - 1]).ends(2, "the list is cut short");
     verify(&joined[..joined.len() - 20]).ends(2, "cut short");
 
-    let ask = |body: &[u8]| server.stranger().send("POST", "/v1/verifications", body);
+    let ask = |body: &[u8]| packed.send("POST", "/v1/verifications", body);
+    plain.send("POST", "/v1/verifications", &joined).refused(400, "malformed_json");
+    ask(clean.as_bytes()).refused(400, "malformed_json");
     ask(&joined[..joined.len() - 20]).refused(400, "malformed_json");
     ask(&gzip(vec![0; 9 << 20])).refused(413, "payload_too_large");
     let bad = clean.replacen(r#""seat":0"#, r#""seat":1"#, 1);
-    let verdict = ask(format!("[{clean},{bad}]").as_bytes()).is(200);
+    let verdict = ask(&gzip(format!("[{clean},{bad}]"))).is(200);
     assert!(verdict["valid"] == false && text(&verdict["reason"]).starts_with("item 2: "));
     verify(format!("[{clean},{bad}]")).ends(1, "line 1 (item 2): seq 3");
 }

@@ -1,6 +1,6 @@
 //! What holds of every game's bots.
 
-use kharman_domain::bot::{Entrant, Knowledge, Level, Series, Simulation};
+use kharman_domain::bot::{Entrant, Knowledge, Level, Series};
 use kharman_domain::game::{Dice, Viewer};
 use kharman_domain::registry::{Options, Ruleset};
 
@@ -42,12 +42,5 @@ for_every_game! {
             let medium = whole.by_bot().next().unwrap();
             assert!(medium.win_share >= 0.85, "version {version}: {medium:?}");
         }
-    }
-
-    fn a_simulation_is_a_series_under_the_first_rules<G>() {
-        let (options, seed) = (Options::default(), [9; 32].into());
-        let simulation = Simulation::new(G::ID, &options, LEVELS.into(), seed).unwrap();
-        let series = Series::new(Ruleset::new(G::ID, 1, 2, &options).unwrap(), seed);
-        assert_eq!(Ok(simulation.play(0..4)), series.play(0..4, &mut LEVELS.map(Entrant::House)));
     }
 }

@@ -84,7 +84,7 @@ pub(crate) fn matches<G: Registered>(count: usize) -> Vec<Vec<Step<G>>> {
     let spread = all.iter().cycle().take(count.max(all.len()));
     let played = spread.map(|rules| {
         let options = serde_json::from_value(json!(rules.options())).unwrap();
-        play(Setup::new(rules.players(), rules.version(), options), &mut dice)
+        play(Setup { players: rules.players(), rules_version: rules.version(), options }, &mut dice)
     });
     played.collect()
 }

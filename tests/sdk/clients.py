@@ -22,7 +22,7 @@ import httpx
 from proxy import Reply, forward, proxy
 from server import Server
 from shapes import answer_schema, declared, grown
-from spec import DOCUMENT, FIRST_RELEASE, OPENAPI, OPERATIONS, ROOT
+from spec import OPENAPI, OPERATIONS, ROOT
 
 Command = list[str | Path]
 
@@ -38,7 +38,7 @@ LANGUAGES = ["typescript", "python", "java", "go", "rust", "csharp"]
 DOTNET = shutil.which("dotnet", path=f"{BUILT}/tools/lib/dotnet:{os.environ['PATH']}") or "dotnet"
 
 
-def program(language: str, name: Literal["Play", "Bridge"], clients: Path = CLIENTS) -> Command:
+def program(language: str, name: Literal["Play", "Bridge"]) -> Command:
     """How to run a language's example or bridge, as `build` leaves it."""
     is_example = name == "Play"
     commands: dict[str, Command] = {
@@ -47,10 +47,10 @@ def program(language: str, name: Literal["Play", "Bridge"], clients: Path = CLIE
             EXAMPLES / "play.ts" if is_example else BRIDGES / "bridge.ts",
         ],
         "python": [
-            *["env", f"PYTHONPATH={clients / 'python'}", sys.executable],
+            *["env", f"PYTHONPATH={CLIENTS / 'python'}", sys.executable],
             EXAMPLES / "bot.py" if is_example else BRIDGES / "bridge.py",
         ],
-        "java": [*JAVA, "-cp", f"{clients}/java/lib/*:{BUILT}/java", name],
+        "java": [*JAVA, "-cp", f"{CLIENTS}/java/lib/*:{BUILT}/java", name],
         "go": [BUILT / "go" / name.lower()],
         "rust": [BUILT / "rust/debug" / name.lower()],
         "csharp": [DOTNET, BUILT / f"csharp/bin/{name}/debug/{name}.dll"],
@@ -61,9 +61,8 @@ def program(language: str, name: Literal["Play", "Bridge"], clients: Path = CLIE
 class Client:
     bridge: subprocess.Popen[str]
 
-    def __init__(self, server: Server, document: dict[str, Any]) -> None:
+    def __init__(self, server: Server) -> None:
         self.server = server
-        self.document = document
         # Each operation called, with every answer that it gave.
         self.answers: dict[str, list[Any]] = {}
         self._calling = ""
@@ -100,7 +99,7 @@ class Client:
 
         sent, answer = self._relayed.pop()
         check_alike(sent, self.server.request(name, token, body, **params))
-        answer, decoded = (declared(name, it, self.document) for it in (answer, json.loads(line)))
+        answer, decoded = (declared(name, it) for it in (answer, json.loads(line)))
         assert decoded == answer or moments(decoded) == moments(answer)
         self.answers.setdefault(name, []).append(decoded)
         return decoded
@@ -123,9 +122,9 @@ def moments(value: Any) -> Any:
 
 
 @contextmanager
-def connected(language: str, server: Server, *, released: bool = False) -> Iterator[Client]:
-    client = Client(server, FIRST_RELEASE if released else DOCUMENT)
-    command = program(language, "Bridge", CLIENTS / "released" if released else CLIENTS)
+def connected(language: str, server: Server) -> Iterator[Client]:
+    client = Client(server)
+    command = program(language, "Bridge")
     pipe = subprocess.PIPE
     with (
         proxy(server, client.relay) as url,
@@ -135,15 +134,12 @@ def connected(language: str, server: Server, *, released: bool = False) -> Itera
         yield client
 
 
-def compile_answers(
-    answers: dict[str, list[Any]], folder: Path, *, released: bool = False
-) -> subprocess.CompletedProcess[str]:
+def compile_answers(answers: dict[str, list[Any]], folder: Path) -> subprocess.CompletedProcess[str]:
     """TypeScript decodes nothing, so its compiler judges the answers as literals of their types."""
-    clients, document = (CLIENTS / "released", FIRST_RELEASE) if released else (CLIENTS, DOCUMENT)
-    lines = [f'import type {{ components }} from "{clients / "typescript/kharman.js"}";']
+    lines = [f'import type {{ components }} from "{CLIENTS / "typescript/kharman.js"}";']
     for name, values in answers.items():
         for value in filter(None, values):
-            schema = answer_schema(name, value, document)["$ref"]
+            schema = answer_schema(name, value)["$ref"]
             kind = f'components["schemas"]["{schema.rpartition("/")[2]}"]'
             lines.append(f"({json.dumps(value)}) satisfies {kind};")
     source = folder / "answers.ts"

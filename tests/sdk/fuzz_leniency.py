@@ -67,7 +67,7 @@ def is_intended(failure: Failure, case: Case[Any], response: Response) -> bool:
         # An index past the end lists nothing, even one too large for a client's integers.
         if case.operation.path == "/v1/ledger/leaves" and str(case.query.get("from")).isdigit():
             return bool(response.json()["items"] == [])
-        # A null field and an empty parameter are absent ones.
+        # A null field and an empty cursor are absent ones.
         resumed_from = response.request.headers.get("Last-Event-ID")
-        return has_null(case.body) or "" in (*case.query.values(), resumed_from)
+        return has_null(case.body) or "" in (case.query.get("cursor"), resumed_from)
     return False

@@ -12,7 +12,7 @@ import httpx
 from spec import OPERATIONS, ROOT
 
 BINARY = os.environ.get("KHARMAN_BIN", str(ROOT / "target/debug/kharman"))
-OPERATOR = "the-operator-of-the-tests"
+OPERATOR = "the-token-of-the-operator-of-the-tests"
 
 
 class Server:

@@ -1,4 +1,4 @@
-"""Answers as a later server might give them, and as much of one as a document declares."""
+"""Answers as a later server might give them, and as much of one as the document declares."""
 
 from collections.abc import Callable
 from typing import Any
@@ -10,8 +10,8 @@ Object = dict[str, Any]
 NOVELTY = {"novelty": {"type": "new", "kind": "new", "game": "new", "items": [{"seq": None}]}}
 
 
-def answer_schema(name: str, value: Object, document: Object) -> Object:
-    operations = (it for path in document["paths"].values() for it in path.values())
+def answer_schema(name: str, value: Object) -> Object:
+    operations = (it for path in DOCUMENT["paths"].values() for it in path.values())
     responses = next(it for it in operations if it["operationId"] == name)["responses"]
     status = str(value["status"]) if "code" in value else min(responses)
     schema: Object = next(iter(responses[status]["content"].values()))["schema"]
@@ -24,29 +24,27 @@ def grown(name: str, answer: Any) -> Any:
     def grow(value: Object, schema: Object) -> Object:
         return value if schema.get("additionalProperties") is False else NOVELTY | value
 
-    return rewrite(answer, answer_schema(name, answer, DOCUMENT), DOCUMENT, grow)
+    return rewrite(answer, answer_schema(name, answer), grow)
 
 
-def declared(name: str, answer: Any, document: Object) -> Any:
+def declared(name: str, answer: Any) -> Any:
     def prune(value: Object, schema: Object) -> Object:
         return {key: field for key, field in value.items() if key in schema["properties"]}
 
-    return answer and rewrite(answer, answer_schema(name, answer, document), document, prune)
+    return answer and rewrite(answer, answer_schema(name, answer), prune)
 
 
-def rewrite(
-    value: Any, schema: Object, document: Object, change: Callable[[Object, Object], Object]
-) -> Any:
+def rewrite(value: Any, schema: Object, change: Callable[[Object, Object], Object]) -> Any:
     if "$ref" in schema:
-        schema = document["components"]["schemas"][schema["$ref"].rpartition("/")[2]]
+        schema = DOCUMENT["components"]["schemas"][schema["$ref"].rpartition("/")[2]]
     if tag := schema.get("discriminator"):
         variant = {"$ref": tag["mapping"][value[tag["propertyName"]]]}
-        return rewrite(value, variant, document, change)
+        return rewrite(value, variant, change)
     if isinstance(value, list) and "items" in schema:
-        return [rewrite(item, schema["items"], document, change) for item in value]
+        return [rewrite(item, schema["items"], change) for item in value]
     if isinstance(value, dict) and (fields := schema.get("properties")):
         inner = {
-            key: rewrite(it, fields.get(key, {}), document, change) for key, it in value.items()
+            key: rewrite(it, fields.get(key, {}), change) for key, it in value.items()
         }
         return change(inner, schema)
     return value

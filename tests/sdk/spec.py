@@ -1,7 +1,6 @@
 """The committed OpenAPI document, and where things are."""
 
 import json
-import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,8 +8,6 @@ from typing import Any
 ROOT = Path(__file__).resolve().parents[2]
 OPENAPI = ROOT / "openapi"
 DOCUMENT = json.loads((OPENAPI / "openapi.json").read_text(encoding="utf-8"))
-BASELINE = json.loads((OPENAPI / "baseline.json").read_text(encoding="utf-8"))
-FIRST_RELEASE = json.loads(subprocess.check_output([ROOT / "tests/release", "document"]))
 SCHEMAS = DOCUMENT["components"]["schemas"]
 
 

@@ -22,7 +22,7 @@ def test_generated_requests_get_the_documented_answers(server: Server, tmp_path:
     length = os.environ.get("KHARMAN_FUZZ")
     command += [f"--max-examples={length}"] if length else SHORT
     settings = {"KHARMAN_URL": server.url, "KHARMAN_TOKEN": token, "PYTHONHASHSEED": "0"}
-    settings |= {name: server.register("Spare") for name in ("ERASED_TOKEN", "REPLACED_TOKEN")}
+    settings["ERASED_TOKEN"] = server.register("Spare")
     settings["OPERATOR_TOKEN"] = OPERATOR
     hooks = {"SCHEMATHESIS_HOOKS": "fuzz_hooks", "PYTHONPATH": str(HERE)}
     run = subprocess.run(command, cwd=tmp_path, env=os.environ | settings | hooks, timeout=1800)

@@ -175,6 +175,35 @@ def test_it_accepts_the_invitations_that_it_wants(kit: Kit, server: Server) -> N
     assert server.call("get_match", None, id=barred)["seats"][0]["kind"] == "open"
 
 
+def test_it_acts_on_its_own_answers_when_the_stream_does_not_echo_them(
+    kit: Kit, server: Server
+) -> None:
+    answered, clients = set(), set()
+
+    def without_echo(request: httpx.Request) -> Reply:
+        """Each connection of the stream is one long poll, without what moves were answered."""
+        path, params = request.url.path, request.url.params
+        if path.endswith(("/moves", "/stream")):
+            clients.add(params["client"])
+        if not path.endswith("/stream"):
+            reply = forward(server, request)
+            if path.endswith("/moves") and reply.status == 200:
+                answered.add(json.loads(reply.body)["head"])
+            return reply
+        page = server.call("list_changes", token, cursor=params.get("cursor", ""), wait=1)
+        news = [it for it in page["items"] if it["head"] not in answered]
+        frames = "".join(f"event: match\ndata: {json.dumps(it)}\n\n" for it in news)
+        return Reply(200, f"{frames}id: {page['cursor']}\n\n".encode())
+
+    guest = server.call("create_player", None, {"name": "Roya"})
+    token, invited = guest["token"], {"kind": "invited", "player": guest["id"]}
+    matches = {create(server, token, invited, BOT), create(server, token, invited, ME)}
+    with proxy(server, without_echo) as url:
+        ended = kit.run("accept", url, token, "keyflower")
+    assert sorted(ended) == sorted([match, "finished"] for match in matches)
+    assert len(clients) == 1 and len(answered) > 20
+
+
 def test_an_interrupted_seek_is_cancelled(drivers: dict[str, list[str]], server: Server) -> None:
     is_waiting = threading.Event()
 

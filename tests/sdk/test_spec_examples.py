@@ -57,7 +57,7 @@ def tell(server: Server, examples: Examples) -> Examples:
     player = show("rename_me")["id"]
     show("get_me")
     show("get_player", id=player)
-    seeded = examples["create_match"]["request"] | {"seed": SEED}
+    seeded = examples["create_match"]["request"] | {"seed": SEED, "visibility": "public"}
     match = server.call("create_match", token, seeded)["id"]
     show("play_move", id=match)
     show("play_move", id=match)
@@ -143,7 +143,6 @@ def tell(server: Server, examples: Examples) -> Examples:
     show("export_tournament", id=cup)
     again = server.call("create_tournament", token, examples["create_tournament"]["request"])
     show("abort_tournament", id=again["id"])
-    show("rotate_token")
     token = OPERATOR
     show("amend_player", id=rival["id"])
     told["refusals"] = examples["refusals"] | refusals.provoke(server)

@@ -32,6 +32,7 @@ def take(client: Client) -> None:
 
 def play(client: Client, token: str, vector: dict[str, Any]) -> Any:
     terms = {key: vector[key] for key in ("game", "seed", "options")}
+    terms |= {"rules_version": 1, "visibility": "public"}
     match = client.call("create_match", token, terms | {"seats": [ME] * vector["players"]})
     for step in vector["steps"]:
         if match.get("seat") != step["seat"]:
@@ -183,6 +184,5 @@ def browse(client: Client, player: Any) -> None:
 
     assert client.call("get_me", player["token"])["ratings"]
     client.call("rename_me", player["token"], {"name": "فرهاد"})
-    token = client.call("rotate_token", player["token"])["token"]
-    assert client.call("erase_me", token) is None
+    assert client.call("erase_me", player["token"]) is None
     assert "name" not in client.call("get_player", None, id=player["id"])

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import re
 import subprocess
 import sys
 from datetime import datetime, timedelta, timezone
@@ -24,16 +25,31 @@ def test_every_game_and_every_kind_of_deal_is_valid(verify, exports, key):
 def test_the_bulk_export_is_valid_on_standard_input(verifier, server, exports):
     finished = sum(it["events"][-1]["data"]["type"] == "match_finished" for it in exports.values())
     command = [sys.executable, verifier.__file__, "-"]
-    lines = server.fetch("/v1/exports?rules_version=all")
+    lines = server.fetch("/v1/exports")
     said = subprocess.check_output(command, input=lines).decode()
     assert said == f"valid: {finished} matches; the signer was not checked (give --key)\n"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
-def test_layout_and_encoding_do_not_matter(verify, export, encoding):
-    export["events"][0]["seq"] = 1.0
-    text = f"\n{json.dumps(export, indent=2, sort_keys=True)}\n\n".replace("\n", "\r\n")
-    assert verify(text.encode(encoding))[0] == 0
+def edited(export):
+    return f"\n{json.dumps(export, indent=2, sort_keys=True)}\n\n".replace("\n", "\r\n")
+
+
+VARIANTS = {
+    "edited": lambda it: edited(it).encode(),
+    "utf-8 with a mark": lambda it: edited(it).encode("utf-8-sig"),
+    "utf-16-le": lambda it: f"\ufeff{edited(it)}".encode("utf-16-le"),
+    "utf-16-be": lambda it: f"\ufeff{edited(it)}".encode("utf-16-be"),
+    "gzip": lambda it: gzip.compress(json.dumps(it).encode()),
+    "3.0": lambda it: json.dumps(json.loads(json.dumps(it), parse_int=float)).encode(),
+    "3e0": lambda it: re.sub(r'(": -?\d+)', r"\1e0", json.dumps(it)).encode(),
+}
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_both_verifiers_accept_every_export_however_it_was_saved(verify, exports, variant):
+    for name, export in exports.items():
+        status, said = verify(VARIANTS[variant](export))
+        assert status == 0, (name, said)
 
 
 @pytest.mark.parametrize(

@@ -92,11 +92,11 @@ test('what is cancelled during an outage is never sent, and is not taken for a l
     const send = window.fetch;
     window.keys = [];
     window.fetch = (path, init) => {
-      if (path.endsWith('/moves')) window.keys.push(init.headers.get('Idempotency-Key'));
+      if (path.includes('/moves?')) window.keys.push(init.headers.get('Idempotency-Key'));
       return send(path, init);
     };
   });
-  await page.route('**/moves', (route) => route.abort());
+  await page.route('**/moves?client=*', (route) => route.abort());
   await clickMove(page, orchard.steps[0].move);
   // The dialog is modal, so nothing else can be chosen meanwhile.
   await press(page.locator('dialog:modal', { hasText: 'Still sending' }), 'Cancel');
@@ -151,8 +151,8 @@ test('Play a bot says that it is stuck, and however often it is pressed makes on
 
 test('a move whose answer is lost is sent again and played once', async (t) => {
   const { page, seq, latest } = await sit(t, orchard, 0, { expected: LOST_CONNECTION });
-  await page.route('**/moves', (route) => route.fetch().then(() => route.abort()), { times: 1 });
-  const retried = page.waitForResponse('**/moves');
+  await page.route('**/moves?client=*', (route) => route.fetch().then(() => route.abort()), { times: 1 });
+  const retried = page.waitForResponse('**/moves?client=*');
   await clickMove(page, orchard.steps[0].move);
   assert.equal((await retried).status(), 200);
   assert.equal((await latest()).seq, seq + 1);
@@ -194,7 +194,7 @@ test('a click that makes no move says why, in the reader’s language', async (t
 test('a refusal is told in Persian, without the words of the API', async (t) => {
   const { page } = await sit(t, orchard, 0, { locale: 'fa', expected: /status of 40[19]/ });
   // The move goes out as one that was decided on an older table.
-  await page.route('**/moves', (route) =>
+  await page.route('**/moves?client=*', (route) =>
     route.continue({ postData: { ...route.request().postDataJSON(), expected_seq: 1 } }),
   );
   await clickMove(page, orchard.steps[0].move);

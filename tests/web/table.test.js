@@ -101,8 +101,8 @@ test('on a device an hour slow the clock is right, a move without an answer ends
   assert.match(first, /^(2\d|30):\d\d$/);
   await page.locator('.dock time', { hasNotText: first }).waitFor();
 
-  await page.route('**/moves', () => {}, { times: 1 });
-  const sent = page.waitForRequest('**/moves');
+  await page.route('**/moves?client=*', () => {}, { times: 1 });
+  const sent = page.waitForRequest('**/moves?client=*');
   await clickMove(page, orchard.steps[0].move);
   await sent;
   await page.clock.fastForward(10_000);

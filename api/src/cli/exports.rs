@@ -135,7 +135,7 @@ impl<'a> Splitter<'a> {
         } else {
             Box::new(File::open(path)?)
         };
-        let text = Box::new(as_utf8(unpacked(bytes)?)?);
+        let text = Box::new(as_utf8(unpacked(bytes)?));
         let at = Source { file: name, line: 1, item: None, is_table: false };
         Ok(Self { input: BufReader::with_capacity(1 << 16, text), at, outer: None })
     }

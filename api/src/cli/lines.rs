@@ -23,10 +23,11 @@ impl Lines {
     /// Reads lines of up to `limit` bytes, and waits for the first byte.
     pub(super) fn new(source: impl Read + 'static, limit: usize) -> io::Result<Self> {
         let mut source = BufReader::new(source);
-        // The decoder reads ahead, which would keep a short first line waiting for the second.
-        let is_utf16 = matches!(source.fill_buf()?, [0 | 0xfe | 0xff, ..] | [_, 0, ..]);
+        // The decoder waits for three bytes, and a first line may have two. So it reads only what
+        // starts like the byte order mark of UTF-16.
+        let is_utf16 = matches!(source.fill_buf()?, [0xfe | 0xff, ..]);
         let source: Box<dyn Read> =
-            if is_utf16 { Box::new(as_utf8(source)?) } else { Box::new(source) };
+            if is_utf16 { Box::new(as_utf8(source)) } else { Box::new(source) };
         Ok(Self {
             source: BufReader::with_capacity(1 << 16, source),
             limit,

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::net::IpAddr;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use clap::Args;
 use ipnet::IpNet;
 use tracing_subscriber::filter::Targets;
@@ -12,6 +12,8 @@ use super::maintain::DatabaseUrl;
 use crate::http::{self, Settings};
 use crate::logging;
 use crate::node::Node;
+
+const MIN_OPERATOR_TOKEN_CHARS: usize = 32;
 
 #[derive(Args)]
 pub(super) struct Serve {
@@ -22,7 +24,7 @@ pub(super) struct Serve {
     #[command(flatten)]
     database: DatabaseUrl,
 
-    /// A bearer token that reads or aborts any match, and renames or suspends players; without it there is no operator
+    /// A bearer token of 32 characters or more that reads or aborts any match, and renames or suspends players; without it there is no operator
     #[arg(long, env = "KHARMAN_OPERATOR_TOKEN", hide_env_values = true, value_name = "TOKEN")]
     operator_token: Option<String>,
 
@@ -56,13 +58,19 @@ fn log_filter(text: &str) -> Result<Targets, &'static str> {
 
 impl Serve {
     pub(super) async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
+        let operator_token = self.operator_token.as_deref().map(str::trim);
+        let operator_token = operator_token.filter(|it| !it.is_empty());
+        // Checked here and not by clap, which would print the token.
+        ensure!(
+            operator_token.is_none_or(|it| it.chars().count() >= MIN_OPERATOR_TOKEN_CHARS),
+            "--operator-token: one under {MIN_OPERATOR_TOKEN_CHARS} characters could be guessed; \
+            make one with `openssl rand -hex 32`"
+        );
         logging::start(self.log)?;
         let mut stop = Box::pin(prepare_process()?);
         let socket = http::bind(&self.listen);
         let socket = socket.with_context(|| format!("cannot listen on {}", self.listen))?;
         let address = socket.local_addr()?;
-        let operator_token = self.operator_token.as_deref().map(str::trim);
-        let operator_token = operator_token.filter(|it| !it.is_empty());
         let start = Node::start(&self.database.url, operator_token);
         // A start can wait for as long as another node migrates the database.
         let node = tokio::select! {

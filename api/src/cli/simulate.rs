@@ -28,9 +28,9 @@ pub(super) struct Simulate {
     /// One bot for each seat, split by commas: easy, medium, hard or exec:COMMAND. Seats rotate
     #[arg(long, required = true, value_delimiter = ',', value_name = "BOTS", value_parser = bot)]
     bots: Vec<Bot>,
-    /// The edition of the rules
-    #[arg(long, default_value_t = 1, value_name = "N")]
-    rules_version: RulesVersion,
+    /// The edition of the rules; by default the newest
+    #[arg(long, value_name = "N")]
+    rules_version: Option<RulesVersion>,
     /// How many seconds an exec: bot may take for one move
     #[arg(long, default_value_t = 10, value_name = "SECONDS")]
     #[arg(value_parser = value_parser!(u64).range(1..=86_400))]
@@ -112,7 +112,8 @@ impl Simulate {
         let mut random = [0; 32];
         SystemRandomness.fill(&mut random)?;
         let seed = self.seed.unwrap_or(random.into());
-        let rules = Ruleset::new(self.game, self.rules_version, self.bots.len(), &self.options);
+        let rules_version = self.rules_version.unwrap_or(self.game.about().newest_edition());
+        let rules = Ruleset::new(self.game, rules_version, self.bots.len(), &self.options);
         let series = Series::new(rules.map_err(as_flag)?, seed);
         let threads = self.threads.map_or(0, usize::from);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
@@ -129,7 +130,7 @@ impl Simulate {
         let bots = self.bots.iter().cloned().zip(tally.moves()).zip(tally.by_bot());
         let report = Report {
             game: self.game,
-            rules_version: self.rules_version,
+            rules_version,
             seed,
             matches: tally.matches(),
             moves: tally.moves().sum(),

@@ -1,11 +1,13 @@
 //! Request bodies, judged in the contract's order: size, media type, syntax, and then meaning.
 
+use std::fmt::Display;
 use std::io::Read;
 use std::time::Duration;
 
 use actix_web::dev::Payload;
 use actix_web::http::header;
 use actix_web::{FromRequest, HttpMessage, HttpRequest};
+use flate2::read::MultiGzDecoder;
 use futures_util::StreamExt;
 use futures_util::future::LocalBoxFuture;
 use kharman_domain::app::Retry;
@@ -13,6 +15,8 @@ use kharman_domain::json::{self, Invalid};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
+use utoipa::PartialSchema;
+use utoipa::openapi::{RefOr, Schema};
 use validator::Validate;
 
 use super::State;
@@ -23,9 +27,6 @@ use crate::text::as_utf8;
 const LIMIT: usize = 64 << 10;
 /// How long a client may take to send a body.
 const TIMEOUT: Duration = Duration::from_secs(20);
-
-/// The fields that hold lists.
-const LISTS: &[&str] = &["seats", "moves", "bots", "points"];
 
 /// A valid JSON body. An empty or `null` one means `{}`, and a `null` field is an absent one.
 pub(super) struct Body<T> {
@@ -57,19 +58,19 @@ fn retry(request: &HttpRequest, json: &Value) -> Result<Option<Retry>, Invalid> 
     Ok(Some(Retry { key, fingerprint: <[u8; 32]>::from(Sha256::digest(asked)).into() }))
 }
 
-impl<T: DeserializeOwned + Validate> FromRequest for Body<T> {
+impl<T: DeserializeOwned + Validate + PartialSchema> FromRequest for Body<T> {
     type Error = Problem;
     type Future = LocalBoxFuture<'static, Result<Self, Problem>>;
 
     fn from_request(request: &HttpRequest, payload: &mut Payload) -> Self::Future {
         let (request, payload) = (request.clone(), payload.take());
         Box::pin(async move {
-            let mut json = parse(&receive(&request, payload, LIMIT).await?)?;
+            let mut json = receive(&request, payload, LIMIT).await?.parse()?;
             // Generated Java clients send `null` for an optional body that was not given.
             if json.is_null() {
                 json = Map::new().into();
             }
-            drop_nulls_and_check_shape(&mut json, "", 0)?;
+            drop_nulls_and_check_shape::<T>(&mut json, "", 0)?;
             Ok(Self { value: validated(json::read(&json)?)?, json, request })
         })
     }
@@ -80,19 +81,17 @@ pub(super) async fn receive(
     request: &HttpRequest,
     mut payload: Payload,
     limit: usize,
-) -> Result<Vec<u8>, Problem> {
-    let too_large = || Problem::new(Code::PayloadTooLarge, format!("send at most {limit} bytes"));
+) -> Result<Received, Problem> {
     let declared = request.headers().get(header::CONTENT_LENGTH).and_then(|it| it.to_str().ok());
     if declared.and_then(|it| it.parse::<u64>().ok()).is_some_and(|it| it > limit as u64) {
-        return Err(too_large());
+        return Err(too_large(limit));
     }
     let mut bytes = Vec::new();
     let collect = async {
         while let Some(chunk) = payload.next().await {
-            let broken = |error| Problem::new(Code::MalformedJson, format!("broken body: {error}"));
             bytes.extend_from_slice(&chunk.map_err(broken)?);
             if bytes.len() > limit {
-                return Err(too_large());
+                return Err(too_large(limit));
             }
         }
         Ok(())
@@ -102,49 +101,85 @@ pub(super) async fn receive(
     State::unconfirmed(request)?.await_client(collect).await?.map_err(too_slow)??;
 
     let is_json = request.content_type().eq_ignore_ascii_case("application/json");
-    let is_plain =
-        request.headers().get(header::CONTENT_ENCODING).is_none_or(|it| it == "identity");
-    if !(bytes.is_empty() || (is_json && is_plain)) {
-        let advice = "send the body uncompressed, with `Content-Type: application/json`";
+    let encoding = request
+        .headers()
+        .get(header::CONTENT_ENCODING)
+        .map_or(&b"identity"[..], |it| it.as_bytes());
+    let is_gzip = encoding.eq_ignore_ascii_case(b"gzip");
+    if !(bytes.is_empty() || (is_json && (is_gzip || encoding.eq_ignore_ascii_case(b"identity")))) {
+        let advice = "send `Content-Type: application/json`, and no `Content-Encoding` but `gzip`";
         return Err(Problem::new(Code::UnsupportedMediaType, advice));
     }
+    Ok(Received { bytes, is_gzip, limit })
+}
+
+fn too_large(limit: usize) -> Problem {
+    Problem::new(Code::PayloadTooLarge, format!("send at most {limit} bytes, counted unpacked"))
+}
+
+/// A body as it was sent, which may be a file as an editor saved it.
+pub(super) struct Received {
+    bytes: Vec<u8>,
+    is_gzip: bool,
+    limit: usize,
+}
+
+impl Received {
+    pub(super) fn parse(self) -> Result<Value, Problem> {
+        let Self { mut bytes, is_gzip, limit } = self;
+        if bytes.is_empty() {
+            return Ok(Map::new().into());
+        }
+        if is_gzip {
+            bytes = read_all(MultiGzDecoder::new(&bytes[..]).take(limit as u64 + 1))?;
+            if bytes.len() > limit {
+                return Err(too_large(limit));
+            }
+        }
+        json::parse(&read_all(as_utf8(&bytes[..]))?)
+            .map_err(|error| Problem::new(Code::MalformedJson, format!("bad JSON: {error}")))
+    }
+}
+
+fn read_all(mut source: impl Read) -> Result<Vec<u8>, Problem> {
+    let mut bytes = Vec::new();
+    source.read_to_end(&mut bytes).map_err(broken)?;
     Ok(bytes)
 }
 
-/// Parses a body, which may be a file as an editor saved it.
-pub(super) fn parse(bytes: &[u8]) -> Result<Value, Problem> {
-    let mut decoded = Vec::new();
-    let text = match bytes {
-        [] => return Ok(Map::new().into()),
-        [b'{', 1..=255, ..] => bytes,
-        _ => as_utf8(bytes)
-            .and_then(|mut it| it.read_to_end(&mut decoded))
-            .map_or(bytes, |_| &decoded),
-    };
-    json::parse(text)
-        .map_err(|error| Problem::new(Code::MalformedJson, format!("bad JSON: {error}")))
+fn broken(cause: impl Display) -> Problem {
+    Problem::new(Code::MalformedJson, format!("broken body: {cause}"))
 }
 
 /// Drops nulls, and refuses two shapes that the OpenAPI document forbids but serde accepts: a list
-/// in place of an object, and `{"easy": null}` in place of `"easy"`. So only [`LISTS`] may be lists,
-/// and objects nest only two deep.
-fn drop_nulls_and_check_shape(value: &mut Value, path: &str, depth: u8) -> Result<(), Invalid> {
+/// in place of an object, and `{"easy": null}` in place of `"easy"`. So a list stands only where the
+/// schema of `T` has one, and objects nest only two deep.
+fn drop_nulls_and_check_shape<T: PartialSchema>(
+    value: &mut Value,
+    path: &str,
+    depth: u8,
+) -> Result<(), Invalid> {
     match value {
         Value::Object(_) if depth == 2 => Err(Invalid::new(path, "an object is not expected here")),
         Value::Object(object) => {
             object.retain(|_, field| !field.is_null());
             let mut fields = object.iter_mut();
             fields.try_for_each(|(key, it)| {
-                drop_nulls_and_check_shape(it, key, depth + 1).map_err(|it| it.under(path))
+                drop_nulls_and_check_shape::<T>(it, key, depth + 1).map_err(|it| it.under(path))
             })
         }
-        Value::Array(items) if LISTS.contains(&path) => {
+        Value::Array(items) if is_list::<T>(path) => {
             let mut items = items.iter_mut().enumerate();
             items.try_for_each(|(at, it)| {
-                drop_nulls_and_check_shape(it, &format!("{path}[{at}]"), depth)
+                drop_nulls_and_check_shape::<T>(it, &format!("{path}[{at}]"), depth)
             })
         }
         Value::Array(_) => Err(Invalid::new(path, "a list is not expected here")),
         _ => Ok(()),
     }
+}
+
+fn is_list<T: PartialSchema>(field: &str) -> bool {
+    let RefOr::T(Schema::Object(body)) = T::schema() else { return false };
+    matches!(body.properties.get(field), Some(RefOr::T(Schema::Array(_))))
 }

@@ -7,14 +7,14 @@ use actix_web::HttpResponse;
 use actix_web::http::header::{self, HeaderMap, HeaderValue};
 
 pub(super) fn allow_any_origin(headers: &mut HeaderMap) {
-    let exposed = HeaderValue::from_static("Allow, ETag, Location, Retry-After, X-Request-Id");
+    let exposed =
+        HeaderValue::from_static("Allow, ETag, Link, Location, Retry-After, X-Request-Id");
     headers.insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, HeaderValue::from_static("*"));
     headers.insert(header::ACCESS_CONTROL_EXPOSE_HEADERS, exposed);
 }
 
 pub(super) fn preflight() -> HttpResponse {
-    let headers =
-        "Authorization, Content-Type, Idempotency-Key, If-None-Match, Last-Event-ID, Prefer";
+    let headers = "Authorization, Content-Encoding, Content-Type, Idempotency-Key, If-None-Match, Last-Event-ID";
     HttpResponse::NoContent()
         .insert_header((header::ACCESS_CONTROL_ALLOW_METHODS, "GET, POST, PUT, PATCH, DELETE"))
         .insert_header((header::ACCESS_CONTROL_ALLOW_HEADERS, headers))

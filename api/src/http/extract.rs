@@ -42,7 +42,7 @@ pub(super) struct Bearer(pub(super) Session);
 /// append checks the token, which spares the query that [`State`] makes.
 pub(super) struct Appender(pub(super) State, pub(super) Session);
 
-/// Valid query parameters. An empty value is an absent one.
+/// Valid query parameters. An empty `cursor` is an absent one.
 pub(super) struct Params<T>(pub(super) T);
 
 /// The match in the path.

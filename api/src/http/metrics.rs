@@ -65,25 +65,11 @@ impl Metrics {
         self.requests.get_or_create(&Outcome { status: status.as_u16(), route }).inc();
     }
 
-    /// The page, in version 0.0.4 of Prometheus's text format.
+    /// The page, in the Open Metrics format.
     pub(super) fn render(&self) -> String {
         let mut page = String::new();
+        // Writing to a string cannot fail.
         text::encode(&mut page, &self.registry).ok();
-        from_open_metrics(&page)
+        page
     }
-}
-
-/// The library writes the Open Metrics format, which describes a counter without the `_total` of its samples,
-/// and has two more kinds of comment.
-fn from_open_metrics(page: &str) -> String {
-    let types = page.lines().filter_map(|line| line.strip_prefix("# TYPE "));
-    let counters: Vec<_> = types.filter_map(|it| it.strip_suffix(" counter")).collect();
-    let convert = |line: &str| match line.splitn(4, ' ').collect::<Vec<_>>()[..] {
-        ["#", "UNIT" | "EOF", ..] => None,
-        ["#", kind, name, rest] if counters.contains(&name) => {
-            Some(format!("# {kind} {name}_total {rest}\n"))
-        }
-        _ => Some(format!("{line}\n")),
-    };
-    page.lines().filter_map(convert).collect()
 }

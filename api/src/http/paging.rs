@@ -18,7 +18,7 @@ impl PageSize {
     pub(super) fn cut<T, C: ToString>(
         self,
         items: &mut Vec<T>,
-        cursor: fn(&T) -> C,
+        cursor: impl Fn(&T) -> C,
     ) -> Option<String> {
         let has_more = items.len() > self.0 as usize;
         items.truncate(self.0 as usize);

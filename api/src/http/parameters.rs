@@ -1,4 +1,4 @@
-//! Refusing a query parameter that a route does not declare.
+//! Refusing a query parameter that a route does not declare, or that has no value.
 
 use std::sync::LazyLock;
 
@@ -13,22 +13,12 @@ use utoipa::openapi::path::{HttpMethod, ParameterIn};
 use super::problem::Problem;
 use super::routes;
 
-/// The operations that were released ignoring unknown parameters, and so refuse one only when
-/// asked to. Nothing is ever added here.
-const LENIENT: &str = "\
-    abort_match create_match create_player erase_me export_match export_matches fork_match \
-    get_asset get_docs get_game get_health get_leaderboard get_match get_me get_metrics \
-    get_openapi get_player get_readiness get_rules get_stats get_timeline get_web_table join_match \
-    leave_match list_events list_games list_keys list_matches play_move rename_me resign_match \
-    rotate_token stream_events verify_export";
-
 /// What a route declares in the OpenAPI document.
 pub(super) struct Declaration {
     methods: Vec<HttpMethod>,
     path: ResourceDef,
     parameters: Vec<String>,
     needs_token: bool,
-    is_lenient: bool,
 }
 
 impl Declaration {
@@ -43,7 +33,6 @@ impl Declaration {
             path: ResourceDef::new(Route::path()),
             parameters: in_query.collect(),
             needs_token: operation.security.is_some(),
-            is_lenient: LENIENT.split(' ').any(|it| Some(it) == operation.operation_id.as_deref()),
         }
     }
 
@@ -58,35 +47,35 @@ impl Declaration {
         };
         self.methods.contains(&method) && self.path.is_match(request.match_info().as_str())
     }
+
+    fn first_fault(&self, query: &str) -> Option<Invalid> {
+        form_urlencoded::parse(query.as_bytes()).find_map(|(name, value)| {
+            if self.parameters.iter().all(|known| *known != name) {
+                let known = self.parameters.join(", ");
+                let known = if known.is_empty() { "none" } else { &known };
+                let reason = format!("unknown query parameter; this route takes {known}");
+                return Some(Invalid::new(name, reason));
+            }
+            // A loop begins with an empty cursor, which means the start.
+            let is_missing = value.is_empty() && name != "cursor";
+            is_missing.then(|| Invalid::new(name, "it is empty; give a value or leave it out"))
+        })
+    }
 }
 
-/// Refuses an unknown parameter, unless the route is lenient and the caller content with that.
+/// Ignoring a misspelt name or an unset variable would answer another question than was asked.
 pub(super) fn check(request: &ServiceRequest, caller: Caller) -> Result<(), Problem> {
     static ROUTES: LazyLock<Vec<Declaration>> = LazyLock::new(routes::declarations);
 
-    let query = request.query_string();
-    if !query.is_empty()
+    if !request.query_string().is_empty()
+        && request.match_info().as_str().starts_with("/v1/")
         && let Some(route) = ROUTES.iter().find(|route| route.takes(request))
-        && (!route.is_lenient || prefers_strict(request))
-        && let Some((name, _)) = form_urlencoded::parse(query.as_bytes())
-            .find(|(name, _)| route.parameters.iter().all(|known| known != name))
+        && let Some(fault) = route.first_fault(request.query_string())
     {
         if route.needs_token && caller == Caller::Stranger {
             return Err(Error::Unauthorized.into());
         }
-        let known = if route.parameters.is_empty() { "none" } else { &route.parameters.join(", ") };
-        let reason = format!("unknown query parameter; this route takes {known}");
-        return Err(Invalid::new(name, reason).into());
+        return Err(fault.into());
     }
     Ok(())
-}
-
-/// Whether the request has `Prefer: handling=strict`. As RFC 7240 says, the first mention counts.
-fn prefers_strict(request: &ServiceRequest) -> bool {
-    let lists =
-        request.headers().get_all("prefer").filter_map(|it| str::from_utf8(it.as_ref()).ok());
-    let preferences = lists.flat_map(|list| list.split(','));
-    let mut pairs = preferences.filter_map(|it| it.split(';').next()?.split_once('='));
-    let handling = pairs.find(|(name, _)| name.trim().eq_ignore_ascii_case("handling"));
-    handling.is_some_and(|(_, value)| value.trim().trim_matches('"').eq_ignore_ascii_case("strict"))
 }

@@ -24,7 +24,6 @@ pub trait Permissions: Send + Sync {
 
 /// The player behind a token.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct TokenHolder {
     pub player: PlayerId,
     pub(crate) scope: Scope,
@@ -39,7 +38,6 @@ impl TokenHolder {
 
 /// One player's refusal to meet another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-#[non_exhaustive]
 pub struct Block {
     pub(crate) blocker: PlayerId,
     pub blocked: PlayerId,

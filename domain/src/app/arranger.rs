@@ -28,7 +28,6 @@ const SHORTEST_GRACE: Duration = Duration::from_secs(2);
 
 /// What is known of a match beside its log.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Arrangement {
     pub id: MatchId,
     pub join_by: Timestamp,

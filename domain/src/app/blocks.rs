@@ -14,7 +14,6 @@ use crate::player::{Name, PlayerId, name_of};
 /// A player whom the caller blocks.
 #[derive(Debug, Serialize, ToSchema)]
 #[schema(as = BlockedPlayer)]
-#[non_exhaustive]
 pub struct Blocked {
     pub(crate) id: PlayerId,
     /// Absent if the player was erased.

@@ -24,7 +24,6 @@ pub trait Duty: Send + Sync {
 }
 
 /// What came of one round of a [`Duty`].
-#[non_exhaustive]
 pub struct Round {
     /// What to start now.
     pub jobs: Vec<Job>,
@@ -49,7 +48,6 @@ impl Round {
 
 /// A hint that makes things prompt. It may be lost, since a [`Duty`] finds the same in the store.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Chore {
     /// A bot is to move.
     Tend(MatchId),

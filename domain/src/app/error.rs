@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use strum::{IntoStaticStr, VariantArray};
+use strum::IntoStaticStr;
 
 use super::store::{Place, Unavailable};
 use crate::json::Invalid;
@@ -12,7 +12,6 @@ use crate::tournament::{Refusal, TournamentId};
 
 /// A failed use case. Only after `Unavailable` may a write have happened.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Error {
     /// The token is missing or is nobody's.
     #[error("send a valid token as `Authorization: Bearer <token>`")]
@@ -105,11 +104,8 @@ pub enum Error {
 }
 
 /// What sort of [`Error`] one is, for whoever answers, logs or counts it.
-///
-/// A caller that maps these should test its map against [`ErrorKind::all`], since more may come.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, IntoStaticStr, VariantArray)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
-#[non_exhaustive]
 pub enum ErrorKind {
     Unauthorized,
     Invalid,
@@ -138,11 +134,6 @@ pub enum ErrorKind {
 }
 
 impl ErrorKind {
-    /// Every kind.
-    pub const fn all() -> &'static [Self] {
-        Self::VARIANTS
-    }
-
     /// The kind's name, in snake case.
     pub fn as_str(self) -> &'static str {
         self.into()

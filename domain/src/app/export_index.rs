@@ -18,7 +18,6 @@ use crate::time::Timestamp;
 
 /// Which of the public finished matches to export. By default all.
 #[derive(Debug, Clone, Copy, Default)]
-#[non_exhaustive]
 pub struct ExportFilter {
     pub game: Option<GameId>,
     pub rules_version: Option<RulesVersion>,
@@ -81,7 +80,6 @@ pub trait ExportIndex: Send + Sync {
 
 /// What a match is found by. It is there once for each of its players, and once for none.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct IndexKey {
     pub player: Option<PlayerId>,
     pub game: GameId,
@@ -91,7 +89,6 @@ pub struct IndexKey {
 
 /// A match under one of its keys.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct IndexEntry {
     pub key: IndexKey,
     pub place: Place,

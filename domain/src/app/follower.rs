@@ -35,7 +35,6 @@ pub trait FinishingOrder: Send + Sync {
 
 /// A match in the finishing order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Finish {
     pub(crate) place: Place,
     pub(crate) id: MatchId,
@@ -50,7 +49,7 @@ impl Finish {
 
     /// A match that has lost its last event's hash gets zeros in its place.
     pub(super) fn leaf(&self) -> Leaf {
-        Leaf::new(self.id, self.head.unwrap_or(EventHash::ORIGIN))
+        Leaf { id: self.id, head: self.head.unwrap_or(EventHash::ORIGIN) }
     }
 
     pub(super) fn of(place: Place, log: &Log) -> Self {

@@ -72,7 +72,7 @@ impl App {
 
     /// The best-rated players of a game.
     pub async fn leaderboard(&self, game: GameId, limit: u32) -> Result<Vec<Ranked>, Error> {
-        self.ratings.leaderboard(game, 0, limit).await.map_err(Error::for_app_methods)
+        Ok(self.ratings.leaderboard(game, 0, 0, limit).await.map_err(Error::for_app_methods)?.0)
     }
 
     /// Subscribes to the events after `cursor`.

@@ -108,7 +108,7 @@ impl Journal for MatchJournal {
     ) -> Result<Option<(Arc<Match>, Acted)>, Error> {
         let joins = matches!(events.first(), Some(EventData::PlayerJoined { .. }));
         let fork = before.creation().fork.filter(|_| joins && before.empty_seats() <= events.len());
-        let change = Change::try_new(before, events, now, &self.inheritance(fork).await?)?;
+        let change = Change::new(before, events, now, &self.inheritance(fork).await?)?;
         self.commit(author, change, Base::After(before.head())).await
     }
 }

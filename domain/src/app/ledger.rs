@@ -39,7 +39,6 @@ pub trait LedgerStore: Send + Sync {
 
 /// A leaf, with the part of the tree that it completes.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct LedgerRow {
     /// From 0, without gaps.
     pub index: u64,
@@ -58,7 +57,6 @@ impl LedgerRow {
 
 /// The proof that a match is in the ledger, as RFC 9162 defines it.
 #[derive(Debug, Serialize, ToSchema)]
-#[non_exhaustive]
 pub struct InclusionProof {
     /// The match's leaf, from 0.
     pub(crate) index: u64,

@@ -17,7 +17,6 @@ use crate::time::Timestamp;
 
 /// What came of a [`Turn`].
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct PlayedTurn {
     /// The match after the moves that were played, as their seat sees it.
     pub snapshot: Snapshot,
@@ -91,7 +90,7 @@ impl Lookahead {
         let (seq, at) = replayed.map(|_| first).map_err(&damaged)?;
         let before = log.fold(Some(seq.previous())).map_err(&damaged)?;
         let decided = before.decide_turn(author.session.caller(), turn)?;
-        let state = Change::try_new(&before, decided.events.clone(), at, &[])?.state;
+        let state = Change::new(&before, decided.events.clone(), at, &[])?.state;
         let players = journal.names(&state).await?;
         Ok((Arc::new(state), Acted { seat: claim.seat, players }, decided))
     }

@@ -14,7 +14,6 @@ use super::{
 use crate::time::Timestamp;
 
 /// One node's use cases. Any number of nodes may share a store.
-#[non_exhaustive]
 pub struct App {
     pub accounts: Accounts,
     pub tokens: Tokens,

@@ -31,7 +31,6 @@ pub struct Ports {
 
 /// Ports beside [`Ports`]. A node does without each that is missing, as its note says.
 #[derive(Default)]
-#[non_exhaustive]
 pub struct MorePorts {
     /// Without it the node shares out no work and no grace.
     pub agenda: Option<Arc<dyn Agenda>>,

@@ -15,7 +15,6 @@ use crate::matches::{Event, EventData, Match, MatchId, Rejection, Seq, Sight, Sn
 
 /// The scores just after one move.
 #[derive(Debug, Serialize, ToSchema)]
-#[non_exhaustive]
 pub struct ScorePoint {
     /// The move's event.
     pub seq: Seq,

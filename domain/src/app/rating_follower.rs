@@ -40,7 +40,13 @@ impl Projection for Rater {
             let state = &replayed.state;
             let game = state.creation().game;
             for (player, it) in ratings.add(state) {
-                let point = RatingPoint::new(*id, state.updated_at(), [it.rating, it.mu, it.sigma]);
+                let point = RatingPoint {
+                    id: *id,
+                    at: state.updated_at(),
+                    rating: it.rating,
+                    mu: it.mu,
+                    sigma: it.sigma,
+                };
                 history.push(HistoryEntry { player, game, place: *place, point });
             }
             for (player, opponent, tally) in Records::entries(state) {

@@ -54,7 +54,6 @@ pub trait RatingStore: Send + Sync {
 
 /// What changed by counting on from a bookmark.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct RatingPage {
     pub from: Bookmark,
     pub to: Place,
@@ -66,7 +65,6 @@ pub struct RatingPage {
 
 /// A player's rating after the match at a place in the finishing order.
 #[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
 pub struct HistoryEntry {
     pub player: PlayerId,
     pub game: GameId,
@@ -76,7 +74,6 @@ pub struct HistoryEntry {
 
 /// Some of a player's matches against one sort of opponent.
 #[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
 pub struct RecordEntry {
     pub player: PlayerId,
     pub game: GameId,

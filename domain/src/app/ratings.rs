@@ -18,7 +18,6 @@ use crate::stats::{Rating, RatingPoint, Records, ranks};
 /// A player as anyone may see them.
 #[derive(Debug, Serialize, ToSchema)]
 #[schema(as = Player)]
-#[non_exhaustive]
 pub struct Profile {
     pub id: PlayerId,
     /// Absent if the player was erased.
@@ -34,7 +33,6 @@ pub struct Profile {
 
 /// A player's rating in one game.
 #[derive(Debug, Serialize, ToSchema)]
-#[non_exhaustive]
 pub struct GameRating {
     pub game: GameId,
     #[serde(flatten)]
@@ -44,7 +42,6 @@ pub struct GameRating {
 /// One line of a leaderboard.
 #[derive(Debug, Serialize, ToSchema)]
 #[schema(as = Leader)]
-#[non_exhaustive]
 pub struct Ranked {
     /// From 1. Equal ratings share one.
     pub rank: u32,
@@ -71,31 +68,35 @@ pub(super) enum Source {
 }
 
 impl Ratings {
-    /// The best-rated players of a game, among those with at least `min_matches`.
+    /// A page of a game's best-rated players with at least `min_matches`, and what to pass as
+    /// `skipped` for the next.
     pub async fn leaderboard(
         &self,
         game: GameId,
         min_matches: u32,
+        skipped: u32,
         limit: u32,
-    ) -> Result<Vec<Ranked>, Error> {
+    ) -> Result<(Vec<Ranked>, Option<u32>), Error> {
+        // Ranks depend on everyone above, and one more shows whether there is another page.
+        let end = skipped.saturating_add(limit);
+        let to_read = end.saturating_add(1);
         let leaders = match &self.source {
             Source::Statistics(it) if min_matches == 0 => {
-                it.caught_up().await.store.leaders(game, limit).await?
+                it.caught_up().await.store.leaders(game, to_read).await?
             }
-            _ => self.store().await?.leaders(game, min_matches, limit).await?,
+            _ => self.store().await?.leaders(game, min_matches, to_read).await?,
         };
-        let ids: Vec<_> = leaders.iter().map(|leader| leader.player).collect();
+        let ranked = ranks(leaders.iter().map(|it| it.rating.rating)).zip(&leaders);
+        let page: Vec<_> = ranked.skip(skipped as usize).take(limit as usize).collect();
+        let ids: Vec<_> = page.iter().map(|(_, leader)| leader.player).collect();
         let players = self.players.players(&ids, Freshness::Current).await?;
-        let ranked =
-            ranks(leaders.iter().map(|it| it.rating.rating)).zip(&leaders).map(|(rank, it)| {
-                Ranked {
-                    rank,
-                    player: it.player,
-                    name: name_of(&players, it.player),
-                    rating: it.rating,
-                }
-            });
-        Ok(ranked.collect())
+        let lines = page.into_iter().map(|(rank, it)| Ranked {
+            rank,
+            player: it.player,
+            name: name_of(&players, it.player),
+            rating: it.rating,
+        });
+        Ok((lines.collect(), (leaders.len() > end as usize).then_some(end)))
     }
 
     /// A player's name and ratings.

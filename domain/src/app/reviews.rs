@@ -27,7 +27,6 @@ const PAUSE: Duration = Duration::from_secs(10);
 
 /// Whose share of the queue a review takes.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Asker {
     /// What is costly to have many of, such as an address.
     pub group: String,

@@ -16,20 +16,12 @@ use crate::stats::{Cohort, Figures, RatingTable, Stats};
 
 /// Which matches of a game to count.
 #[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
 pub struct StatsFilter {
     pub rules_version: RulesVersion,
     /// Only those with this many seats.
     pub players: Option<u8>,
     /// Only those with, or without, a bot's seat.
     pub bots: Option<bool>,
-}
-
-impl StatsFilter {
-    /// All that were played under these rules.
-    pub const fn under(rules_version: RulesVersion) -> Self {
-        Self { rules_version, players: None, bots: None }
-    }
 }
 
 /// How the games come out.
@@ -41,15 +33,17 @@ impl Statistics {
     /// The statistics of a game.
     pub async fn of(&self, game: GameId, filter: StatsFilter) -> Result<Stats, Error> {
         let store = &self.follower.caught_up().await.store;
-        let mut total = Figures::default();
-        for (cohort, figures) in store.figures(game, filter.rules_version).await? {
-            if filter.players.is_none_or(|players| players == cohort.players)
-                && filter.bots.is_none_or(|bots| bots == cohort.bots)
-            {
-                total.add(figures);
+        let mut totals = BTreeMap::<_, Figures>::new();
+        for version in game.about().rules_versions() {
+            for (cohort, figures) in store.figures(game, version).await? {
+                if filter.players.is_none_or(|players| players == cohort.players)
+                    && filter.bots.is_none_or(|bots| bots == cohort.bots)
+                {
+                    totals.entry(version).or_default().add(figures);
+                }
             }
         }
-        Ok(Stats::new(game, filter.rules_version, total))
+        Ok(Stats::new(game, filter.rules_version, totals))
     }
 }
 

@@ -84,7 +84,6 @@ pub trait EventStore: Send + Sync {
 
 /// New events of one match, and all that must be written in the same transaction.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct Append {
     pub id: MatchId,
     pub base: Base,
@@ -138,7 +137,6 @@ impl Append {
 
 /// What has led to an append, so that a store can keep many of one kind from holding up another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Occasion {
     /// A move, for which a clock may be running.
     Move,
@@ -179,7 +177,6 @@ impl Base {
 
 /// How an append came out. Only `Stored` changed anything.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Appended {
     Stored,
     /// The log does not end at its base, as when another append got there first.
@@ -308,7 +305,6 @@ pub type Due = (Timestamp, MatchId);
 
 /// Which matches to list.
 #[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
 pub struct ListFilter {
     pub game: Option<GameId>,
     pub status: Option<Status>,

@@ -44,8 +44,8 @@ impl Tokens {
         let parent = bearer.parse::<Token>().ok().filter(|it| session.token == Some(it.hashed()));
         let parent = parent.ok_or(Error::Unauthorized)?;
         let (id, salt) = (self.random()?, Salt::from(self.random()?));
-        let (grant, token) = (Grant::new(id.into(), name, scope), parent.derive(salt));
-        let new = Credential::new(grant, token.hashed(), Some(salt));
+        let (grant, token) = (Grant { id: id.into(), name, scope }, parent.derive(salt));
+        let new = Credential { grant, hash: token.hashed(), salt: Some(salt) };
 
         let author = Author { session, retry };
         let issued = self.editor.edit(author, (player, id), |it| it.issue(new.clone())).await?;
@@ -74,8 +74,9 @@ impl Tokens {
     /// Makes a `full` token for a player who has lost theirs. It asks for no proof.
     pub async fn recover(&self, player: PlayerId) -> Result<Token, Error> {
         let (id, token) = (self.random()?, Token::from(self.random()?));
-        let grant = Grant::new(id.into(), Name::fixed("from the operator"), Scope::Full);
-        let new = Credential::new(grant, token.hashed(), None);
+        let grant =
+            Grant { id: id.into(), name: Name::fixed("from the operator"), scope: Scope::Full };
+        let new = Credential { grant, hash: token.hashed(), salt: None };
         self.editor.edit(Author::SERVER, (player, id), |it| it.recover(new.clone())).await?;
         Ok(token)
     }

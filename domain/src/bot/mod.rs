@@ -6,6 +6,6 @@ mod simulation;
 
 pub use guest::Guest;
 pub use series::{Entrant, Fault, Series};
-pub use simulation::{Share, Simulation, Tally};
+pub use simulation::{Share, Tally};
 
 pub use crate::strategy::{Knowledge, Level, Strategy, UnknownLevel};

@@ -19,7 +19,6 @@ pub struct Series {
 }
 
 /// Who plays in a [`Series`].
-#[non_exhaustive]
 pub enum Entrant {
     /// One of Kharman's own bots.
     House(Level),
@@ -29,14 +28,12 @@ pub enum Entrant {
 
 /// Why a [`Series`] could not go on.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Fault {
     /// The entrants do not fit the rules.
     #[error(transparent)]
     Invalid(#[from] Invalid),
     /// A guest gave no legal move. The match's `number` and the `entrant` count from 0.
     #[error("match {}, bot {} in seat {seat}: {cause}", number + 1, entrant + 1)]
-    #[non_exhaustive]
     Guest { number: u64, entrant: usize, seat: Seat, cause: String },
 }
 

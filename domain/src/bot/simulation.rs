@@ -1,40 +1,9 @@
-//! Matches between house bots, and what comes of simulated matches.
-
-use std::ops::Range;
+//! What comes of simulated matches.
 
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Entrant, Level, Series};
-use crate::game::{DealSeed, MAX_SEATS, PerSeat, Seat, Seats};
-use crate::json::Invalid;
-use crate::registry::{GameId, Options, Ruleset};
-
-/// A [`Series`] between house bots, under a game's first rules.
-#[derive(Debug, Clone)]
-pub struct Simulation {
-    series: Series,
-    bots: Vec<Level>,
-}
-
-impl Simulation {
-    /// Seats `bots` at a game under its first rules.
-    pub fn new(
-        game: GameId,
-        options: &Options,
-        bots: Vec<Level>,
-        seed: DealSeed,
-    ) -> Result<Self, Invalid> {
-        Ok(Self { series: Series::new(Ruleset::new(game, 1, bots.len(), options)?, seed), bots })
-    }
-
-    /// Plays the matches with these numbers. From one to the next, every bot moves up a seat.
-    pub fn play(&self, matches: Range<u64>) -> Tally {
-        let mut entrants: Vec<_> = self.bots.iter().copied().map(Entrant::House).collect();
-        // There is one entrant for each seat, and only a guest can fail.
-        self.series.play(matches, &mut entrants).unwrap_or_default()
-    }
-}
+use crate::game::{MAX_SEATS, PerSeat, Seat, Seats};
 
 /// What came of some simulated matches. Whole numbers only, so the order of adding cannot matter.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -122,7 +91,6 @@ impl Tally {
 
 /// A share of wins, with its 95% Wilson interval. A shared win is split.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, ToSchema)]
-#[non_exhaustive]
 pub struct Share {
     /// The share of matches won, from 0 to 1. A shared win is split.
     pub win_share: f64,

@@ -15,7 +15,6 @@ pub type RulesVersion = u16;
 /// A language that the catalogue speaks.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Language {
     /// English.
     #[default]
@@ -75,7 +74,6 @@ impl Label {
 
 /// A game's title page.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct About {
     /// The title.
     pub name: Text,
@@ -97,6 +95,11 @@ impl About {
         (1..).take(self.rulebooks.len())
     }
 
+    /// The edition that is meant when none is named.
+    pub fn newest_edition(&self) -> RulesVersion {
+        self.rules_versions().last().unwrap_or(1)
+    }
+
     /// The rules of one edition, if the game has it.
     pub fn rulebook(&self, version: RulesVersion) -> Option<&Text> {
         self.rulebooks.get(usize::from(version).checked_sub(1)?)
@@ -106,7 +109,6 @@ impl About {
 /// One field of a match's `options`: one of `values` if there are any, else a whole number from
 /// `min` to `max` if those are given, else true or false.
 #[derive(Debug, Serialize, ToSchema)]
-#[non_exhaustive]
 pub struct GameOption {
     /// The field's name.
     pub id: &'static str,
@@ -126,7 +128,6 @@ pub struct GameOption {
 
 /// A kind of card or piece, with all that is printed on it.
 #[derive(Debug, Clone, Default, Serialize, ToSchema)]
-#[non_exhaustive]
 pub struct Card {
     /// As moves and views name it.
     pub id: String,

@@ -41,7 +41,6 @@ pub use seat::{MAX_SEATS, Seat, Seats, Viewer};
 
 /// How a game is set up, apart from its shuffles.
 #[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
 pub struct Setup<O> {
     /// The number of seats, within [`About::players`].
     pub players: u8,
@@ -49,12 +48,6 @@ pub struct Setup<O> {
     pub rules_version: RulesVersion,
     /// The game's own options.
     pub options: O,
-}
-
-impl<O> Setup<O> {
-    pub const fn new(players: u8, rules_version: RulesVersion, options: O) -> Self {
-        Self { players, rules_version, options }
-    }
 }
 
 /// The rules of a game, implemented by its true state.

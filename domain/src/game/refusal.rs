@@ -5,7 +5,6 @@ use super::Language;
 /// The rule that a move breaks, and how.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{reason} ({rule})")]
-#[non_exhaustive]
 pub struct Refusal {
     /// The rule's id in the rulebook, such as `O5`.
     pub rule: &'static str,

@@ -5,7 +5,6 @@ use utoipa::ToSchema;
 
 /// The points that came from one source.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
 pub struct SourcePoints {
     /// One of the game's `sources`.
     pub source: String,

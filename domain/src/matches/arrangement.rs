@@ -25,6 +25,11 @@ const DAY: u32 = 24 * 60 * 60;
 pub struct JoinWithin(u32);
 
 impl JoinWithin {
+    /// One period of `clock`, from 30 seconds to a day: those who play slowly also look in seldom.
+    pub fn suiting(clock: Clock) -> Self {
+        Self(clock.seconds_per_move.clamp(30, DAY))
+    }
+
     pub(crate) fn duration(self) -> Duration {
         Duration::from_secs(self.0.into())
     }
@@ -48,7 +53,6 @@ impl TryFrom<u32> for JoinWithin {
 
 /// A match that the server is to make, in a form that can be kept until it has.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Plan {
     pub(crate) game: GameId,
     pub(crate) rules_version: RulesVersion,
@@ -117,7 +121,7 @@ impl Match {
         });
         let mut seats = again.collect::<Result<Vec<_>, _>>()?;
         seats.rotate_right(1);
-        Ok((self.plan_with(seats), JoinWithin(terms.clock.seconds_per_move.clamp(30, DAY))))
+        Ok((self.plan_with(seats), JoinWithin::suiting(terms.clock)))
     }
 
     /// Takes every seat that is kept for `player`, which is none if they have joined already.
@@ -165,7 +169,6 @@ impl Match {
 
 /// How a player answered a match that never started.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Attendance {
     /// They were seated at the abort.
     Joined,

@@ -9,7 +9,6 @@ use crate::time::Timestamp;
 
 /// Events that are stored together or not at all, and the match after them.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Change {
     pub state: Match,
     pub records: Vec<Record>,
@@ -32,19 +31,9 @@ impl Change {
         Self { state, records: vec![first], events }.conclude(now, inherited)
     }
 
-    /// The `decided` events, and the start or the end that they bring about. If one of them cannot
-    /// be written as JSON, which takes a faulty game, the change holds no event at all.
+    /// The `decided` events, and the start or the end that they bring about. It fails only if an
+    /// event cannot be written as JSON, which takes a faulty game.
     pub fn new(
-        before: &Match,
-        decided: Vec<EventData>,
-        now: Timestamp,
-        inherited: &[(Seat, Move)],
-    ) -> Self {
-        Self::try_new(before, decided, now, inherited).unwrap_or_else(|_| Self::none(before))
-    }
-
-    /// Like [`Change::new`], but fails if an event cannot be written as JSON.
-    pub(crate) fn try_new(
         before: &Match,
         decided: Vec<EventData>,
         now: Timestamp,
@@ -52,15 +41,11 @@ impl Change {
     ) -> Result<Self, Invalid> {
         // The wall clock may step back, and nodes may disagree.
         let now = now.max(before.updated_at());
-        let mut change = Self::none(before);
+        let mut change = Self { state: before.clone(), records: Vec::new(), events: Vec::new() };
         for data in decided {
             change.push(data, now)?;
         }
         change.conclude(now, inherited)
-    }
-
-    fn none(state: &Match) -> Self {
-        Self { state: state.clone(), records: Vec::new(), events: Vec::new() }
     }
 
     fn conclude(mut self, now: Timestamp, inherited: &[(Seat, Move)]) -> Result<Self, Invalid> {

@@ -17,7 +17,6 @@ const MOST_MOVES_AT_ONCE: usize = 32;
 
 /// What a caller asks of a match. A `seat` may be left out when only one can be meant.
 #[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
 pub enum Command {
     /// Take a seat.
     Join { seat: Option<Seat>, entropy: Option<Entropy> },

@@ -15,7 +15,6 @@ use crate::registry::{GameId, Options, Ruleset};
 /// Who can see a match.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Visibility {
     /// Everyone; it is listed, exported in bulk and counted.
     #[default]
@@ -40,7 +39,6 @@ impl Visibility {
 /// The position of a finished match that this one continues.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Fork {
     /// The parent.
     pub id: MatchId,
@@ -55,7 +53,6 @@ pub struct Fork {
 /// A match was created, on these terms.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Creation {
     pub id: MatchId,
     pub game: GameId,
@@ -105,8 +102,8 @@ impl Creation {
                 "seats",
                 "a private match cannot have an open seat; invite a player instead",
             ),
-            (rated && !public, "rated", "a rated match must be public"),
             (rated && self.seed.is_some(), "rated", "a rated match cannot have a chosen seed"),
+            (rated && !public, "rated", "a rated match must be public"),
             (rated && self.has_bots(), "rated", "a rated match cannot have bots"),
             (rated && twice, "rated", "a rated match needs a different player in each seat"),
             (self.fork.is_some() && self.seed.is_none(), "seed", "a fork needs its parent's deal"),
@@ -118,7 +115,6 @@ impl Creation {
 
 /// A match that a player asks for.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct Blueprint {
     pub game: GameId,
     pub rules_version: RulesVersion,
@@ -134,11 +130,11 @@ pub struct Blueprint {
 }
 
 impl Blueprint {
-    /// A public, unrated match under the game's first rules, with every other term at its default.
+    /// A public, unrated match under the game's newest rules, with every other term at its default.
     pub fn new(game: GameId, seats: Vec<SeatRequest>) -> Self {
         Self {
             game,
-            rules_version: 1,
+            rules_version: game.about().newest_edition(),
             options: Options::default(),
             seats,
             visibility: Visibility::default(),

@@ -12,7 +12,6 @@ use crate::time::Timestamp;
 
 /// One entry of a match's log, with what it caused.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
-#[non_exhaustive]
 pub struct Event {
     pub seq: Seq,
     /// Never earlier than the event before.
@@ -47,7 +46,6 @@ impl Event {
 /// What happened.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
-#[non_exhaustive]
 pub enum EventData {
     /// The match was created. Always the first event.
     MatchCreated(Box<Creation>),
@@ -99,7 +97,6 @@ impl EventData {
 /// Why a seat was forfeited.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum ForfeitReason {
     /// Its player resigned or was erased.
     Resigned,
@@ -110,7 +107,6 @@ pub enum ForfeitReason {
 /// Why a match has no result.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum AbortReason {
     /// Its creator called it off before the start.
     Creator,
@@ -127,7 +123,6 @@ pub enum AbortReason {
 /// How a match came to its result.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum FinishReason {
     /// The game was played to its end.
     Completed,

@@ -18,7 +18,6 @@ const BOT_HEAD_START: Duration = Duration::from_secs(1);
 
 /// The part of a listing that a move does not change.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
 pub struct Outline {
     pub id: MatchId,
     pub game: GameId,
@@ -45,7 +44,6 @@ pub struct Outline {
 
 /// A player who finds a match among their own.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Member {
     pub player: PlayerId,
     /// Whether they hold a seat or an invitation, and are not just the creator.
@@ -93,7 +91,6 @@ pub(crate) fn bots_charged_to(
 
 /// The part of a listing that every event changes.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Progress {
     pub seq: Seq,
     pub to_move: Seats,

@@ -11,7 +11,6 @@ use crate::registry::{Effect, Move, Ruleset, Table, View};
 
 /// A seat's position after moves that were not made.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
-#[non_exhaustive]
 pub struct Preview {
     pub view: View,
     /// What each seat would score if the game ended there.
@@ -27,7 +26,6 @@ pub struct Preview {
 
 /// Why there is no preview.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct PreviewError {
     /// The move at fault, if one is, counted from 0.
     pub index: Option<usize>,

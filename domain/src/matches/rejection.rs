@@ -6,7 +6,6 @@ use crate::json::Invalid;
 
 /// A request that changes nothing, and what to do about it.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Rejection {
     /// A value does not fit this match.
     #[error(transparent)]

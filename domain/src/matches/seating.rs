@@ -12,7 +12,6 @@ use crate::time::Timestamp;
 /// Who should take a seat of a new match.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
-#[non_exhaustive]
 pub enum SeatRequest {
     /// The creator, at once.
     Me {},
@@ -38,7 +37,6 @@ impl SeatRequest {
 /// Who has a seat.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
-#[non_exhaustive]
 pub enum Occupant {
     /// Nobody yet.
     Open {},

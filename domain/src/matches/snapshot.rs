@@ -18,7 +18,6 @@ use crate::tournament::TournamentId;
 /// A match at one event, from one viewpoint.
 #[derive(Debug, Serialize, ToSchema)]
 #[schema(as = Match)]
-#[non_exhaustive]
 pub struct Snapshot {
     pub id: MatchId,
     pub game: GameId,
@@ -79,7 +78,6 @@ pub struct Snapshot {
 
 /// How a match came out.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
 pub struct MatchResult {
     /// Each seat's score.
     pub scores: Vec<i32>,
@@ -93,7 +91,6 @@ pub struct MatchResult {
 
 /// One seat of a match.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
 pub struct SeatState {
     pub seat: Seat,
     pub kind: SeatKind,
@@ -115,7 +112,6 @@ pub struct SeatState {
 /// What sort of occupant a seat has.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum SeatKind {
     /// Anyone may join.
     Open,

@@ -8,20 +8,12 @@ use crate::registry::Move;
 
 /// Moves that a caller wants played one after another.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct Turn {
     /// May be left out when only one can be meant.
     pub seat: Option<Seat>,
-    pub(crate) moves: Vec<Move>,
+    pub moves: Vec<Move>,
     /// As for the first move alone.
     pub expected_seq: Option<Seq>,
-}
-
-impl Turn {
-    /// The `moves` of the caller's only seat, whatever the match's `seq`.
-    pub const fn new(moves: Vec<Move>) -> Self {
-        Self { seat: None, moves, expected_seq: None }
-    }
 }
 
 /// The moves of a turn that are legal, up to the first that is not.

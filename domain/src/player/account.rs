@@ -10,7 +10,6 @@ const MOST_BLOCKS: usize = 1000;
 
 /// A player's tokens, blocks and standing.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Account {
     pub id: PlayerId,
     /// Differs after every change.
@@ -25,7 +24,6 @@ pub struct Account {
 
 /// A change to an [`Account`].
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Edit {
     Issue(Credential),
     Revoke(TokenId),
@@ -40,7 +38,6 @@ pub enum Edit {
 
 /// Why an account stays as it is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Denial {
     #[error("you have no such token; check the id")]
     NoSuchToken,
@@ -125,8 +122,8 @@ mod tests {
     use crate::player::Grant;
 
     fn token(number: u8, scope: Scope) -> Credential {
-        let grant = Grant::new([number; 16].into(), Name::fixed("spare"), scope);
-        Credential::new(grant, [number; 32].into(), None)
+        let grant = Grant { id: [number; 16].into(), name: Name::fixed("spare"), scope };
+        Credential { grant, hash: [number; 32].into(), salt: None }
     }
 
     fn holding(scopes: &[Scope]) -> Account {

@@ -68,7 +68,6 @@ impl TokenHash {
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case", parse_err_ty = Invalid, parse_err_fn = no_such_scope)]
 #[schema(as = TokenScope)]
-#[non_exhaustive]
 pub enum Scope {
     Read,
     Play,
@@ -89,7 +88,6 @@ fn no_such_scope(_: &str) -> Invalid {
 /// One of a player's tokens, without its secret.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
 #[schema(as = TokenSummary)]
-#[non_exhaustive]
 pub struct Grant {
     pub id: TokenId,
     /// What the player calls it.
@@ -98,28 +96,17 @@ pub struct Grant {
 }
 
 impl Grant {
-    pub const fn new(id: TokenId, name: Name, scope: Scope) -> Self {
-        Self { id, name, scope }
-    }
-
     /// The token that a player is made with. It has the player's own id.
     pub fn first(player: PlayerId) -> Self {
-        Self::new(TokenId(*player.as_bytes()), Name::fixed("first"), Scope::Full)
+        Self { id: TokenId(*player.as_bytes()), name: Name::fixed("first"), scope: Scope::Full }
     }
 }
 
 /// A token as it is stored.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Credential {
     pub grant: Grant,
     pub hash: TokenHash,
     /// Present if the token was made from another.
     pub salt: Option<Salt>,
-}
-
-impl Credential {
-    pub const fn new(grant: Grant, hash: TokenHash, salt: Option<Salt>) -> Self {
-        Self { grant, hash, salt }
-    }
 }

@@ -66,7 +66,6 @@ fn key_id(key: PublicKey) -> [u8; 4] {
 
 /// Text that is not a [`Checkpoint`].
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum NotACheckpoint {
     /// It does not have the form of one.
     #[error("this is not a checkpoint of a Kharman ledger")]

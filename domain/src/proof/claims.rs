@@ -18,7 +18,6 @@ pub struct Claims<Source> {
 
 /// A claim that goes against an earlier one. It displays as what cannot be.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Contradiction<Source> {
     pub earlier: Source,
     reason: String,

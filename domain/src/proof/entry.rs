@@ -65,7 +65,7 @@ impl LedgerEntry {
     }
 
     pub(super) const fn leaf(&self) -> Leaf {
-        Leaf::new(self.id, self.head)
+        Leaf { id: self.id, head: self.head }
     }
 
     /// Whose ledger it is in, and at which index.

@@ -11,7 +11,6 @@ use crate::player::{Caller, PlayerId};
 
 /// The first thing wrong with a log.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub struct Flaw {
     /// The first bad event, unless the flaw is outside the events.
     pub seq: Option<Seq>,

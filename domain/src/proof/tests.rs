@@ -301,7 +301,8 @@ fn a_receipt_cannot_be_altered_and_binds_the_log_up_to_its_event() {
 
 /// The entry at `index` of a ledger whose leaves are each given as an id and an ending.
 fn entry(signer: [u8; 32], ledger: &[(u8, u8)], index: u8) -> LedgerEntry {
-    let leaves = || ledger.iter().map(|&(id, head)| Leaf::new([id; 16].into(), [head; 32].into()));
+    let leaves =
+        || ledger.iter().map(|&(id, head)| Leaf { id: [id; 16].into(), head: [head; 32].into() });
     let tree = |range: std::ops::Range<u64>| {
         let mut frontier = Frontier::default();
         for (_, leaf) in (0..).zip(leaves()).filter(|(index, _)| range.contains(index)) {

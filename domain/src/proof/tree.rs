@@ -40,21 +40,15 @@ impl TreeHash {
 /// A finished match, as the ledger holds it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[schema(as = LedgerLeaf)]
-#[non_exhaustive]
 pub struct Leaf {
     pub id: MatchId,
     pub head: EventHash,
 }
 
 impl Leaf {
-    /// The leaf of the match whose last event has the hash `head`.
-    pub const fn new(id: MatchId, head: EventHash) -> Self {
-        Self { id, head }
-    }
-
     /// The leaf of a log as it stands, however damaged.
     pub fn of(log: &Log) -> Self {
-        Self::new(log.id, log.records.last().map_or(EventHash::ORIGIN, |last| last.hash))
+        Self { id: log.id, head: log.records.last().map_or(EventHash::ORIGIN, |last| last.hash) }
     }
 
     fn text(&self) -> String {
@@ -162,7 +156,7 @@ mod tests {
     use super::*;
 
     fn leaf(number: u8) -> Leaf {
-        Leaf::new([number; 16].into(), [!number; 32].into())
+        Leaf { id: [number; 16].into(), head: [!number; 32].into() }
     }
 
     #[test]

@@ -16,7 +16,6 @@ const FIELDS: [&str; 9] =
 
 /// An export in which everything holds.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct Verified {
     pub log: Log,
     pub signer: PublicKey,

@@ -9,7 +9,6 @@ macro_rules! register {
 
         /// One of the games.
         #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        #[non_exhaustive]
         pub enum GameId {
             $(#[doc = concat!("`", $id, "`")] $name,)+
         }
@@ -36,7 +35,6 @@ macro_rules! register {
         /// A well-formed move of any game.
         #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
         #[serde(untagged)]
-        #[non_exhaustive]
         pub enum Move {
             $(#[doc = concat!("A move of `", $id, "`.")] $name(<$game as Game>::Move),)+
         }
@@ -60,7 +58,6 @@ macro_rules! register {
         /// A position of any game, as one viewer may see it.
         #[derive(Debug, Clone, PartialEq, serde::Serialize)]
         #[serde(tag = "game")]
-        #[non_exhaustive]
         pub enum View {
             $(
                 #[doc = concat!("A position of `", $id, "`.")]
@@ -106,7 +103,6 @@ macro_rules! register {
         /// Something that a move of any game caused. Displays as an English sentence.
         #[derive(Debug, Clone, PartialEq, serde::Serialize)]
         #[serde(untagged)]
-        #[non_exhaustive]
         pub enum Effect {
             $(#[doc = concat!("An effect in `", $id, "`.")] $name(<$game as Game>::Effect),)+
         }

@@ -87,7 +87,11 @@ impl Ruleset {
         if G::ID != self.game {
             return Err(Invalid::new("game", format!("expected {}, not {}", self.game, G::ID)));
         }
-        Ok(Setup::new(self.players, self.version, self.options.read::<G>()?))
+        Ok(Setup {
+            players: self.players,
+            rules_version: self.version,
+            options: self.options.read::<G>()?,
+        })
     }
 
     pub(crate) fn imagine<G: Registered + Imagine>(

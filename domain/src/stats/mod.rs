@@ -11,4 +11,4 @@ pub use rating::{Rating, RatingPoint};
 pub(crate) use rating::{RatingTable, ranks};
 pub use record::{Opponent, Records, Tally};
 pub use recount::{Contribution, Recount};
-pub use report::{Bucket, CardStats, SeatStats, SourceStats, Stats};
+pub use report::{Bucket, CardStats, EditionStats, SeatStats, SourceStats, Stats};

@@ -85,7 +85,6 @@ pub(crate) fn ranks(ratings: impl IntoIterator<Item = f64>) -> impl Iterator<Ite
 
 /// A player's rating just after one match.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, ToSchema)]
-#[non_exhaustive]
 pub struct RatingPoint {
     #[serde(rename = "match")]
     pub id: MatchId,
@@ -97,12 +96,6 @@ pub struct RatingPoint {
     pub mu: f64,
     /// The uncertainty of `mu`.
     pub sigma: f64,
-}
-
-impl RatingPoint {
-    pub const fn new(id: MatchId, at: Timestamp, [rating, mu, sigma]: [f64; 3]) -> Self {
-        Self { id, at, rating, mu, sigma }
-    }
 }
 
 #[cfg(test)]

@@ -13,18 +13,11 @@ pub type Opponent = Option<Level>;
 
 /// Some matches, and how many of them were won.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, ToSchema)]
-#[non_exhaustive]
 pub struct Tally {
     /// The matches finished.
     pub matches: u32,
     /// Those ranked first in, alone or not.
     pub wins: u32,
-}
-
-impl Tally {
-    pub const fn new(matches: u32, wins: u32) -> Self {
-        Self { matches, wins }
-    }
 }
 
 impl std::ops::AddAssign for Tally {
@@ -37,7 +30,6 @@ impl std::ops::AddAssign for Tally {
 /// How a player has fared in public, unseeded matches of two seats.
 #[derive(Debug, PartialEq, Eq, Serialize, ToSchema)]
 #[schema(as = PlayerRecord)]
-#[non_exhaustive]
 pub struct Records {
     pub(crate) game: GameId,
     /// Against other players.

@@ -48,7 +48,7 @@ impl Recount {
 
     /// The statistics of all matches under one edition of a game.
     pub fn stats(&self, game: GameId, version: RulesVersion) -> Stats {
-        Stats::new(game, version, self.figures(game, version).cloned().unwrap_or_default())
+        Stats::new(game, version, self.figures.get(&game).cloned().unwrap_or_default())
     }
 
     /// How many matches those statistics count.

@@ -12,7 +12,6 @@ use crate::registry::GameId;
 
 /// Figures over public, unseeded matches that were played to their end.
 #[derive(Debug, Serialize, ToSchema)]
-#[non_exhaustive]
 pub struct Stats {
     pub game: GameId,
     /// The edition of the rules.
@@ -20,6 +19,8 @@ pub struct Stats {
     pub rules_version: RulesVersion,
     /// The number of matches counted.
     pub matches: u64,
+    /// The matches of every edition under the same filters. Only `rules_version` is in the figures.
+    pub editions: Vec<EditionStats>,
     /// How each seat fares, in order.
     pub seats: Vec<SeatStats>,
     /// How many seats ended with each score.
@@ -32,9 +33,18 @@ pub struct Stats {
     pub cards: Vec<CardStats>,
 }
 
+/// How much one edition of the rules has been played.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct EditionStats {
+    /// The edition of the rules.
+    #[schema(value_type = u16, minimum = 1)]
+    pub rules_version: RulesVersion,
+    /// The number of matches that its statistics count.
+    pub matches: u64,
+}
+
 /// How one seat fares.
 #[derive(Debug, Serialize, ToSchema)]
-#[non_exhaustive]
 pub struct SeatStats {
     /// The seat, from 0.
     pub seat: u8,
@@ -48,7 +58,6 @@ pub struct SeatStats {
 
 /// One bar of a distribution.
 #[derive(Debug, Serialize, ToSchema)]
-#[non_exhaustive]
 pub struct Bucket {
     /// The score, or the number of moves.
     pub value: i32,
@@ -58,7 +67,6 @@ pub struct Bucket {
 
 /// What one source of points brings.
 #[derive(Debug, Serialize, ToSchema)]
-#[non_exhaustive]
 pub struct SourceStats {
     /// The id of one of the game's `sources`.
     pub source: &'static str,
@@ -72,7 +80,6 @@ pub struct SourceStats {
 
 /// How the owners of one card fare.
 #[derive(Debug, Serialize, ToSchema)]
-#[non_exhaustive]
 pub struct CardStats {
     /// The id of one of the game's `cards`.
     pub card: String,
@@ -85,7 +92,17 @@ pub struct CardStats {
 }
 
 impl Stats {
-    pub(crate) fn new(game: GameId, rules_version: RulesVersion, figures: Figures) -> Self {
+    pub(crate) fn new(
+        game: GameId,
+        rules_version: RulesVersion,
+        mut totals: BTreeMap<RulesVersion, Figures>,
+    ) -> Self {
+        let count = |rules_version| {
+            let matches = totals.get(&rules_version).map_or(0, |it| it.lengths.values().sum());
+            EditionStats { rules_version, matches }
+        };
+        let editions = game.about().rules_versions().map(count).collect();
+        let figures = totals.remove(&rules_version).unwrap_or_default();
         let all_seats = figures.scores.values().sum();
         let seats = figures.seats.into_iter().map(|(seat, it)| SeatStats {
             seat,
@@ -107,6 +124,7 @@ impl Stats {
             game,
             rules_version,
             matches: figures.lengths.values().sum(),
+            editions,
             seats: seats.collect(),
             scores: buckets(figures.scores),
             lengths: buckets(figures.lengths),

@@ -56,7 +56,6 @@ pub trait Strategy: Game {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[schema(as = BotLevel)]
-#[non_exhaustive]
 pub enum Level {
     /// Plays at random.
     Easy,

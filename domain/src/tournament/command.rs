@@ -16,7 +16,6 @@ const MOST_RULINGS: usize = 1024;
 
 /// What a caller asks of a tournament.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub enum Command {
     /// Enter, before the start.
     Join,
@@ -27,20 +26,11 @@ pub enum Command {
     /// Call it off.
     Abort,
     /// Set what a table counts for.
-    #[non_exhaustive]
     Rule { table: MatchId, points: [Points; 2], reason: String },
-}
-
-impl Command {
-    /// A [`Command::Rule`].
-    pub const fn rule(table: MatchId, points: [Points; 2], reason: String) -> Self {
-        Self::Rule { table, points, reason }
-    }
 }
 
 /// Why a tournament says no.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
 pub enum Refusal {
     #[error(transparent)]
     Invalid(#[from] Invalid),

@@ -19,9 +19,8 @@ hex_bytes! {
 /// One entry of a tournament's log.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
 #[schema(as = TournamentEvent)]
-#[non_exhaustive]
 pub struct Event {
-    pub(crate) seq: Seq,
+    pub seq: Seq,
     /// The time as it was hashed. It is plain text, since a client would respell a date-time.
     #[schema(value_type = String, examples("2030-01-31T12:00:00.000Z"))]
     pub(crate) at: Timestamp,
@@ -66,7 +65,6 @@ pub(crate) enum EventData {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(as = TournamentSeating)]
-#[non_exhaustive]
 pub struct Seating {
     #[serde(rename = "match")]
     pub id: MatchId,
@@ -78,7 +76,6 @@ pub struct Seating {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(as = TournamentBye)]
-#[non_exhaustive]
 pub struct Bye {
     pub entrant: u16,
     pub points: Points,
@@ -91,7 +88,6 @@ pub struct Bye {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(as = TableEnding)]
-#[non_exhaustive]
 pub struct Ending {
     /// The hash of the match's last event.
     pub(crate) head: EventHash,
@@ -106,7 +102,6 @@ pub struct Ending {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[schema(as = TableOutcome)]
-#[non_exhaustive]
 pub enum Outcome {
     /// The match has a result.
     Played,
@@ -120,7 +115,6 @@ pub enum Outcome {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(as = TableRuling)]
-#[non_exhaustive]
 pub struct Ruling {
     /// What each seat gets.
     pub points: [Points; 2],
@@ -132,7 +126,6 @@ pub struct Ruling {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[schema(as = TournamentAuthority)]
-#[non_exhaustive]
 pub enum Authority {
     Creator,
     Operator,
@@ -142,7 +135,6 @@ pub enum Authority {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[schema(as = WithdrawalReason)]
-#[non_exhaustive]
 pub enum Withdrawal {
     /// They withdrew.
     Left,

@@ -15,7 +15,6 @@ use crate::player::{Name, PlayerId};
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(as = TournamentStanding)]
-#[non_exhaustive]
 pub struct Standing {
     /// From 1. Entrants who are level on points and tie-break share one.
     pub rank: u16,

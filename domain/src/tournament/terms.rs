@@ -20,7 +20,6 @@ const MOST_TABLES: usize = 20_000;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 #[schema(as = TournamentFormat)]
-#[non_exhaustive]
 pub enum Format {
     /// Everyone meets everyone.
     RoundRobin,
@@ -32,10 +31,9 @@ pub enum Format {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(as = TournamentTerms)]
-#[non_exhaustive]
 pub struct Terms {
     pub name: String,
-    pub(crate) format: Format,
+    pub format: Format,
     /// How many rounds it is to have. Until the start, absent unless its creator chose it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub round_count: Option<u16>,
@@ -58,24 +56,6 @@ impl Terms {
     /// The most that bots times legs may come to, in one tournament and in all that one creator has
     /// under way. Bots play unasked, so this bounds the work that one request can start.
     pub(crate) const MOST_BOT_SEATS: u32 = 256;
-
-    /// An unrated tournament of two legs under the game's first rules, with no bots and every other
-    /// term at its default.
-    pub fn new(name: String, game: GameId, format: Format) -> Self {
-        Self {
-            name,
-            format,
-            round_count: None,
-            legs: 2,
-            bots: Vec::new(),
-            game,
-            rules_version: 1,
-            options: Options::default(),
-            clock: Clock::default(),
-            rated: false,
-            join_within: JoinWithin::default(),
-        }
-    }
 
     /// Checks the terms, and fills in the options that are left out.
     pub(crate) fn validated(mut self) -> Result<Self, Invalid> {

@@ -18,7 +18,6 @@ use crate::time::Timestamp;
 /// A tournament, with its rounds and standings.
 #[derive(Debug, Serialize, ToSchema)]
 #[schema(as = Tournament)]
-#[non_exhaustive]
 pub struct View {
     #[serde(flatten)]
     pub summary: Summary,
@@ -31,7 +30,6 @@ pub struct View {
 /// A tournament in a listing.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[schema(as = TournamentSummary)]
-#[non_exhaustive]
 pub struct Summary {
     pub id: TournamentId,
     #[serde(flatten)]
@@ -64,7 +62,6 @@ pub struct Summary {
 /// One round. Its tables are all played at once.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
 #[schema(as = TournamentRound)]
-#[non_exhaustive]
 pub struct Round {
     /// From 1.
     #[schema(value_type = u32)]
@@ -78,7 +75,6 @@ pub struct Round {
 /// One match of a tournament.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
 #[schema(as = TournamentTable)]
-#[non_exhaustive]
 pub struct Table {
     #[serde(flatten)]
     pub seating: Seating,

@@ -10,7 +10,7 @@ use kharman_domain::time::Timestamp;
 
 use super::SqlStore;
 use super::connection::Connection;
-use super::error::{Result, StoreError};
+use super::error::Result;
 use super::players::{LOCK_PLAYER, REVISION};
 use super::retry_keys::claiming;
 use super::row::{Row, damaged};
@@ -49,7 +49,7 @@ const CLOSE_WITHDRAWAL: &str =
 fn statement(account: &Account, edit: &Edit) -> Result<Statement> {
     let player = account.id;
     Ok(match *edit {
-        Edit::Issue(Credential { ref grant, hash, salt, .. }) => {
+        Edit::Issue(Credential { ref grant, hash, salt }) => {
             let (id, name, scope) =
                 (grant.id.to_string(), grant.name.as_str(), grant.scope.as_str());
             let salt = Param::Bytes(salt.map(|salt| salt.as_bytes().into()));
@@ -62,14 +62,13 @@ fn statement(account: &Account, edit: &Edit) -> Result<Statement> {
         Edit::Rename(ref name) => sql(RENAME, params![player, name.as_str()]),
         Edit::Suspend(at) => sql(SUSPEND, params![player, at]),
         Edit::Reinstate => sql(REINSTATE, params![player]),
-        _ => return Err(StoreError::Refused("this store does not know the edit".to_owned())),
     })
 }
 
 fn credential(row: &Row) -> Result<Credential> {
     let name = Name::new(row.get("name")?).map_err(|_| damaged("name"))?;
-    let grant = Grant::new(row.parse("id")?, name, row.parse("scope")?);
-    Ok(Credential::new(grant, row.bytes("hash")?, row.bytes("salt").ok()))
+    let grant = Grant { id: row.parse("id")?, name, scope: row.parse("scope")? };
+    Ok(Credential { grant, hash: row.bytes("hash")?, salt: row.bytes("salt").ok() })
 }
 
 #[async_trait]
@@ -82,7 +81,7 @@ impl AccountStore for SqlStore {
         let mut account = Account::new(player, row.get("revision")?);
         account.is_erased = row.get::<Option<&str>>("name")?.is_none();
         account.is_suspended = row.get::<i64>("is_suspended")? == 1;
-        let first = |hash| Credential::new(Grant::first(player), hash, None);
+        let first = |hash| Credential { grant: Grant::first(player), hash, salt: None };
         account.tokens.extend(row.bytes("token_hash").map(first));
         for row in connection.fetch(sql(TOKENS, params![player])).await? {
             account.tokens.push(credential(&row)?);

@@ -79,7 +79,7 @@ impl ArrangementStore for SqlStore {
         let outcome = |&(player, attendance): &(PlayerId, Attendance)| match attendance {
             Attendance::Joined => sql(RENEW_SEEK, params![id, player, now]),
             Attendance::Declined | Attendance::Absent => sql(CANCEL_SEEK, params![id, player, now]),
-            _ => sql(CANCEL_SEEK, params![id, player, Param::Int(None)]),
+            Attendance::Excused => sql(CANCEL_SEEK, params![id, player, Param::Int(None)]),
         };
         let mut transaction = self.database.begin().await?;
         if !transaction.fetch(sql(SETTLE, params![id])).await?.is_empty() {

@@ -10,7 +10,6 @@ use sqlx::sqlite::SqliteError;
 
 /// A failure of the store. No message holds the URL, which may hold a password.
 #[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
 pub enum StoreError {
     /// The URL is of no supported kind.
     #[error("a database URL is sqlite://FILE or postgres://USER@HOST/DATABASE")]

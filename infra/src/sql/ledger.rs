@@ -63,7 +63,7 @@ fn values(row: &LedgerRow) -> [Param; 5] {
 }
 
 fn leaf(row: &Row) -> Result<Leaf> {
-    Ok(Leaf::new(row.parse("match_id")?, row.bytes("head")?))
+    Ok(Leaf { id: row.parse("match_id")?, head: row.bytes("head")? })
 }
 
 fn ledger_row(row: &Row) -> Result<LedgerRow> {

@@ -91,14 +91,15 @@ fn writes(generation: i64, page: &RatingPage) -> Vec<Statement> {
 }
 
 fn point(row: &Row) -> Result<(Place, RatingPoint)> {
-    let skill = [row.get("rating")?, row.get("mu")?, row.get("sigma")?];
-    Ok((Place(row.get("place")?), RatingPoint::new(row.parse("match_id")?, row.time("at")?, skill)))
+    let (id, at) = (row.parse("match_id")?, row.time("at")?);
+    let (rating, mu, sigma) = (row.get("rating")?, row.get("mu")?, row.get("sigma")?);
+    Ok((Place(row.get("place")?), RatingPoint { id, at, rating, mu, sigma }))
 }
 
 fn record(row: &Row) -> Result<(Opponent, Tally)> {
     let is_bot = row.get::<&str>("opponent")? != PEOPLE;
     let opponent = is_bot.then(|| row.parse("opponent")).transpose()?;
-    Ok((opponent, Tally::new(row.number("matches")?, row.number("wins")?)))
+    Ok((opponent, Tally { matches: row.number("matches")?, wins: row.number("wins")? }))
 }
 
 const fn name(which: Generation) -> &'static str {

@@ -28,7 +28,7 @@ impl ReviewStore for SqlStore {
     async fn review(&self, id: MatchId) -> Stored<Option<Review>> {
         let query = sql("SELECT items FROM reviews WHERE match_id = $1", params![id]);
         let row = self.database.fetch(query).await?.pop();
-        Ok(row.map(|row| row.json("items")).transpose()?.map(|items| Review::new(id, items)))
+        Ok(row.map(|row| row.json("items")).transpose()?.map(|items| Review { id, items }))
     }
 
     async fn save_review(&self, review: &Review) -> Stored<()> {

@@ -28,8 +28,8 @@ async fn edit(rig: &Rig, player: PlayerId, edits: &[Edit]) {
 
 /// Issues a token whose text is its scope.
 fn issue(scope: Scope) -> Edit {
-    let grant = Grant::new([scope as u8; 16].into(), Name::new("Spare").unwrap(), scope);
-    Edit::Issue(Credential::new(grant, TokenHash::of(scope.as_str()), None))
+    let grant = Grant { id: [scope as u8; 16].into(), name: Name::new("Spare").unwrap(), scope };
+    Edit::Issue(Credential { grant, hash: TokenHash::of(scope.as_str()), salt: None })
 }
 
 pub(crate) async fn an_edit_of_an_account_that_has_changed_is_a_conflict(rig: Rig) {
@@ -94,8 +94,7 @@ pub(crate) async fn a_withdrawal_is_due_until_that_very_one_is_closed(rig: Rig) 
 }
 
 pub(crate) async fn a_seat_that_shows_only_after_a_withdrawal_is_given_up_by_the_second(rig: Rig) {
-    let mut more = MorePorts::default();
-    more.accounts = Some(rig.sql().clone());
+    let more = MorePorts { accounts: Some(rig.sql().clone()), ..MorePorts::default() };
     let (node, ada) = (rig.node_with(more), register(&rig, 7, "Ada").await);
     let duty = node.take_up_duties().into_iter().find(|it| it.name() == "withdrawals").unwrap();
     let session = node.authenticate("Ada", Recent).await.unwrap();

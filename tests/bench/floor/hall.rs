@@ -107,7 +107,7 @@ impl Hall {
         // A retry is answered with the match as it is now.
         if key.is_none_or(|key| !live.keys.contains(&key)) {
             let events = live.state.decide(Caller::Player(sender.player), command)?;
-            let Change { state, records, .. } = Change::new(&live.state, events, now()?, &[]);
+            let Change { state, records, .. } = Change::new(&live.state, events, now()?, &[])?;
             self.journal.append(Entry::new(&state, records, None, key)).await?;
             live.state = state;
             live.keys.extend(key);

@@ -121,7 +121,7 @@ fn a_changed_file_gets_a_verdict_or_a_reason() {
         let utf16 = |text: String| text.encode_utf16().flat_map(u16::to_le_bytes).collect();
         let saved: Vec<u8> = match mutator.dice.below(4) {
             0 => gzip(one.to_string()),
-            1 => utf16(one.to_string()),
+            1 => utf16(format!("\u{feff}{one}")),
             2 => format!("[{one:#}, {other}]").into(),
             _ => format!("{one}\n{other}\n").into(),
         };

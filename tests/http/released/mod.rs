@@ -27,7 +27,7 @@ fn check(folder: &Path, restore: impl Fn(&Path) -> Arc<Database>) {
     let server = Server::on(&database);
     let player = server.stranger().bearing(&expected.token);
     for (path, digest) in &expected.overviews {
-        assert_eq!(&expected.digest(&overview(&player, path)), digest, "{path}");
+        assert_eq!(&expected.digest(&overview(&player, &as_it_was_meant(path))), digest, "{path}");
     }
     for (game, id) in &expected.keyed {
         assert_eq!(create_keyed(&player, game).id(), id);
@@ -56,6 +56,15 @@ fn check(folder: &Path, restore: impl Fn(&Path) -> Arc<Database>) {
         assert_eq!(game["result"]["reason"], "completed");
         Run::fed(&["verify", "-"], player.export(&game).to_string()).ends(0, "valid");
     }
+}
+
+/// The first two releases gave edition 1 to a request that named none.
+fn as_it_was_meant(path: &str) -> String {
+    let has_editions = path.starts_with("/v1/stats/") || path.starts_with("/v1/exports");
+    if !has_editions || path.contains("rules_version=") {
+        return path.to_owned();
+    }
+    format!("{path}{}rules_version=1", if path.contains('?') { '&' } else { '?' })
 }
 
 /// Each token may do what it could, and a retry gets what the first attempt made.
@@ -114,6 +123,17 @@ fn from_dump(folder: &Path) -> Arc<Database> {
     database
 }
 
+fn backed_up(database: &Database) -> Arc<Database> {
+    let backup = Database::sqlite();
+    database.run(&["backup", backup.file().to_str().unwrap()]).ends(0, "backed up");
+    backup
+}
+
+fn copied(database: &Database, copy: Arc<Database>) -> Arc<Database> {
+    database.run(&["copy", "--to", &copy.url]).ends(0, "copied");
+    copy
+}
+
 fn releases() -> Vec<PathBuf> {
     let folders = fs::read_dir(path("tests/fixtures")).unwrap();
     let folders: Vec<_> = folders.map(|entry| entry.unwrap().path()).collect();
@@ -133,5 +153,27 @@ fn the_sqlite_database_and_exports_of_every_release_open_whole() {
 fn the_postgresql_dump_of_every_release_opens_whole() {
     for folder in releases() {
         check(&folder, from_dump);
+    }
+}
+
+#[test]
+fn the_database_of_every_release_is_backed_up_whole_and_left_unmigrated() {
+    for folder in releases() {
+        check(&folder, |folder| {
+            let database = from_sqlite(folder);
+            let migrations = database.count("_sqlx_migrations");
+            let backup = backed_up(&database);
+            assert_eq!(database.count("_sqlx_migrations"), migrations);
+            backup
+        });
+    }
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn the_database_of_every_release_is_copied_whole_to_the_other_kind() {
+    for folder in releases() {
+        check(&folder, |folder| copied(&from_sqlite(folder), Database::postgres()));
+        check(&folder, |folder| copied(&from_dump(folder), Database::sqlite()));
     }
 }

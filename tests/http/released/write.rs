@@ -54,7 +54,7 @@ fn overviews_of(player: &Client) -> Vec<String> {
     let exports = player.get("/v1/exports").lines();
     let cursor = text(&exports[exports.len() - 2]["cursor"]);
     let mut paths = vec![
-        format!("/v1/exports?cursor={cursor}"),
+        format!("/v1/exports?rules_version=all&cursor={cursor}"),
         format!("/v1/exports?player={}&rated=true&rules_version=2", player.id),
     ];
     let lists = ["exports?rules_version=all", "matches?status=finished"];

@@ -6,20 +6,7 @@ use std::process::Command;
 
 /// The binary, deaf to the settings of whoever runs the tests.
 pub(crate) fn kharman(args: &[&str]) -> Command {
-    deaf(env!("CARGO_BIN_EXE_kharman"), args)
-}
-
-/// The binary of the last release: the one that `KHARMAN_TEST_RELEASE` names, or else one built now.
-pub(crate) fn released_kharman(args: &[&str]) -> Command {
-    let binary = env::var("KHARMAN_TEST_RELEASE").unwrap_or_else(|_| {
-        let built = Run::of(Command::new(super::path("tests/release")).arg("build")).ends(0, "");
-        built.output.lines().next().unwrap().to_owned()
-    });
-    deaf(&binary, args)
-}
-
-fn deaf(binary: &str, args: &[&str]) -> Command {
-    let mut command = Command::new(binary);
+    let mut command = Command::new(env!("CARGO_BIN_EXE_kharman"));
     for (name, _) in env::vars().filter(|(name, _)| name.starts_with("KHARMAN_")) {
         command.env_remove(name);
     }

@@ -20,7 +20,7 @@ use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 pub(crate) use client::{Answer, Client, insist};
-pub(crate) use command::{Run, kharman, released_kharman};
+pub(crate) use command::{Run, kharman};
 pub(crate) use database::{Cluster, Database};
 pub(crate) use load::Load;
 pub(crate) use matches::{GAMES, Match, SEED, bots, editions, hot_seat, seats, vector};

@@ -12,7 +12,7 @@ use tempfile::NamedTempFile;
 
 use super::{Client, Database, PATIENCE, json, kharman, text};
 
-const OPERATOR: &str = "the-operator-of-the-tests";
+const OPERATOR: &str = "the-token-of-the-operator-of-the-tests";
 
 /// Where a server is now, if it is up. Its clients share this, and so follow it through restarts.
 pub(super) type Address = Arc<Mutex<Option<String>>>;

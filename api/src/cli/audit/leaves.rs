@@ -88,5 +88,5 @@ impl Leaves {
 
 fn parse(line: &str) -> Option<Leaf> {
     let (id, head) = line.strip_suffix('\n')?.split_once(' ')?;
-    Some(Leaf::new(id.parse().ok()?, head.parse().ok()?))
+    Some(Leaf { id: id.parse().ok()?, head: head.parse().ok()? })
 }

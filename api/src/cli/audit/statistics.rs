@@ -26,7 +26,13 @@ impl Statistics {
     }
 
     fn recounted(&self, recount: &Recount) -> Value {
-        json!(recount.stats(self.game, self.version))
+        let mut figures = json!(recount.stats(self.game, self.version));
+        // Each edition is judged by its own figures. The server reads the counts in `editions` one
+        // after another, so they need not all be of one moment.
+        if let Some(fields) = figures.as_object_mut() {
+            fields.remove("editions");
+        }
+        figures
     }
 }
 

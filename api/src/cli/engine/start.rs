@@ -27,7 +27,8 @@ pub(super) struct Deal {
 
 impl Operation for Deal {
     fn run(self, positions: &mut Positions) -> Result<impl Serialize, Rejection> {
-        let (version, players) = (self.rules_version.unwrap_or(1), self.players.unwrap_or(2));
+        let version = self.rules_version.unwrap_or(self.game.about().newest_edition());
+        let players = self.players.unwrap_or(2);
         let rules = Ruleset::new(self.game, version, players, &self.options).map_err(|it| {
             if it.field == "seats" { Invalid::new("players", it.reason) } else { it }
         })?;

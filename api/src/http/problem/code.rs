@@ -65,9 +65,8 @@ codes! {
 }
 
 impl Code {
-    /// The code for a kind of error. A test requires one for each kind.
-    pub(super) const fn of(kind: ErrorKind) -> Option<Self> {
-        Some(match kind {
+    pub(super) const fn of(kind: ErrorKind) -> Self {
+        match kind {
             ErrorKind::Unauthorized => Self::Unauthorized,
             ErrorKind::Invalid => Self::InvalidRequest,
             ErrorKind::KeyReused => Self::IdempotencyKeyReused,
@@ -91,8 +90,7 @@ impl Code {
             | ErrorKind::Stall
             | ErrorKind::ClockJump
             | ErrorKind::Internal => Self::Unavailable,
-            _ => return None,
-        })
+        }
     }
 
     /// What the code means, for a problem that has no Persian of its own.
@@ -135,17 +133,5 @@ impl Code {
                 | Self::RateLimited
                 | Self::Unavailable
         )
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn every_kind_of_error_has_been_given_a_code() {
-        for &kind in ErrorKind::all() {
-            assert!(Code::of(kind).is_some(), "{kind:?}");
-        }
     }
 }

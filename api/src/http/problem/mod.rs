@@ -180,7 +180,7 @@ impl From<PreviewError> for Problem {
 impl From<Error> for Problem {
     fn from(error: Error) -> Self {
         let kind = error.kind();
-        let code = Code::of(kind).unwrap_or(Code::Unavailable);
+        let code = Code::of(kind);
         match error {
             Error::Rejected(Rejection::Invalid(invalid)) => invalid.into(),
             Error::Rejected(Rejection::Illegal(refusal)) => {

@@ -1,5 +1,6 @@
 //! Statistics and leaderboards.
 
+use actix_web::http::header;
 use actix_web::{HttpRequest, get};
 use kharman_domain::app::{Ranked, StatsFilter};
 use kharman_domain::game::RulesVersion;
@@ -9,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use validator::Validate;
 
-use super::catalogue::{check_edition, first_edition};
+use super::catalogue::edition;
 use super::csv::{self, Format};
 use crate::http::State;
 use crate::http::extract::{GamePath, Params};
@@ -18,8 +19,8 @@ use crate::http::reply::{Reply, cacheable, tagged};
 #[derive(Deserialize, Validate, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub(super) struct StatsParams {
-    /// The edition of the rules.
-    #[param(value_type = Option<u16>, minimum = 1, maximum = 65_535, default = 1)]
+    /// The edition of the rules; by default the newest.
+    #[param(value_type = Option<u16>, minimum = 1, maximum = 65_535)]
     rules_version: Option<RulesVersion>,
     /// Only matches with this many seats.
     #[validate(range(min = 2, max = 5, message = "a match has 2 to 5 seats"))]
@@ -46,10 +47,8 @@ pub(super) async fn get_stats(
     GamePath { game }: GamePath,
 ) -> Reply {
     let StatsParams { rules_version, players, bots, format } = params;
-    let rules_version = check_edition(game, rules_version.unwrap_or_else(first_edition))?.version();
-    let mut filter = StatsFilter::under(rules_version);
-    filter.players = players;
-    filter.bots = bots;
+    let rules_version = edition(game, rules_version)?.version();
+    let filter = StatsFilter { rules_version, players, bots };
     let figures =
         state.bulk(async move |node| Ok(node.app.statistics.of(game, filter).await?)).await?;
     Ok(match format {
@@ -65,6 +64,9 @@ pub(super) struct LeaderboardParams {
     #[validate(range(min = 1, max = 1000, message = "a limit is from 1 to 1000"))]
     #[param(minimum = 1, maximum = 1000, default = 100)]
     limit: Option<u32>,
+    /// The `next_cursor` of the page before.
+    #[param(value_type = Option<String>, pattern = "^[0-9]{1,9}$")]
+    cursor: Option<u32>,
     /// `json` by default.
     #[param(inline)]
     format: Option<Format>,
@@ -78,11 +80,15 @@ pub(super) struct LeaderboardParams {
 struct Leaderboard {
     game: GameId,
     items: Vec<Ranked>,
+    /// Present if more players follow.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    next_cursor: Option<String>,
 }
 
 /// Read a game's leaderboard
 ///
-/// Only rated matches count, and suspended players are left out.
+/// Only rated matches count, and suspended players are left out. If more players follow, CSV has
+/// a `Link` header with `rel="next"` in place of `next_cursor`.
 #[utoipa::path(tag = "analytics", params(GamePath, LeaderboardParams), responses(
     (status = 200, description = "The leaders.", content((Leaderboard = "application/json"), (String = "text/csv"))),
 ))]
@@ -94,11 +100,21 @@ pub(super) async fn get_leaderboard(
     GamePath { game }: GamePath,
 ) -> Reply {
     let (min_matches, limit) = (params.min_matches.unwrap_or(0), params.limit.unwrap_or(100));
-    let items = state
-        .bulk(async move |node| Ok(node.app.ratings.leaderboard(game, min_matches, limit).await?))
-        .await?;
-    Ok(match params.format {
-        Some(Format::Csv) => tagged(&request, csv::MEDIA_TYPE, csv::of_leaders(&items)),
-        _ => cacheable(&request, &Leaderboard { game, items }),
-    })
+    let skipped = params.cursor.unwrap_or(0);
+    let page = state.bulk(async move |node| {
+        Ok(node.app.ratings.leaderboard(game, min_matches, skipped, limit).await?)
+    });
+    let (items, next) = page.await?;
+    if params.format != Some(Format::Csv) {
+        let next_cursor = next.map(|it| it.to_string());
+        return Ok(cacheable(&request, &Leaderboard { game, items, next_cursor }));
+    }
+    let mut response = tagged(&request, csv::MEDIA_TYPE, csv::of_leaders(&items));
+    if let Some(cursor) = next
+        && let query = format!("format=csv&min_matches={min_matches}&limit={limit}&cursor={cursor}")
+        && let Ok(link) = format!("</v1/leaderboards/{game}?{query}>; rel=\"next\"").parse()
+    {
+        response.headers_mut().insert(header::LINK, link);
+    }
+    Ok(response)
 }

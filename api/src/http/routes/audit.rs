@@ -1,8 +1,5 @@
 //! Exports, and checking them.
 
-use std::borrow::Cow;
-use std::io::Read;
-
 use actix_web::http::header;
 use actix_web::{HttpRequest, HttpResponse, get, post, web};
 use kharman_domain::json::Invalid;
@@ -14,10 +11,10 @@ use utoipa::{IntoParams, ToSchema};
 use validator::Validate;
 
 use crate::http::extract::{Anyone, MatchPath, Params};
-use crate::http::problem::{Code, Problem};
+use crate::http::problem::Problem;
 use crate::http::reply::{Reply, cacheable, cacheable_in_bulk, done};
 use crate::http::{Shared, State, body};
-use crate::text::{EXPORT_LIMIT, GZIP, unpacked};
+use crate::text::EXPORT_LIMIT;
 
 /// Export a match that is over
 ///
@@ -92,8 +89,8 @@ struct Verification {
 /// Verify an export
 ///
 /// The body may be up to 8 MiB. Anything that says it is an export gets a verdict; what does not,
-/// or is of a newer format, is `invalid_request`. A JSON list of exports gets one verdict for all,
-/// and the file may be in gzip.
+/// or is of a newer format, is `invalid_request`. A JSON list of exports gets one verdict for all.
+/// Send a file in gzip with `Content-Encoding: gzip`.
 #[utoipa::path(tag = "audit", request_body = Export, responses(
     (status = 200, description = "The verdict.", body = Verification),
 ))]
@@ -101,17 +98,16 @@ struct Verification {
 pub(super) async fn verify_export(state: State, request: HttpRequest, body: web::Payload) -> Reply {
     let slot = state.limits.verifications.take(state.client())?;
     let verification = slot.hold(async {
-        let bytes = body::receive(&request, body.into_inner(), EXPORT_LIMIT).await?;
+        let body = body::receive(&request, body.into_inner(), EXPORT_LIMIT).await?;
         let keys = state.app.exports.public_keys().await?;
-        state.calculate(move || judge(&bytes, &keys)).await
+        state.calculate(move || judge(&body.parse()?, &keys)).await
     });
     Ok(done(HttpResponse::Ok(), &verification.await??))
 }
 
-fn judge(bytes: &[u8], keys: &[PublicKey]) -> Result<Verification, Problem> {
-    let document = body::parse(&unpack(bytes)?)?;
+fn judge(document: &Value, keys: &[PublicKey]) -> Result<Verification, Problem> {
     let list = document.as_array().filter(|list| !list.is_empty());
-    let exports = list.map_or(std::slice::from_ref(&document), Vec::as_slice);
+    let exports = list.map_or(std::slice::from_ref(document), Vec::as_slice);
     let is_known = |it: &Value| keys.iter().any(|key| it["signature"]["key"] == key.to_string());
     let signer_known = exports.iter().all(is_known);
 
@@ -136,22 +132,6 @@ fn judge(bytes: &[u8], keys: &[PublicKey]) -> Result<Verification, Problem> {
         });
     }
     Ok(Verification { valid: true, signer_known, seq: None, reason: None })
-}
-
-/// What is in a gzip file, within the same limit as any other body.
-fn unpack(bytes: &[u8]) -> Result<Cow<'_, [u8]>, Problem> {
-    if !bytes.starts_with(&GZIP) {
-        return Ok(bytes.into());
-    }
-    let mut text = Vec::new();
-    let read =
-        unpacked(bytes).and_then(|it| it.take(EXPORT_LIMIT as u64 + 1).read_to_end(&mut text));
-    read.map_err(|error| Problem::new(Code::MalformedJson, format!("broken gzip: {error}")))?;
-    if text.len() > EXPORT_LIMIT {
-        let advice = format!("send at most {EXPORT_LIMIT} bytes, counted unpacked");
-        return Err(Problem::new(Code::PayloadTooLarge, advice));
-    }
-    Ok(text.into())
 }
 
 /// Every public key that has signed this server's exports.

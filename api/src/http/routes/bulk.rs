@@ -31,11 +31,11 @@ pub(super) struct BulkParams {
     /// The `cursor` of the last line that you have; by default from the start.
     #[param(value_type = Option<String>, pattern = "^[0-9]+$")]
     cursor: Option<u64>,
-    /// The most matches to send.
+    /// The most matches to send; by default all.
     #[validate(range(min = 1, max = 1_000_000, message = "a limit is from 1 to 1000000"))]
-    #[param(minimum = 1, maximum = 1_000_000, default = 1000)]
+    #[param(minimum = 1, maximum = 1_000_000)]
     limit: Option<u32>,
-    /// Only matches under this edition of the rules, 1 by default; or `all`.
+    /// Only matches under this edition of the rules; `all` by default.
     #[param(pattern = "^(all|[1-9][0-9]{0,3})$")]
     rules_version: Option<String>,
     /// Only matches in which this player held a seat.
@@ -49,16 +49,20 @@ pub(super) struct BulkParams {
 
 impl BulkParams {
     fn filter(&self) -> Result<ExportFilter, Invalid> {
-        let mut filter = ExportFilter::default();
-        (filter.game, filter.player, filter.rated) = (self.game, self.player, self.rated);
         let no_version = |_| Invalid::new("rules_version", "expected `all`, or a number from 1");
-        filter.rules_version = match self.rules_version.as_deref() {
-            Some("all") => None,
-            number => Some(number.unwrap_or("1").parse::<NonZeroU16>().map_err(no_version)?.get()),
+        let rules_version = match self.rules_version.as_deref() {
+            None | Some("all") => None,
+            Some(number) => Some(number.parse::<NonZeroU16>().map_err(no_version)?.get()),
         };
         let since = self.since.as_deref().map(Timestamp::not_before).transpose();
-        filter.since = since.map_err(|why| Invalid::new("since", why.to_string()))?;
-        Ok(filter)
+        let since = since.map_err(|why| Invalid::new("since", why.to_string()))?;
+        Ok(ExportFilter {
+            game: self.game,
+            rules_version,
+            player: self.player,
+            rated: self.rated,
+            since,
+        })
     }
 }
 
@@ -79,7 +83,7 @@ pub(super) async fn export_matches(
 ) -> Reply {
     let (filter, cursor) = (params.filter()?, BulkCursor::from(params.cursor.unwrap_or_default()));
     let download = Download::begin(&state, &request)?;
-    let (after, left) = (state.app.exports.resume(cursor).await?, params.limit.unwrap_or(1000));
+    let (after, left) = (state.app.exports.resume(cursor).await?, params.limit.unwrap_or(u32::MAX));
     let mut bulk = Bulk { download, filter, after, left };
     // A failure here can still be a problem; a later one can only break the connection.
     let first = bulk.next_lines().await?;

@@ -11,15 +11,11 @@ use validator::Validate;
 use crate::http::extract::{GamePath, Params};
 use crate::http::reply::{Reply, cacheable};
 
-/// The edition that is meant when none is named. It never changes, since old clients rely on it.
-pub(super) const fn first_edition() -> RulesVersion {
-    1
-}
-
-/// Refuses an edition that the game does not have.
-pub(super) fn check_edition(game: GameId, version: RulesVersion) -> Result<Ruleset, Invalid> {
-    let players = *game.about().players.start();
-    Ruleset::new(game, version, players.into(), &Options::default())
+/// The edition that was asked for, or else the newest. One that the game lacks is refused.
+pub(super) fn edition(game: GameId, asked: Option<RulesVersion>) -> Result<Ruleset, Invalid> {
+    let about = game.about();
+    let version = asked.unwrap_or(about.newest_edition());
+    Ruleset::new(game, version, (*about.players.start()).into(), &Options::default())
 }
 
 /// A game, in brief.
@@ -71,10 +67,9 @@ pub(super) async fn list_games(request: HttpRequest) -> Reply {
 #[derive(Deserialize, Validate, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub(super) struct Edition {
-    /// The edition of the rules.
-    #[serde(default = "first_edition")]
-    #[param(value_type = u16, minimum = 1, maximum = 65_535, default = 1)]
-    rules_version: RulesVersion,
+    /// The edition of the rules; by default the newest.
+    #[param(value_type = Option<u16>, minimum = 1, maximum = 65_535)]
+    rules_version: Option<RulesVersion>,
 }
 
 /// One edition of a game, with all its cards.
@@ -103,7 +98,8 @@ pub(super) async fn get_game(
     Params(Edition { rules_version }): Params<Edition>,
     GamePath { game }: GamePath,
 ) -> Reply {
-    let default_options = check_edition(game, rules_version)?.options().clone();
+    let rules = edition(game, rules_version)?;
+    let (rules_version, default_options) = (rules.version(), rules.options().clone());
     let (sources, cards) = (game.about().sources, game.cards(rules_version));
     Ok(cacheable(
         &request,
@@ -145,7 +141,7 @@ pub(super) async fn get_rules(
     Params(Translation { lang }): Params<Translation>,
     GamePath { game }: GamePath,
 ) -> Reply {
-    check_edition(game, rules_version)?;
+    let rules_version = edition(game, rules_version)?.version();
     let text = game.about().rulebook(rules_version).map_or("", |it| it.in_language(lang));
     Ok(cacheable(&request, &Rulebook { game, rules_version, lang, text }))
 }

@@ -14,6 +14,7 @@ use tokio::time::{Instant, timeout_at};
 use utoipa::{IntoParams, ToSchema};
 use validator::Validate;
 
+use super::commands::ClientParam;
 use super::stream::{HEARTBEAT, PULSE, event_stream, last_event_id};
 use crate::http::State;
 use crate::http::extract::{Bearer, Params};
@@ -99,6 +100,7 @@ pub(super) async fn list_changes(
     tag = "players", security(("bearer" = [])),
     params(
         Since,
+        ClientParam,
         ("Last-Event-ID" = Option<String>, Header, description = "Resume after this cursor. It overrides `cursor`."),
     ),
     responses((status = 200, description = "Server-sent events.", content_type = "text/event-stream")),
@@ -109,6 +111,7 @@ pub(super) async fn stream_changes(
     request: HttpRequest,
     Bearer(me): Bearer,
     Params(Since { cursor }): Params<Since>,
+    _: Params<ClientParam>,
 ) -> Reply {
     let cursor = match last_event_id(&request) {
         Some(id) => parse("Last-Event-ID", Some(id))?,

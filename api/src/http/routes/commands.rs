@@ -14,9 +14,8 @@ use serde_json::Value;
 use utoipa::{IntoParams, ToSchema};
 use validator::Validate;
 
-use super::catalogue::first_edition;
 use crate::http::body::Body;
-use crate::http::extract::{Appender, Bearer, MatchPath};
+use crate::http::extract::{Appender, Bearer, MatchPath, Params};
 use crate::http::problem::Problem;
 use crate::http::reply::{Reply, done};
 use crate::http::{Shared, State};
@@ -30,6 +29,17 @@ pub(super) struct RetryHeader {
     /// again and changes nothing.
     #[param(rename = "Idempotency-Key", min_length = 1, max_length = 255, pattern = "^[ -~]+$")]
     key: Option<String>,
+}
+
+/// Names the running program that sends a command or reads a stream.
+#[derive(Deserialize, Validate, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct ClientParam {
+    /// Any text that one running program makes up, and sends with its moves, its turns and its stream
+    /// of changes. That stream may then leave out a state which the program was given as an answer.
+    #[validate(length(min = 1, max = 64, message = "a client id has 1 to 64 characters"))]
+    #[param(min_length = 1, max_length = 64)]
+    client: Option<String>,
 }
 
 /// Runs a use case in a task of its own, so that a client who hangs up cannot stop it between its
@@ -94,16 +104,16 @@ pub(super) struct CreateMatchRequest {
     #[schema(min_items = 2, max_items = 5)]
     seats: Vec<SeatRequest>,
     options: Option<Options>,
-    /// `public` by default.
+    /// `public` by default, or `unlisted` with a `seed`.
     visibility: Option<Visibility>,
     /// Seven days a move by default.
     clock: Option<Clock>,
     /// The deal seed itself. The first match on a seed to end publishes the deal to all who can see
-    /// it, so tables that share one must be private, or be played at once by people who cannot look.
+    /// that match.
     seed: Option<DealSeed>,
     /// Needs a public, unseeded match of distinct players without bots.
     rated: Option<bool>,
-    /// 1 by default.
+    /// The newest edition by default.
     #[schema(value_type = Option<u16>, minimum = 1, maximum = 65_535)]
     rules_version: Option<RulesVersion>,
     /// Aborts the match unless it starts within this many seconds, and at once if a player whom
@@ -124,14 +134,20 @@ pub(super) async fn create_match(
     body: Body<CreateMatchRequest>,
 ) -> Reply {
     let (retry, wish) = (body.retry()?, body.value);
-    let mut blueprint = Blueprint::new(wish.game, wish.seats);
-    blueprint.rules_version = wish.rules_version.unwrap_or_else(first_edition);
-    blueprint.options = wish.options.unwrap_or_default();
-    blueprint.visibility = wish.visibility.unwrap_or_default();
-    blueprint.rated = wish.rated.unwrap_or_default();
-    blueprint.clock = wish.clock.unwrap_or_default();
-    blueprint.seed = wish.seed;
-    blueprint.join_within = wish.join_within;
+    // An export shows its deal, which another table on the same seed may still be playing.
+    let usual = if wish.seed.is_some() { Visibility::Unlisted } else { Visibility::Public };
+    let blueprint = Blueprint {
+        game: wish.game,
+        rules_version: wish.rules_version.unwrap_or(wish.game.about().newest_edition()),
+        options: wish.options.unwrap_or_default(),
+        seats: wish.seats,
+        visibility: wish.visibility.unwrap_or(usual),
+        rated: wish.rated.unwrap_or_default(),
+        clock: wish.clock.unwrap_or_default(),
+        seed: wish.seed,
+        fork: None,
+        join_within: wish.join_within,
+    };
     let answer = async move { state.app.commands.create(me, blueprint, retry.as_ref()).await };
     Ok(created(&uninterrupted(answer).await?))
 }
@@ -332,7 +348,7 @@ pub(super) struct MoveRequest {
 ///
 /// The answer comes once the move is on disk, and before any bot replies.
 #[utoipa::path(
-    tag = "matches", security(("bearer" = [])), params(MatchPath, RetryHeader), request_body = MoveRequest,
+    tag = "matches", security(("bearer" = [])), params(MatchPath, ClientParam, RetryHeader), request_body = MoveRequest,
     responses(
         (status = 200, description = "The match as the moving seat sees it.", body = Snapshot),
         (status = 409, description = "`match_not_playing`, `stale_seq` or `not_your_turn`."),
@@ -343,6 +359,7 @@ pub(super) struct MoveRequest {
 pub(super) async fn play_move(
     Appender(state, me): Appender,
     MatchPath { id }: MatchPath,
+    _: Params<ClientParam>,
     body: Body<MoveRequest>,
 ) -> Reply {
     let MoveRequest { seat, ref play, expected_seq } = body.value;

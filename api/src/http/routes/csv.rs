@@ -28,8 +28,19 @@ pub(super) fn of_stats(stats: &Stats) -> Vec<u8> {
     };
     let bucket =
         |table| move |it: &Bucket| row(table, it.value.to_string(), it.count, None, None, None);
-    let rows = [row("matches", stats.game.to_string(), stats.matches, None, None, None)]
+    let count = |table, key, matches| row(table, key, matches, None, None, None);
+    let totals = [
+        count("matches", stats.game.to_string(), stats.matches),
+        count("rules_version", stats.rules_version.to_string(), stats.matches),
+    ];
+    let rows = totals
         .into_iter()
+        .chain(
+            stats
+                .editions
+                .iter()
+                .map(|it| count("edition", it.rules_version.to_string(), it.matches)),
+        )
         .chain(stats.seats.iter().map(|it| {
             row("seat", it.seat.to_string(), it.matches, None, Some(it.mean_score), Some(it.share))
         }))

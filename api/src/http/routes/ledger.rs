@@ -10,6 +10,7 @@ use validator::Validate;
 
 use crate::http::State;
 use crate::http::extract::Params;
+use crate::http::paging::PageSize;
 use crate::http::reply::{Reply, cacheable, cacheable_in_bulk, tagged};
 
 /// Read the ledger's checkpoint
@@ -35,12 +36,18 @@ pub(super) struct LeafRange {
     #[validate(range(min = 1, max = 1000, message = "a limit is from 1 to 1000"))]
     #[param(minimum = 1, maximum = 1000, default = 1000)]
     limit: Option<u32>,
+    /// The `next_cursor` of the page before. It overrides `from`.
+    #[param(value_type = Option<String>, pattern = "^[0-9]{1,9}$")]
+    cursor: Option<u64>,
 }
 
 /// Leaves of the ledger, in order.
 #[derive(Serialize, ToSchema)]
 struct LeafList {
     items: Vec<Leaf>,
+    /// Absent on the last page.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    next_cursor: Option<String>,
 }
 
 /// List the ledger's leaves
@@ -55,9 +62,13 @@ pub(super) async fn list_leaves(
     request: HttpRequest,
     Params(range): Params<LeafRange>,
 ) -> Reply {
-    let (from, limit) = (range.from.unwrap_or_default(), range.limit.unwrap_or(1000));
+    let from = range.cursor.or(range.from).unwrap_or_default();
+    let limit = range.limit.unwrap_or(1000);
+    let size = PageSize::new(Some(limit));
     cacheable_in_bulk(&state, &request, async move |node| {
-        Ok(LeafList { items: node.app.ledger()?.leaves(from, limit).await? })
+        let mut items = node.app.ledger()?.leaves(from, size.to_read()).await?;
+        let next_cursor = size.cut(&mut items, |_| from.saturating_add(limit.into()));
+        Ok(LeafList { items, next_cursor })
     })
     .await
 }

@@ -10,9 +10,9 @@ use serde_json::Value;
 use utoipa::ToSchema;
 use validator::Validate;
 
-use super::commands::{RetryHeader, change_match};
+use super::commands::{ClientParam, RetryHeader, change_match};
 use crate::http::body::Body;
-use crate::http::extract::{Anyone, Appender, MatchPath};
+use crate::http::extract::{Anyone, Appender, MatchPath, Params};
 use crate::http::problem::{Document, Problem};
 use crate::http::reply::{Reply, done};
 use crate::http::{State, language};
@@ -100,7 +100,7 @@ struct PlayedTurn<'a> {
 /// They are judged one by one and stored together. The moves before a refused one stand, and those
 /// after it are dropped. If the first is refused, that is the error.
 #[utoipa::path(
-    tag = "matches", security(("bearer" = [])), params(MatchPath, RetryHeader), request_body = TurnRequest,
+    tag = "matches", security(("bearer" = [])), params(MatchPath, ClientParam, RetryHeader), request_body = TurnRequest,
     responses(
         (status = 200, description = "At least the first move was made.", body = PlayedTurn),
         (status = 409, description = "`match_not_playing`, `stale_seq` or `not_your_turn`."),
@@ -112,10 +112,11 @@ pub(super) async fn play_turn(
     Appender(state, me): Appender,
     request: HttpRequest,
     MatchPath { id }: MatchPath,
+    _: Params<ClientParam>,
     body: Body<TurnRequest>,
 ) -> Reply {
-    let mut turn = Turn::new(read_moves(&body.value.moves)?);
-    (turn.seat, turn.expected_seq) = (body.value.seat, body.value.expected_seq);
+    let TurnRequest { seat, ref moves, expected_seq } = body.value;
+    let turn = Turn { seat, moves: read_moves(moves)?, expected_seq };
     let retry = body.retry()?;
     let turn = change_match(state, id, async move |node| {
         Ok(node.app.lookahead.play_turn(me, id, &turn, retry.as_ref()).await?)

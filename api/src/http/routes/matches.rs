@@ -105,7 +105,10 @@ pub(super) struct EventRange {
     /// The most events to send.
     #[validate(range(min = 1, max = 1000, message = "a limit is from 1 to 1000"))]
     #[param(minimum = 1, maximum = 1000, default = 1000)]
-    limit: Option<u16>,
+    limit: Option<u32>,
+    /// The `next_cursor` of the page before. It overrides `after`.
+    #[param(value_type = Option<String>, pattern = "^[0-9]{1,9}$")]
+    cursor: Option<Seq>,
     /// Add `text` to each event, in this language.
     #[param(inline)]
     lang: Option<Language>,
@@ -115,6 +118,9 @@ pub(super) struct EventRange {
 #[derive(Serialize, ToSchema)]
 struct EventList {
     items: Vec<Event>,
+    /// Absent on the last page.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    next_cursor: Option<String>,
 }
 
 /// Read a match's events
@@ -133,11 +139,14 @@ pub(super) async fn list_events(
     Params(sight): Params<SightParams>,
     Params(range): Params<EventRange>,
 ) -> Reply {
-    let (after, limit) = (range.after.unwrap_or_default(), range.limit.unwrap_or(1000));
+    let after = range.cursor.or(range.after).unwrap_or_default();
+    let size = PageSize::new(range.limit.or(Some(1000)));
     cacheable_in_bulk(&state, &request, async move |node| {
         let (queries, sight) = (&node.app.queries, sight.into());
-        let items = queries.events_in(range.lang, session, id, sight, after, limit.into()).await?;
-        Ok(EventList { items })
+        let limit = size.to_read() as usize;
+        let mut items = queries.events_in(range.lang, session, id, sight, after, limit).await?;
+        let next_cursor = size.cut(&mut items, |it| it.seq);
+        Ok(EventList { items, next_cursor })
     })
     .await
 }
@@ -243,14 +252,16 @@ pub(super) async fn list_matches(
     Params(params): Params<ListParams>,
 ) -> Reply {
     let size = PageSize::new(params.limit);
-    let mut filter = ListFilter::newest(size.to_read());
-    filter.game = params.game;
-    filter.status = params.status;
-    filter.player = params.player.map(|whom| whom.id(session)).transpose()?;
-    filter.creator = params.creator.map(|whom| whom.id(session)).transpose()?;
-    filter.invited = params.invited.unwrap_or_default();
-    filter.my_turn = params.my_turn.unwrap_or_default();
-    filter.before = params.cursor;
+    let filter = ListFilter {
+        game: params.game,
+        status: params.status,
+        player: params.player.map(|whom| whom.id(session)).transpose()?,
+        creator: params.creator.map(|whom| whom.id(session)).transpose()?,
+        invited: params.invited.unwrap_or_default(),
+        my_turn: params.my_turn.unwrap_or_default(),
+        before: params.cursor,
+        limit: size.to_read(),
+    };
     cacheable_in_bulk(&state, &request, async move |node| {
         let mut items = node.app.queries.list(session, &filter).await?;
         let next_cursor = size.cut(&mut items, |it| it.outline.id);

@@ -45,10 +45,10 @@ pub(super) async fn get_readiness(state: State) -> Reply {
 ///
 /// Each node counts only its own work.
 #[utoipa::path(tag = "operations", responses(
-    (status = 200, description = "Prometheus text.", body = String, content_type = "text/plain"),
+    (status = 200, description = "OpenMetrics text.", body = String, content_type = "application/openmetrics-text"),
 ))]
 #[get("/metrics")]
 pub(super) async fn get_metrics(state: State) -> HttpResponse {
-    let media_type = "text/plain; version=0.0.4; charset=utf-8";
+    let media_type = "application/openmetrics-text; version=1.0.0; charset=utf-8";
     HttpResponse::Ok().content_type(media_type).body(state.metrics.render())
 }

@@ -28,11 +28,11 @@ pub(super) struct SeekRequest {
     /// The number of seats; 2 by default.
     #[schema(minimum = 2, maximum = 5)]
     players: Option<u8>,
-    /// 1 by default.
+    /// The newest edition by default.
     #[schema(value_type = Option<u16>, minimum = 1, maximum = 65_535)]
     rules_version: Option<RulesVersion>,
     options: Option<Options>,
-    /// Seven days a move by default.
+    /// 120 seconds a move by default.
     clock: Option<Clock>,
     rated: Option<bool>,
     /// 30 seconds by default.
@@ -61,7 +61,7 @@ pub(super) async fn create_seek(
     terms.players = wish.players.unwrap_or(terms.players);
     terms.rules_version = wish.rules_version.unwrap_or(terms.rules_version);
     terms.options = wish.options.unwrap_or_default();
-    terms.clock = wish.clock.unwrap_or_default();
+    terms.clock = wish.clock.unwrap_or(terms.clock);
     terms.rated = wish.rated.unwrap_or_default();
     terms.join_within = wish.join_within.unwrap_or_default();
     let lifetime = Duration::from_secs(wish.expires_in.unwrap_or(120).into());

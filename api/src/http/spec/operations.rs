@@ -13,9 +13,6 @@ pub(super) fn complete(document: &mut Value) {
             let is_api = path.starts_with("/v1/");
             if is_api {
                 add_problems(path, operation);
-            } else {
-                operation["responses"]["422"] =
-                    json!({"description": Code::InvalidRequest.explained()});
             }
             let is_json = operation["responses"]["200"]["content"]["application/json"].is_object();
             let is_file = operation["tags"][0] == "site" && path != "/docs";

@@ -1,6 +1,6 @@
 // The games, their rules and their figures.
 
-import { call } from './client.js';
+import { call, withQuery } from './client.js';
 
 /** @import * as Api from 'kharman-api' */
 /** @import { Query } from './client.js' */
@@ -22,10 +22,8 @@ async function published(path) {
 export const listGames = () => published('v1/games');
 
 /** One edition of a game, by default the newest. @type {(id: string, edition?: number) => Promise<Api.Game>} */
-export async function getGame(id, edition) {
-  edition ||= Math.max(...((await listGames()).items.find((it) => it.id === id)?.rules_versions ?? [1]));
-  return published(`v1/games/${encodeURIComponent(id)}?rules_version=${edition}`);
-}
+export const getGame = (id, edition) =>
+  published(withQuery(`v1/games/${encodeURIComponent(id)}`, { rules_version: edition || undefined }));
 
 /** @type {(game: Api.Game, lang: Api.Language) => Promise<Api.Rules>} */
 export const getRules = (game, lang) =>

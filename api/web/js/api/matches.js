@@ -9,6 +9,8 @@ import { command } from './command.js';
 /** @typedef {{ seat?: number, reveal?: boolean, stranger?: boolean }} Viewpoint */
 
 const EVENTS_A_PAGE = 1000;
+/** Names this page to the server, which then need not push a state that it has answered. */
+const CLIENT = randomHex(16);
 
 /** @param {string} id */
 export const matchPath = (id) => `v1/matches/${encodeURIComponent(id)}`;
@@ -78,4 +80,5 @@ export const giveUp = (id, how, seat) => act(id, how, { seat });
 export const abortMatch = (id) => act(id, 'abort');
 
 /** @type {(match: Api.Match, move: Api.Move) => Promise<Api.Match>} */
-export const playMove = ({ id, seat, seq }, move) => act(id, 'moves', { seat, move, expected_seq: seq });
+export const playMove = ({ id, seat, seq }, move) =>
+  act(id, `moves?client=${CLIENT}`, { seat, move, expected_seq: seq });

@@ -1,17 +1,20 @@
 // The best rated players of one game.
 
 import { getLeaderboard } from '../api/catalogue.js';
+import { withQuery } from '../api/client.js';
 import { h } from '../lib/dom.js';
 import { n, t } from '../lib/i18n.js';
 import { namer } from '../lib/names.js';
-import { grid, muted } from '../lib/widgets.js';
+import { grid, linkButton, muted } from '../lib/widgets.js';
 import { chosenGame, figuresPage, filter } from '../stats/frame.js';
 
 /** @type {import('../main.js').Screen} */
 export async function leaders(route) {
   const { query } = route;
   const { id } = await chosenGame(route);
-  const { items } = await getLeaderboard(id, { min_matches: query.get('least') ?? '' });
+  const [chosen, cursor] = [query.get('least') ?? '', query.get('cursor') ?? ''];
+  const { items, next_cursor } = await getLeaderboard(id, { min_matches: chosen, cursor });
+  const nextPage = withQuery(`#/leaders/${id}`, { least: chosen, cursor: next_cursor });
   const name = namer(items);
   const titles = [t('Player', 'بازیکن'), t('Rating', 'درجه'), t('Matches', 'مسابقه'), t('Wins', 'برد')];
   const rows = items.map((it) => [
@@ -43,5 +46,6 @@ export async function leaders(route) {
             t('Nobody has played enough rated matches.', 'کسی به اندازهٔ کافی مسابقهٔ رده‌بندی‌شده ندارد.'),
           ),
     ),
+    h('div', 'buttons', next_cursor && linkButton(t('Next page', 'صفحهٔ بعد'), nextPage)),
   );
 }

@@ -20,6 +20,7 @@ export function filter(query, name, label, options) {
     (location.hash = withQuery(location.hash.replace(/\?.*/, ''), {
       ...Object.fromEntries(query),
       [name]: value,
+      cursor: undefined,
     }));
   return field(label, select(name, options, query.get(name) ?? '', apply));
 }

@@ -13,7 +13,6 @@ const MOST_PENDING: usize = 64;
 
 /// The writes that had been committed at one moment: those below `next` and not `pending`.
 #[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Horizon {
     pub next: i64,
     /// In ascending order.
@@ -85,7 +84,6 @@ impl fmt::Display for ChangeCursor {
 #[error(
     "this is no cursor of a player's changes; pass one as it was given, or none to start again"
 )]
-#[non_exhaustive]
 pub struct NotACursor;
 
 impl FromStr for ChangeCursor {

@@ -20,7 +20,6 @@ const MOST_AHEAD: usize = 256;
 
 /// Some of a player's changes.
 #[derive(Debug)]
-#[non_exhaustive]
 pub struct ChangePage {
     /// Each match, with the cursor from which to go on if it is the last to be taken.
     pub items: Vec<(Snapshot, ChangeCursor)>,

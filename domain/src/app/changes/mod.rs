@@ -45,7 +45,6 @@ pub trait ChangeStore: Send + Sync {
 
 /// What [`ChangeStore::changes`] finds.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct Changed {
     /// Differs, and is not negative, wherever a stamp could mean another write, as after a restore.
     pub(crate) epoch: i64,

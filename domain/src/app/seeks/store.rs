@@ -24,7 +24,6 @@ hex_bytes! {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema, EnumString)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case", parse_err_ty = Invalid, parse_err_fn = no_such_status)]
-#[non_exhaustive]
 pub enum SeekStatus {
     /// Waiting for other players.
     Waiting,
@@ -42,7 +41,6 @@ fn no_such_status(_: &str) -> Invalid {
 
 /// A player's wish for a match with whoever wishes the same.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
-#[non_exhaustive]
 pub struct Seek {
     pub id: SeekId,
     pub(crate) status: SeekStatus,
@@ -60,7 +58,6 @@ impl Seek {
 
 /// A waiting seek, as pairing sees it.
 #[derive(Debug, Clone, Copy, PartialEq)]
-#[non_exhaustive]
 pub struct Waiting {
     pub id: SeekId,
     pub player: PlayerId,
@@ -77,7 +74,6 @@ impl Waiting {
 
 /// A seek to be stored, which is due for pairing at once.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct NewSeek {
     pub waiting: Waiting,
     pub terms: SeekTerms,
@@ -91,7 +87,6 @@ pub struct NewSeek {
 
 /// How the storing of a seek came out. Only `Stored` changed anything.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum SeekAdded {
     Stored,
     KeyTaken,
@@ -100,7 +95,6 @@ pub enum SeekAdded {
 
 /// Terms that are being sought.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
-#[non_exhaustive]
 pub struct Demand {
     #[serde(flatten)]
     pub(crate) terms: SeekTerms,

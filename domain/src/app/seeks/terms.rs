@@ -18,7 +18,6 @@ hex_bytes! {
 
 /// The terms of the match that a seek is for.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[non_exhaustive]
 pub struct SeekTerms {
     pub game: GameId,
     /// The number of seats.
@@ -34,10 +33,13 @@ pub struct SeekTerms {
 }
 
 impl SeekTerms {
-    /// An unrated match for two under the game's first rules, with every other term at its default.
+    /// An unrated match for two under the game's newest rules. Those who seek want to play now, so
+    /// the clock is two minutes a move.
     pub fn new(game: GameId) -> Self {
-        let (options, clock, join_within) = Default::default();
-        Self { game, players: 2, rules_version: 1, options, clock, rated: false, join_within }
+        let (options, join_within) = Default::default();
+        let (rules_version, clock) =
+            (game.about().newest_edition(), Clock { seconds_per_move: 120 });
+        Self { game, players: 2, rules_version, options, clock, rated: false, join_within }
     }
 
     /// Checks the terms and fills in the options left out, so that equal terms have one pool.

@@ -13,7 +13,6 @@ use crate::tournament::{Summary, TournamentId};
 
 /// New events of one tournament, and all that must be written in the same transaction.
 #[derive(Debug, Clone)]
-#[non_exhaustive]
 pub struct TournamentAppend {
     pub base: TournamentBase,
     pub records: Vec<Record>,
@@ -34,7 +33,6 @@ pub struct TournamentAppend {
 pub enum TournamentBase {
     /// Nothing. With this one, the creator's tournaments that are not over may be at most so many,
     /// and have at most so many [bot seats](crate::tournament::Terms::bot_seats).
-    #[non_exhaustive]
     New { most_live: u32, most_bot_seats: u32 },
     /// The event with this hash, with which the log must end.
     After(EventHash),
@@ -42,7 +40,6 @@ pub enum TournamentBase {
 
 /// How an append came out. Only `Stored` changed anything.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum TournamentAppended {
     Stored,
     Conflict,
@@ -53,7 +50,6 @@ pub enum TournamentAppended {
 /// How far the match of a table has come. The write that changes the match changes this too.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
-#[non_exhaustive]
 pub enum TableStage {
     /// It has yet to be created.
     Planned,
@@ -64,20 +60,12 @@ pub enum TableStage {
 
 /// Which tournaments to list.
 #[derive(Debug, Clone, Copy)]
-#[non_exhaustive]
 pub struct TournamentFilter {
     pub game: Option<GameId>,
     pub status: Option<Status>,
     /// Only those older than this one.
     pub before: Option<TournamentId>,
     pub limit: u32,
-}
-
-impl TournamentFilter {
-    /// The newest tournaments, of any kind.
-    pub const fn newest(limit: u32) -> Self {
-        Self { game: None, status: None, before: None, limit }
-    }
 }
 
 /// Tournaments' logs, and what is written with them.

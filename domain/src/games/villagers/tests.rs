@@ -277,7 +277,7 @@ fn a_card_in_a_move_is_the_id_of_a_person_or_a_good() {
 #[test]
 fn only_in_version_2_does_a_late_seats_hut_score_and_as_an_end_ability() {
     let huts = |version, players| {
-        let setup = Setup::new(players, version, Options {});
+        let setup = Setup { players, rules_version: version, options: Options {} };
         let game = Villagers::deal(setup, &mut Dealer::new([7; 32].into()));
         game.seats().map(|seat| game.breakdown(seat)[3]).collect::<Vec<_>>()
     };

@@ -121,7 +121,8 @@ impl Scene {
     }
 
     fn append(&mut self, decided: Vec<EventData>) -> Vec<Value> {
-        let Change { state, records, events } = Change::new(&self.state, decided, self.now, &[]);
+        let Change { state, records, events } =
+            Change::new(&self.state, decided, self.now, &[]).unwrap();
         self.state = state;
         self.log.records.extend(records);
         events.iter().map(|event| json!(event.data)).collect()

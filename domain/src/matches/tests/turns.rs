@@ -19,7 +19,7 @@ fn play_both_ways(terms: Blueprint, dice: &mut Dice) -> usize {
                 refusal = singly.when(number, command).err();
             }
         }
-        let turn = Turn { expected_seq, ..Turn::new(moves) };
+        let turn = Turn { seat: None, moves, expected_seq };
         let ruling = whole.state.decide_turn(Caller::Player(player(number)), &turn).unwrap();
         assert_eq!(ruling.refusal, refusal);
         refusals += usize::from(refusal.is_some());

@@ -24,7 +24,19 @@ fn player(number: u16) -> PlayerId {
 }
 
 fn terms(format: Format, round_count: Option<u16>, legs: u8) -> Terms {
-    Terms { round_count, legs, ..Terms::new("Cup".to_owned(), GameId::ALL[0], format) }
+    Terms {
+        name: "Cup".to_owned(),
+        format,
+        round_count,
+        legs,
+        bots: Vec::new(),
+        game: GameId::ALL[0],
+        rules_version: 1,
+        options: crate::registry::Options::default(),
+        clock: crate::matches::Clock::default(),
+        rated: false,
+        join_within: crate::matches::JoinWithin::default(),
+    }
 }
 
 /// A tournament with its log. Entrant `n` is `player(n)`, and entrant 0 created it.

@@ -4,6 +4,7 @@ import json
 import secrets
 import sys
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import redirect_stdout, suppress
 from typing import Any, Protocol, cast
@@ -15,7 +16,7 @@ from kharman_client.api.tournaments import get_tournament, join_tournament
 from kharman_client.models import JoinRequest, Match, MoveRequest, Seek, SeekRequest, Tournament
 
 from .retry import Refusal
-from .server import LONG_POLL, Kharman, unwrap
+from .server import LONG_POLL, Changes, Kharman, unwrap
 
 OVER = ("finished", "aborted")
 # A tournament's end is not among a player's changes, so it is looked for after this many seconds.
@@ -63,7 +64,8 @@ class Bot:
     def accept(self, wanted: Callable[[Match], bool] = lambda _: True) -> Iterator[Match]:
         """Joins and plays at once all matches that were ever `wanted`. Yields each as it ends."""
         taken, ended = set[str](), set[str]()
-        for match in self._server.changes():
+        changes, answers = self._server.changes(), deque[Match]()
+        for match in latest_states(changes, answers):
             if match.id in ended or not (match.id in taken or wanted(match)):
                 continue
             if match.status in OVER:
@@ -73,11 +75,17 @@ class Bot:
                 continue
             taken.add(match.id)
             try:
-                self._act(match)
+                answer = self._act(match)
             except Refusal as refusal:
                 if (match.status, refusal.problem.status) != ("open", 403):
                     raise
                 self._decline(match)
+                continue
+            if answer:
+                # A player with several seats might never run out of moves, and miss other matches.
+                if sum(it.player == self._player for it in answer.seats) > 1:
+                    answers.extend(changes.poll(0))
+                answers.append(answer)
 
     def compete(self, tournament: str) -> Tournament:
         """Enters a tournament unless the player is in it, and plays until it is over."""
@@ -152,6 +160,20 @@ class Bot:
                 if latest.seq != match.seq:
                     return latest
             raise
+
+
+def latest_states(changes: Changes, answers: deque[Match]) -> Iterator[Match]:
+    """Each new state once, from the stream or from `answers`, which the stream may leave out."""
+    while True:
+        # A restored server may be behind these, so they last only as long as one connection.
+        seen: dict[str, int] = {}
+        for change in changes.stream():
+            answers.append(change)
+            while answers:
+                match = answers.popleft()
+                if match.seq > seen.get(match.id, 0):
+                    seen[match.id] = match.seq
+                    yield match
 
 
 def play_offline(choose: Choose) -> None:

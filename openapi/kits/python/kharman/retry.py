@@ -12,6 +12,8 @@ from kharman_client.models import Problem
 LOG = logging.getLogger("kharman")
 FIRST_PAUSE, LONGEST_PAUSE = 0.1, 5.0
 LOST = (httpx.NetworkError, httpx.TimeoutException, httpx.RemoteProtocolError, httpx.ProxyError)
+# With one `client` id on these, the stream need not repeat what a command has answered.
+TAKE_CLIENT = ("/moves", "/turns", "/players/me/stream")
 
 
 class Refusal(Exception):
@@ -61,8 +63,11 @@ class RetryingClient(httpx.Client):
     def __init__(self, patience: float, **settings: Any) -> None:
         super().__init__(**settings)
         self.patience = patience
+        self._id = uuid.uuid4().hex
 
     def send(self, request: httpx.Request, **settings: Any) -> httpx.Response:
+        if request.url.path.endswith(TAKE_CLIENT) and "client" not in request.url.params:
+            request.url = request.url.copy_add_param("client", self._id)
         if request.method != "GET":
             request.headers.setdefault("Idempotency-Key", str(uuid.uuid4()))
         backoff = Backoff(self.patience)

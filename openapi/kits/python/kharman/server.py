@@ -173,6 +173,7 @@ class Changes:
     def __init__(self, server: Kharman, cursor: str | None) -> None:
         self._server = server
         self.cursor = cursor
+        self._backoff = Backoff(server._http.patience)
 
     def __iter__(self) -> Iterator[Match]:
         while True:
@@ -184,10 +185,34 @@ class Changes:
             cursor = self.cursor or UNSET
             page = unwrap(list_changes.sync(client=self._server.api, cursor=cursor, wait=wait))
         except Refusal as refusal:
-            if refusal.problem.field != "cursor":
-                raise
-            # The database was restored or moved, so start again from the matches in play.
-            self.cursor = None
+            self._start_again(refusal)
             return
         yield from page.items
         self.cursor = page.cursor
+
+    def stream(self) -> Iterator[Match]:
+        """The changes of one connection, without the states that `api` was given as answers to
+        moves and turns. When it ends, call it again."""
+        cursor = self.cursor
+        try:
+            for line in self._server._lines("/v1/players/me/stream", {"cursor": cursor}):
+                field, _, value = line.partition(b": ")
+                if field == b"id":
+                    cursor = value.decode()
+                elif field == b"data":
+                    yield Match.from_dict(json.loads(value))
+                elif not line:
+                    self.cursor = cursor
+                if line and field != b"retry":
+                    self._backoff = Backoff(self._server._http.patience)
+            raise httpx.ReadError("the stream closed")
+        except Refusal as refusal:
+            self._start_again(refusal)
+        except LOST as failure:
+            self._backoff.wait(failure)
+
+    def _start_again(self, refusal: Refusal) -> None:
+        """After the database was restored or moved, goes on from the matches in play."""
+        if refusal.problem.field != "cursor":
+            raise refusal
+        self.cursor = None

@@ -2,7 +2,7 @@
 
 import { Refusal, randomHex, sleep } from "./retry.js";
 import type { Match, Move, SeekRequest, Tournament } from "./schema.js";
-import { type Kharman, LONG_POLL, unwrap } from "./server.js";
+import { type Changes, type Kharman, LONG_POLL, unwrap } from "./server.js";
 
 /** It is asked only when there is a move to make. */
 export type Choose = (match: Match & { legal_moves: [Move, ...Move[]] }) => Move | Promise<Move>;
@@ -12,6 +12,21 @@ const LULL = 2;
 
 const isOver = ({ status }: Pick<Match, "status">) => status === "finished" || status === "aborted";
 const canMove = (match: Match): match is Parameters<Choose>[0] => match.legal_moves.length > 0;
+
+/** Each new state once, from the stream or from `answers`, which the stream may leave out. */
+async function* latestStates(changes: Changes, answers: Match[]): AsyncGenerator<Match, never> {
+  for (;;) {
+    // A restored server may be behind these, so they last only as long as one connection.
+    const seen = new Map<string, number>();
+    for await (const change of changes.stream()) {
+      for (let match: Match | undefined = change; match; match = answers.shift()) {
+        if (match.seq <= (seen.get(match.id) ?? 0)) continue;
+        seen.set(match.id, match.seq);
+        yield match;
+      }
+    }
+  }
+}
 
 /** Plays for the server's player. */
 export class Bot {
@@ -53,7 +68,9 @@ export class Bot {
   /** Joins and plays at once all matches that were ever `wanted`. Yields each as it ends. */
   async *accept(wanted: (match: Match) => boolean = () => true): AsyncGenerator<Match, void> {
     const [taken, ended] = [new Set<string>(), new Set<string>()];
-    for await (const match of this.server.changes()) {
+    const [changes, me] = [this.server.changes(), await this.#me()];
+    const answers: Match[] = [];
+    for await (const match of latestStates(changes, answers)) {
       if (ended.has(match.id) || !(taken.has(match.id) || wanted(match))) continue;
       if (isOver(match)) {
         taken.delete(match.id);
@@ -62,11 +79,17 @@ export class Bot {
         continue;
       }
       taken.add(match.id);
-      await this.#act(match).catch((error) => {
+      const answer = await this.#act(match).catch((error) => {
         const isBarred = error instanceof Refusal && error.problem.status === 403;
         if (match.status !== "open" || !isBarred) throw error;
         return this.#decline(match);
       });
+      if (!answer) continue;
+      // A player with several seats might never run out of moves, and miss other matches.
+      if (answer.seats.filter(({ player }) => player === me).length > 1) {
+        for await (const change of changes.poll(0)) answers.push(change);
+      }
+      answers.push(answer);
     }
   }
 
@@ -102,7 +125,7 @@ export class Bot {
   }
 
   /** For an invitation that cannot be taken, as when its host has since blocked the player. */
-  async #decline({ id }: Match): Promise<void> {
+  async #decline({ id }: Match): Promise<undefined> {
     try {
       await this.server.api.POST("/v1/matches/{id}/leave", { params: { path: { id } } });
     } catch (error) {

@@ -1,10 +1,13 @@
 // A server, and what it sends in several parts as iterators that resume.
 
 import createClient, { type Client } from "openapi-fetch";
-import { Backoff, Refusal, send, type Watchdog } from "./retry.js";
+import { Backoff, Refusal, randomHex, send, type Watchdog } from "./retry.js";
 import type { Event, Export, Match, operations, paths } from "./schema.js";
 
 export const LONG_POLL = 30;
+
+/** With one `client` id on these, the stream need not repeat what a command has answered. */
+const TAKE_CLIENT = /\/(moves|turns|players\/me\/stream)$/;
 
 export interface Settings {
   /** For how many seconds a request that fails for a passing reason is repeated; 300 by default. */
@@ -39,6 +42,7 @@ export class Kharman {
   readonly #url: string;
   readonly #headers: Record<string, string>;
   readonly #patience: number;
+  readonly #client = randomHex(16);
 
   constructor(
     url: string,
@@ -48,7 +52,7 @@ export class Kharman {
     this.#url = url.replace(/\/$/, "");
     this.#headers = token ? { Authorization: `Bearer ${token}` } : {};
     this.#patience = patience;
-    const fetch = (request: Request) => send(request, patience, whole);
+    const fetch = async (request: Request) => send(await this.#identified(request), patience, whole);
     this.api = createClient<paths>({ baseUrl: this.#url, headers: this.#headers, fetch });
   }
 
@@ -60,7 +64,8 @@ export class Kharman {
   }
 
   changes(cursor?: string): Changes {
-    return new Changes(this, cursor);
+    const open = (cursor?: string) => this.#open("/v1/players/me/stream", { cursor });
+    return new Changes(this, open, this.#patience, cursor);
   }
 
   /** A match's events so far. */
@@ -125,11 +130,21 @@ export class Kharman {
     }
   }
 
-  #open(path: string, query: Record<string, unknown>): Promise<Lines> {
+  async #open(path: string, query: Record<string, unknown>): Promise<Lines> {
     const given = Object.entries(query).filter(([, value]) => value !== undefined);
     const search = new URLSearchParams(given.map(([name, value]) => [name, String(value)]));
     const request = new Request(`${this.#url}${path}?${search}`, { headers: this.#headers });
-    return send(request, this.#patience, (response, watchdog) => new Lines(response, watchdog));
+    const receive = (response: Response, watchdog: Watchdog) => new Lines(response, watchdog);
+    return send(await this.#identified(request), this.#patience, receive);
+  }
+
+  async #identified(request: Request): Promise<Request> {
+    const url = new URL(request.url);
+    if (!TAKE_CLIENT.test(url.pathname) || url.searchParams.has("client")) return request;
+    url.searchParams.set("client", this.#client);
+    const { method, headers, signal } = request;
+    const body = method === "GET" ? null : await request.arrayBuffer();
+    return new Request(url, { method, headers, signal, body });
   }
 }
 
@@ -173,10 +188,16 @@ class Lines {
 
 /** A player's matches as they change, without end. Keep `cursor` to resume in another run. */
 export class Changes {
+  #backoff: Backoff;
+
   constructor(
     private readonly server: Kharman,
+    private readonly open: (cursor?: string) => Promise<Lines>,
+    patience: number,
     public cursor?: string,
-  ) {}
+  ) {
+    this.#backoff = new Backoff(patience);
+  }
 
   async *[Symbol.asyncIterator](): AsyncGenerator<Match, never> {
     for (;;) yield* this.poll();
@@ -185,14 +206,33 @@ export class Changes {
   /** The next changes, or none after `wait` seconds. The cursor moves once all are taken. */
   async *poll(wait = LONG_POLL): AsyncGenerator<Match, void> {
     const params = { query: { cursor: this.cursor, wait } };
-    const page = await unwrap(this.server.api.GET("/v1/players/me/changes", { params })).catch(
-      (error) => {
-        if (!(error instanceof Refusal && error.problem.field === "cursor")) throw error;
-        // The database was restored or moved, so start again from the matches in play.
-        return { items: [], cursor: undefined };
-      },
-    );
+    const asked = unwrap(this.server.api.GET("/v1/players/me/changes", { params }));
+    const page = await asked.catch((error) => this.#startAgain(error));
+    if (!page) return;
     yield* page.items;
     this.cursor = page.cursor;
+  }
+
+  /**
+   * The changes of one connection, without the states that `api` was given as answers to moves and
+   * turns. When it ends, call it again.
+   */
+  async *stream(): AsyncGenerator<Match, void> {
+    let { cursor } = this;
+    const lines = await this.open(cursor).catch((error) => this.#startAgain(error));
+    if (!lines) return;
+    for await (const line of lines) {
+      if (line.startsWith("id: ")) cursor = line.slice("id: ".length);
+      if (line.startsWith("data: ")) yield JSON.parse(line.slice("data: ".length));
+      if (!line) this.cursor = cursor;
+      else if (!line.startsWith("retry: ")) this.#backoff = new Backoff(this.#backoff.patience);
+    }
+    await this.#backoff.wait(lines.failure ?? new Error("the stream closed"));
+  }
+
+  /** After the database was restored or moved, goes on from the matches in play. */
+  #startAgain(error: unknown): undefined {
+    if (!(error instanceof Refusal && error.problem.field === "cursor")) throw error;
+    this.cursor = undefined;
   }
 }

@@ -37,14 +37,15 @@ struct CreateTournamentRequest {
     /// House bots that enter. Their tables are unrated.
     #[schema(max_items = 256)]
     bots: Option<Vec<Level>>,
-    /// 1 by default.
+    /// The newest edition by default.
     #[schema(value_type = Option<u16>, minimum = 1, maximum = 65_535)]
     rules_version: Option<RulesVersion>,
     options: Option<Options>,
     /// Seven days a move by default.
     clock: Option<Clock>,
     rated: Option<bool>,
-    /// How long entrants have to join each table; 30 seconds by default.
+    /// How long entrants have to join each table. By default it is one period of the clock, but at
+    /// least 30 seconds and at most a day.
     join_within: Option<JoinWithin>,
 }
 
@@ -63,15 +64,20 @@ pub(in crate::http::routes) async fn create_tournament(
     body: Body<CreateTournamentRequest>,
 ) -> Reply {
     let (retry, wish) = (body.retry()?, body.value);
-    let mut terms = Terms::new(wish.name, wish.game, wish.format);
-    terms.round_count = wish.rounds;
-    terms.legs = wish.legs.unwrap_or(terms.legs);
-    terms.bots = wish.bots.unwrap_or_default();
-    terms.rules_version = wish.rules_version.unwrap_or(terms.rules_version);
-    terms.options = wish.options.unwrap_or_default();
-    terms.clock = wish.clock.unwrap_or_default();
-    terms.rated = wish.rated.unwrap_or_default();
-    terms.join_within = wish.join_within.unwrap_or_default();
+    let clock = wish.clock.unwrap_or_default();
+    let terms = Terms {
+        name: wish.name,
+        format: wish.format,
+        round_count: wish.rounds,
+        legs: wish.legs.unwrap_or(2),
+        bots: wish.bots.unwrap_or_default(),
+        game: wish.game,
+        rules_version: wish.rules_version.unwrap_or(wish.game.about().newest_edition()),
+        options: wish.options.unwrap_or_default(),
+        clock,
+        rated: wish.rated.unwrap_or_default(),
+        join_within: wish.join_within.unwrap_or(JoinWithin::suiting(clock)),
+    };
     let tournament = state.bulk(async move |node| {
         Ok(node.app.tournaments()?.create(me, terms, retry.as_ref()).await?)
     });
@@ -214,5 +220,5 @@ pub(in crate::http::routes) async fn rule_on_table(
     body: Body<RulingRequest>,
 ) -> Reply {
     let (retry, RulingRequest { table, points, reason }) = (body.retry()?, body.value);
-    carry_out(state, (me, id), retry, Command::rule(table, points, reason)).await
+    carry_out(state, (me, id), retry, Command::Rule { table, points, reason }).await
 }

@@ -77,12 +77,18 @@ struct TournamentEventRange {
     #[validate(range(min = 1, max = 1000, message = "a limit is from 1 to 1000"))]
     #[param(minimum = 1, maximum = 1000, default = 1000)]
     limit: Option<u32>,
+    /// The `next_cursor` of the page before. It overrides `after`.
+    #[param(value_type = Option<String>, pattern = "^[0-9]{1,9}$")]
+    cursor: Option<Seq>,
 }
 
 /// A tournament's events in order.
 #[derive(Serialize, ToSchema)]
 struct TournamentEventList {
     items: Vec<Event>,
+    /// Absent on the last page.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    next_cursor: Option<String>,
 }
 
 /// Read a tournament's events
@@ -98,9 +104,12 @@ pub(in crate::http::routes) async fn list_tournament_events(
     TournamentPath { id }: TournamentPath,
     Params(range): Params<TournamentEventRange>,
 ) -> Reply {
-    let (after, limit) = (range.after.unwrap_or_default(), range.limit.unwrap_or(1000));
+    let after = range.cursor.or(range.after).unwrap_or_default();
+    let size = PageSize::new(range.limit.or(Some(1000)));
     let events = cacheable_in_bulk(&state, &request, async move |node| {
-        Ok(TournamentEventList { items: node.app.tournaments()?.events(id, after, limit).await? })
+        let mut items = node.app.tournaments()?.events(id, after, size.to_read()).await?;
+        let next_cursor = size.cut(&mut items, |it| it.seq);
+        Ok(TournamentEventList { items, next_cursor })
     });
     let events = events.await?;
     create_tables(&state, id).await.map(|()| events)
@@ -144,8 +153,12 @@ pub(in crate::http::routes) async fn list_tournaments(
     Params(params): Params<TournamentListParams>,
 ) -> Reply {
     let size = PageSize::new(params.limit);
-    let mut filter = TournamentFilter::newest(size.to_read());
-    (filter.game, filter.status, filter.before) = (params.game, params.status, params.cursor);
+    let filter = TournamentFilter {
+        game: params.game,
+        status: params.status,
+        before: params.cursor,
+        limit: size.to_read(),
+    };
     cacheable_in_bulk(&state, &request, async move |node| {
         let mut items = node.app.tournaments()?.list(&filter).await?;
         let next_cursor = size.cut(&mut items, |it| it.id);

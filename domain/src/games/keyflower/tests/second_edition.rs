@@ -11,7 +11,10 @@ use crate::strategy::{Knowledge, Level};
 const MUSTERED: [Color; 8] = [Red, Red, Blue, Blue, Yellow, Yellow, Green, Green];
 
 fn second_edition(seed: [u8; 32]) -> Keyflower {
-    Keyflower::deal(Setup::new(2, 2, Options {}), &mut Dealer::new(seed.into()))
+    Keyflower::deal(
+        Setup { players: 2, rules_version: 2, options: Options {} },
+        &mut Dealer::new(seed.into()),
+    )
 }
 
 fn table(season: Season, phase: Phase) -> Keyflower {
