@@ -52,7 +52,7 @@ impl Replay {
             Some(Ok(seat)) if seat.index() < seats => Viewer::Seat(seat),
             Some(_) => bail!("--seat: this match has seats 0 to {}", seats - 1),
         };
-        for (seq, paragraph) in proof::story_in(self.lang, &log, viewer, self.at)? {
+        for (seq, paragraph) in proof::story(self.lang, &log, viewer, self.at)? {
             writeln!(out, "{seq:>4}  {paragraph}")?;
         }
         Ok(Verdict::Sound)

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use clap::Args;
-use kharman_domain::game::Viewer;
+use kharman_domain::game::{Language, Viewer};
 use kharman_domain::matches::Log;
 use kharman_domain::proof;
 use kharman_domain::review::{self, ReviewedMove};
@@ -39,7 +39,7 @@ impl Review {
 fn tell(log: &Log, items: &[ReviewedMove], out: &mut impl Write) -> anyhow::Result<()> {
     writeln!(out, "Match {}, with each seat's chance of winning after every move.", log.id)?;
     let mut moves = items.iter().peekable();
-    for (seq, paragraph) in proof::story(log, Viewer::Omniscient, None)? {
+    for (seq, paragraph) in proof::story(Language::En, log, Viewer::Omniscient, None)? {
         let Some(item) = moves.next_if(|item| item.seq == seq) else {
             writeln!(out, "{seq:>4}  {paragraph}")?;
             continue;

@@ -20,7 +20,7 @@ pub use entry::LedgerEntry;
 pub use export::{Export, PublicKey, Signature, SignatureValue};
 pub use receipt::Receipt;
 pub use referee::{Flaw, audit};
-pub use story::{story, story_in};
+pub use story::story;
 pub use tournament::{Scoresheets, TournamentExport, TournamentLog};
 pub use tree::{Frontier, Leaf, TreeHash};
 pub use verify::{Verified, VerifyError, verify};

@@ -3,17 +3,8 @@
 use crate::game::{Language, Listing, Persian, Viewer, persian};
 use crate::matches::{Log, Seq, Unreadable};
 
-/// Tells a match up to event `until` as `viewer` saw it, one English paragraph for each event.
+/// Tells a match up to event `until` as `viewer` saw it, one paragraph for each event.
 pub fn story(
-    log: &Log,
-    viewer: Viewer,
-    until: Option<Seq>,
-) -> Result<Vec<(Seq, String)>, Unreadable> {
-    story_in(Language::En, log, viewer, until)
-}
-
-/// Like [`story`], in any language.
-pub fn story_in(
     language: Language,
     log: &Log,
     viewer: Viewer,
