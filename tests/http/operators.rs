@@ -1,6 +1,6 @@
 //! The server among an operator's other tools: nginx and Prometheus.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{BufRead, BufReader};
 use std::net::{SocketAddr, TcpListener, TcpStream};
 use std::process::{Child, Command, Stdio};
@@ -105,13 +105,16 @@ fn behind_the_manuals_nginx_each_address_has_its_own_allowance_whatever_it_claim
 
 #[test]
 #[ignore = "needs promtool"]
-fn the_metrics_pass_prometheuss_own_check() {
+fn prometheus_reads_the_metrics() {
     let server = Server::start();
     let ada = server.player("Ada");
     ada.play_briefly(&json!({}));
-    let page = tempfile::NamedTempFile::new().unwrap();
-    fs::write(&page, ada.get("/metrics").text).unwrap();
+    // Only promtool's import has the parser of Open Metrics, and it needs a time on each sample.
+    let timed = |line: &str| format!("{line}{}\n", if line.starts_with('#') { "" } else { " 1" });
+    let folder = tempfile::tempdir().unwrap();
+    let page: String = ada.get("/metrics").text.lines().map(timed).collect();
+    fs::write(folder.path().join("page"), page).unwrap();
     let mut promtool = Command::new("promtool");
-    promtool.args(["check", "metrics"]).stdin(File::open(&page).unwrap());
-    assert_eq!(Run::of(&mut promtool).ends(0, "").output, "");
+    promtool.args(["tsdb", "create-blocks-from", "openmetrics", "page"]).current_dir(&folder);
+    Run::of(&mut promtool).ends(0, "NUM SERIES");
 }

@@ -134,7 +134,9 @@ def connected(language: str, server: Server) -> Iterator[Client]:
         yield client
 
 
-def compile_answers(answers: dict[str, list[Any]], folder: Path) -> subprocess.CompletedProcess[str]:
+def compile_answers(
+    answers: dict[str, list[Any]], folder: Path
+) -> subprocess.CompletedProcess[str]:
     """TypeScript decodes nothing, so its compiler judges the answers as literals of their types."""
     lines = [f'import type {{ components }} from "{CLIENTS / "typescript/kharman.js"}";']
     for name, values in answers.items():

@@ -43,8 +43,6 @@ def rewrite(value: Any, schema: Object, change: Callable[[Object, Object], Objec
     if isinstance(value, list) and "items" in schema:
         return [rewrite(item, schema["items"], change) for item in value]
     if isinstance(value, dict) and (fields := schema.get("properties")):
-        inner = {
-            key: rewrite(it, fields.get(key, {}), change) for key, it in value.items()
-        }
+        inner = {key: rewrite(it, fields.get(key, {}), change) for key, it in value.items()}
         return change(inner, schema)
     return value

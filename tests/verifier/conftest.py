@@ -90,7 +90,7 @@ def exports(server):
             name = game["id"] if version == 1 else f"{game['id']}.v{version}"
             matches[name] = server.create(game["id"], [BOT, BOT], rules_version=version)
     matches["shuffled"] = server.create("orchard", [BOT] * 4, options={"score_order": "shuffled"})
-    matches["seeded"] = server.create("orchard", [BOT, BOT], seed="07" * 32)
+    matches["seeded"] = server.create("orchard", [BOT, BOT], seed="07" * 32, visibility="public")
     matches["entropy"] = server.play_with_entropy()
     matches["unstarted"] = server.create("villagers", [OPEN, OPEN])
     server.command(matches["unstarted"], "abort", server.ann)

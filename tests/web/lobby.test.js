@@ -119,6 +119,18 @@ test('statistics keep tables of different sizes apart, and the leaderboard obeys
   await page.getByText('Nobody has played enough').waitFor();
 });
 
+test('a leaderboard of over a hundred goes on to a next page', async (t) => {
+  for (let count = 0; count < 51; count += 1) await server.ratedWin(...(await server.pair()));
+  const { items } = await server.call(undefined, 'GET', '/v1/leaderboards/orchard?limit=1000');
+
+  const page = await visit(t, '#/leaders/orchard');
+  assert.equal((await links(page.locator('tbody'))).length, 100);
+  await follow(page, 'Next page');
+  await page.getByText('Next page').waitFor({ state: 'detached' });
+  const rest = items.slice(100).map((it) => it.player);
+  assert.deepEqual(await links(page.locator('tbody')), rest);
+});
+
 test('an address that leads nowhere says so', async (t) => {
   const page = await visit(t, '#/nowhere', { expected: /status of 404/ });
   assert.match(await read(page.locator('main')), /no such address/);

@@ -21,6 +21,17 @@ const { server, visit } = useSite();
 
 const demands = async () => (await server.call(undefined, 'GET', '/v1/seeks')).items;
 
+test('the page and a program meet when both seek with their defaults', async (t) => {
+  const program = await server.register('Rostam');
+  const { id } = await server.call(program, 'POST', '/v1/seeks', { game: 'villagers' });
+  const page = await visit(t, '#/seek/villagers');
+  await press(page, 'Search');
+  const { match } = await server.call(program, 'GET', `/v1/seeks/${id}?wait=30`);
+  assert.ok(match);
+  await server.act(program, match, 'join');
+  assert.equal(await matchAt(page), match);
+});
+
 test('two who seek the same are seated together, and one who leaves seeks no more', async (t) => {
   const first = await visit(t, '#/seek/orchard');
   await first.getByLabel('Rated').check();

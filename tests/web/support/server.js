@@ -98,7 +98,8 @@ export class Server {
   async stage({ game, seed, options, steps }, players, played = 0, terms = {}) {
     const [host] = players;
     const seats = players.map((it) => (it === host ? { kind: 'me' } : { kind: 'invited', player: it.id }));
-    let match = await this.call(host, 'POST', '/v1/matches', { game, seed, options, seats, ...terms });
+    const recorded = { game, seed, options, rules_version: 1, visibility: 'public' };
+    let match = await this.call(host, 'POST', '/v1/matches', { ...recorded, seats, ...terms });
     for (const guest of players.filter((it) => it !== host)) {
       match = await this.call(guest, 'POST', `/v1/matches/${match.id}/join`, {});
     }

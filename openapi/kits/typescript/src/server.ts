@@ -52,7 +52,8 @@ export class Kharman {
     this.#url = url.replace(/\/$/, "");
     this.#headers = token ? { Authorization: `Bearer ${token}` } : {};
     this.#patience = patience;
-    const fetch = async (request: Request) => send(await this.#identified(request), patience, whole);
+    const fetch = async (request: Request) =>
+      send(await this.#identified(request), patience, whole);
     this.api = createClient<paths>({ baseUrl: this.#url, headers: this.#headers, fetch });
   }
 
