@@ -38,9 +38,9 @@ impl Document {
 
     /// The operation that serves a request. Of the paths that fit, the most literal one wins.
     pub(crate) fn find(&self, method: &str, target: &str) -> Option<&Operation> {
-        let wanted: Vec<_> = target.split('?').next()?.split('/').collect();
+        let wanted: Vec<_> = target.split('?').next()?.split_terminator('/').collect();
         let fits = |path: &str| {
-            let parts = path.split('/');
+            let parts = path.split_terminator('/');
             parts.clone().count() == wanted.len()
                 && parts.zip(&wanted).all(|(part, own)| part == *own || part.starts_with('{'))
         };

@@ -83,9 +83,11 @@ impl Contender {
     /// Peers and the floor race once, beside this build. Release 0.2 cannot leave out the echo.
     async fn is_open_to(self, build: Build<'_>) -> Result<bool> {
         let (name, Host::Kharman(_, way)) = self.describe() else { return Ok(!build.is_other) };
+        if way.following != Following::StreamWithoutEcho {
+            return Ok(true);
+        }
         let document = Document::of(build.path).await?;
-        let is_open = way.following != Following::StreamWithoutEcho
-            || document.find("GET", STREAM).is_some_and(|stream| stream.takes("client"));
+        let is_open = document.find("GET", STREAM).is_some_and(|stream| stream.takes("client"));
         if !is_open {
             println!("Left out, since the build does not know `client`: {}", build.name(name));
         }

@@ -7,7 +7,7 @@ mod world;
 
 use std::collections::BTreeSet;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 use crate::options::Options;
 use crate::report::Target::AtMost;
@@ -20,7 +20,7 @@ struct Timing {
     name: String,
     /// How many things its job must handle, and what they are. None if that should not grow.
     work: Option<(usize, String)>,
-    /// Each run, in order.
+    /// Each run, in order, or NaN if one failed.
     millis: Vec<f64>,
 }
 
@@ -63,7 +63,15 @@ impl Case {
     ) -> Result<Timing> {
         let mut millis = Vec::new();
         for _ in 0..if self.is_final { 1 } else { runs } {
-            millis.push(run().await.context(self.text)?);
+            match run().await {
+                Ok(time) => millis.push(time),
+                // One stale case should not cost the figures of all the others.
+                Err(error) => {
+                    eprintln!("`{}` failed: {error:#}", self.text);
+                    millis = vec![f64::NAN];
+                    break;
+                }
+            }
         }
         let work = self.grows_with.map(|size| world.size(size)).transpose()?;
         Ok(Timing { name, work, millis })
@@ -100,6 +108,9 @@ pub(super) async fn run(options: &Options, report: &mut Report) -> Result<()> {
         let rows = pairs.into_iter().map(|(small, large)| cells(small, large)).collect();
         print_table(&format!("Jobs that {title}, worst first"), head, rows);
     }
+    let failed = pairs.iter().filter(|(small, large)| (small.cost() + large.cost()).is_nan());
+    let failed: Vec<_> = failed.map(|(_, large)| &*large.name).collect();
+    ensure!(failed.is_empty(), "these cases failed: {}", failed.join(", "));
     Ok(())
 }
 

@@ -126,6 +126,7 @@ impl World {
             ("rival", rival.token.clone()),
             ("rival_id", rival.id.clone()),
             ("host", host.token.clone()),
+            ("seeks", rows.div_ceil(ROWS).to_string()),
             ("tournament", id),
             ("swiss", swiss),
             ("open", open.to_string()),
