@@ -43,12 +43,12 @@ pub(crate) struct Options {
     #[arg(long, default_value = "64", value_name = "N", value_parser = count)]
     #[arg(help_heading = "moves")]
     pub(crate) in_flight: usize,
-    /// How long to play before measuring, also in `stored`, `nodes` and `scale`
-    #[arg(long, default_value = "4", value_name = "SECONDS", value_parser = seconds)]
+    /// How long to play before measuring, also in `stored`, `nodes` and `scale`; a peer gets 4 at least
+    #[arg(long, default_value = "1", value_name = "SECONDS", value_parser = seconds)]
     #[arg(help_heading = "moves")]
     pub(crate) warm_up: Duration,
     /// How long to measure, also in `stored`, `nodes` and `scale`
-    #[arg(long, default_value = "8", value_name = "SECONDS", value_parser = seconds)]
+    #[arg(long, default_value = "3", value_name = "SECONDS", value_parser = seconds)]
     #[arg(help_heading = "moves")]
     pub(crate) seconds: Duration,
 

@@ -3,6 +3,7 @@
 mod feed;
 mod fields;
 mod http;
+mod laps;
 mod race;
 mod sitting;
 mod table;

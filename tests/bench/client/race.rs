@@ -1,13 +1,13 @@
 //! Many matches at once for a fixed time, each sending its next move when the last is done.
 
-use std::ops::Range;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use futures_util::TryStreamExt;
 use futures_util::stream::FuturesUnordered;
-use tokio::time::{sleep_until, timeout_at};
+use tokio::time::{sleep_until, timeout};
 
+use super::laps::{Laps, StartingLine};
 use super::table::{Table, Way};
 use crate::options::Options;
 use crate::sample::{Sample, float};
@@ -15,33 +15,10 @@ use crate::script::{self, Length, Script};
 use crate::server::Server;
 use crate::usage::Process;
 
-/// How long the moves under way at the end may take.
+/// How long the head starts, and the moves under way at the end, may take.
 const OVERTIME: Duration = Duration::from_mins(2);
 /// How many different deals are played.
 const DEALS: usize = 256;
-
-/// The moves of one table.
-pub(super) struct Laps {
-    window: Range<Instant>,
-    /// The time taken by each that ended within the window.
-    millis: Vec<f64>,
-    /// How many there were, also outside it.
-    moves: usize,
-}
-
-impl Laps {
-    pub(super) fn note(&mut self, start: Instant, moves: usize) {
-        let now = Instant::now();
-        self.moves += moves;
-        if self.window.contains(&now) {
-            self.millis.extend(std::iter::repeat_n(1e3 * (now - start).as_secs_f64(), moves));
-        }
-    }
-
-    pub(super) fn is_time_up(&self) -> bool {
-        Instant::now() >= self.window.end
-    }
-}
 
 /// The processes that work in one race.
 pub(crate) struct Heat {
@@ -111,30 +88,35 @@ pub(crate) async fn race(
         let addresses = nodes.iter().map(|node| node.address).cycle().skip(number);
         tables.push(Table::lay(addresses, &rules, way).await?);
     }
-    let start = Instant::now() + options.warm_up;
-    let end = start + options.seconds;
+    let line = StartingLine::new(options);
 
     let play = async |(number, mut table): (usize, Table)| {
-        let mut laps = Laps { window: start..end, millis: Vec::new(), moves: 0 };
-        let own = scripts.iter().cycle().skip(number).step_by(options.in_flight);
-        for script in own.take_while(|_| Instant::now() < end) {
+        // Each table starts at another stage of its match, or a short race would time only openings.
+        let mut laps = Laps::new(&line, scripts[0].moves.len() * number / options.in_flight);
+        for script in scripts.iter().cycle().skip(number).step_by(options.in_flight) {
             table.play(script, &mut laps).await?;
+            if laps.is_time_up() {
+                break;
+            }
         }
         anyhow::Ok((laps, table.states_fed()))
     };
     let playing: FuturesUnordered<_> = tables.into_iter().enumerate().map(play).collect();
     let playing = async {
-        let played = timeout_at((end + OVERTIME).into(), playing.try_collect::<Vec<_>>()).await;
-        played.context("a match is stuck")?
+        let patience = options.warm_up + options.seconds + OVERTIME;
+        timeout(patience, playing.try_collect::<Vec<_>>()).await.context("a match is stuck")?
     };
-    let cpu_at = async |time: Instant| {
-        sleep_until(time.into()).await;
-        heat.cpu()
+    let reading_cpu = async {
+        let window = line.wait().await;
+        sleep_until(window.start.into()).await;
+        let before = heat.cpu()?;
+        sleep_until(window.end.into()).await;
+        Ok([before, heat.cpu()?])
     };
-    let (played, before, after) = tokio::try_join!(playing, cpu_at(start), cpu_at(end))?;
+    let (played, cpu) = tokio::try_join!(playing, reading_cpu)?;
     let moves = float(played.iter().map(|(laps, _)| laps.moves).sum());
     let states = float(played.iter().map(|(_, states)| states).sum());
     let millis = played.into_iter().flat_map(|(laps, _)| laps.millis).collect();
-    let pace = heat.pace(&millis, options.seconds, [before, after])?;
+    let pace = heat.pace(&millis, options.seconds, cpu)?;
     Ok(Pace { moves: Some(moves), states_a_move: Some(states / moves), ..pace })
 }

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::feed::{Feed, Following};
 use super::fields::{first_legal_move, seq_of};
-use super::race::Laps;
+use super::laps::Laps;
 use super::{Connection, Member, Party, text_field};
 use crate::script::{self, Script, Step};
 
@@ -96,7 +96,7 @@ impl Table {
     }
 
     /// Plays one match to its end, or until the time is up.
-    pub(super) async fn play(&mut self, script: &Script, laps: &mut Laps) -> Result<()> {
+    pub(super) async fn play(&mut self, script: &Script, laps: &mut Laps<'_>) -> Result<()> {
         let (terms, route, steps) = match self.way.play {
             Play::Moves => (&script.terms, "moves", &script.moves[..]),
             Play::Turns => (&script.terms, "turns", &script.turns[..]),
@@ -129,7 +129,7 @@ impl Table {
         &mut self,
         game: &mut Game,
         (seat, body, moves): (usize, &str, usize),
-        laps: &mut Laps,
+        laps: &mut Laps<'_>,
     ) -> Result<bool> {
         let (start, commands) = (Instant::now(), &mut self.chairs[seat].commands);
         commands.key_next_request();
@@ -140,7 +140,7 @@ impl Table {
             game.next = self.way.play.choose(answer, seq).map(|body| (seat, body));
         }
         self.show(game, seq, has_it).await?;
-        laps.note(start, moves);
+        laps.note(start, moves).await;
         Ok(is_finished)
     }
 

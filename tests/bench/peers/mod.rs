@@ -16,6 +16,8 @@ use crate::usage::Process;
 
 /// Colyseus needs it, and boardgame.io gets the same.
 const NODE_VERSION: u32 = 22;
+/// Node.js compiles as it runs, and would be slow in a race that started sooner.
+const LEAST_WARM_UP: Duration = Duration::from_secs(4);
 
 #[derive(Clone, Copy)]
 pub(crate) enum Peer {
@@ -46,9 +48,10 @@ pub(crate) async fn race(peer: Peer, options: &Options) -> Result<Pace> {
         node
     };
     let server = Server::start(node(server).args(store)).await?;
+    let warm_up = options.warm_up.max(LEAST_WARM_UP);
     let mut client = node(client)
         .args([server.address.port().to_string(), options.in_flight.to_string()])
-        .args([options.warm_up, options.seconds].map(|time| time.as_millis().to_string()))
+        .args([warm_up, options.seconds].map(|time| time.as_millis().to_string()))
         .stdout(Stdio::piped())
         .spawn()?;
     let process = Process(client.id().context("it has no process id")?);
