@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use clap::{Parser, ValueEnum};
 
-use crate::archive::Filling;
 use crate::command::binary;
 use crate::database::Engine;
 use crate::parts::{Contender, Crowd, Part};
@@ -32,9 +31,6 @@ pub(crate) struct Options {
     /// Another `kharman` to measure beside it, in `moves` and `nodes`
     #[arg(long, value_name = "PATH", value_parser = program)]
     against: Option<PathBuf>,
-    /// How finished matches get into a database
-    #[arg(long, default_value = "forks", value_name = "HOW")]
-    pub(crate) fill: Filling,
 
     /// Whom to measure, split by commas; by default all
     #[arg(long, value_delimiter = ',', value_name = "NAMES", help_heading = "moves")]

@@ -34,15 +34,10 @@ impl Party {
         Ok(Self(members))
     }
 
-    /// The first creates a match at `path`, and the others join it. Returns its id.
-    pub(crate) async fn sit(
-        &self,
-        connection: &mut Connection,
-        path: &str,
-        terms: &Value,
-    ) -> Result<String> {
+    /// The first creates a match, and the others join it. Returns its id.
+    pub(crate) async fn sit(&self, connection: &mut Connection, terms: &Value) -> Result<String> {
         let (host, guests) = self.0.split_first().context("the party is empty")?;
-        let created = connection.post(path, Some(&host.token), &terms.to_string()).await?;
+        let created = connection.post("/v1/matches", Some(&host.token), &terms.to_string()).await?;
         let id = text_field(created, "id")?;
         for guest in guests {
             connection
@@ -88,21 +83,8 @@ impl<'a> Sitting<'a> {
         if let Some(seconds) = seconds_per_move {
             terms["clock"] = json!({"seconds_per_move": seconds});
         }
-        let id = party.sit(connection, "/v1/matches", &terms).await?;
+        let id = party.sit(connection, &terms).await?;
         Ok(Self { id, party, script, played: 0 })
-    }
-
-    /// Takes over all but the last move from a finished match that followed the same script.
-    pub(crate) async fn fork(
-        connection: &mut Connection,
-        party: Party,
-        script: &'a Script,
-        parent: &str,
-    ) -> Result<Self> {
-        let (played, seats) = (script.moves.len() - 1, &script.terms["seats"]);
-        let terms = json!({"at": script.start + played, "seats": seats, "visibility": "public"});
-        let id = party.sit(connection, &format!("/v1/matches/{parent}/forks"), &terms).await?;
-        Ok(Self { id, party, script, played })
     }
 
     pub(crate) fn has_moves_left(&self) -> bool {

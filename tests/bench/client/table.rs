@@ -102,7 +102,7 @@ impl Table {
             Play::Turns => (&script.terms, "turns", &script.turns[..]),
             Play::Unseeded => (&self.rated_terms, "moves", &[][..]),
         };
-        let id = self.party.sit(&mut self.chairs[0].commands, "/v1/matches", terms).await?;
+        let id = self.party.sit(&mut self.chairs[0].commands, terms).await?;
         let path = format!("/v1/matches/{id}/{route}{}", self.way.following.query());
         let mut game = Game { path, mark: format!(r#""id":"{id}""#), next: None };
         self.show(&mut game, script.start, None).await?;

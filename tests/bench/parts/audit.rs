@@ -24,8 +24,7 @@ struct Runs {
 }
 
 pub(super) async fn run(options: &Options, report: &mut Report) -> Result<()> {
-    let (small, large) =
-        (measure(options.small, options).await?, measure(options.large, options).await?);
+    let (small, large) = (measure(options.small).await?, measure(options.large).await?);
     let per_match = |runs: &Runs| 1e6 * runs.first.seconds / float(runs.matches);
     for runs @ Runs { matches, first, verify, second } in [&small, &large] {
         let mut note = |what: &str, value, unit| {
@@ -50,12 +49,12 @@ pub(super) async fn run(options: &Options, report: &mut Report) -> Result<()> {
     Ok(())
 }
 
-async fn measure(matches: usize, options: &Options) -> Result<Runs> {
+async fn measure(matches: usize) -> Result<Runs> {
     let (database, mirror, new) =
         (Database::empty(Engine::Sqlite).await?, scratch()?, matches.div_ceil(NEW));
     let audit = async |added: usize| {
         let server = Server::kharman(&database.url()).await?;
-        Club::of(&server, added, options.fill).await?.make_history(added).await?;
+        Club::of(&server, added).await?.make_history(added).await?;
         server.settle().await?;
         let mut audit = kharman("audit");
         audit.args(["--server", &format!("http://{}", server.address), "--mirror"]);

@@ -36,7 +36,7 @@ pub(super) async fn run(options: &Options, report: &mut Report) -> Result<()> {
     let database = Database::empty(Engine::Sqlite).await?;
     let (rules, mut cases) = (script::rules(GAME, u8::MAX)?, Vec::new());
     let server = Server::kharman(&database.url()).await?;
-    let club = Club::of(&server, options.requests, options.fill).await?;
+    let club = Club::of(&server, options.requests).await?;
     for read in [Read::Now, Read::Earlier] {
         let matches = club.begin(options.requests, &rules, MOVES).await?;
         cases.push((read, matches, [Sample::default(), Sample::default()]));

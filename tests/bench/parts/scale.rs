@@ -52,10 +52,8 @@ pub(super) async fn run(options: &Options, report: &mut Report) -> Result<()> {
 }
 
 async fn compare(engine: Engine, options: &Options, report: &mut Report) -> Result<()> {
-    let mut sizes = [
-        Size::fill(engine, options.small, options).await?,
-        Size::fill(engine, options.large, options).await?,
-    ];
+    let mut sizes =
+        [Size::fill(engine, options.small).await?, Size::fill(engine, options.large).await?];
     for _ in 0..options.passes {
         for verb in ["rebuild", "audit"] {
             for size in &mut sizes {
@@ -128,11 +126,11 @@ async fn read(sizes: &mut [Size; 2], requests: usize) -> Result<()> {
 
 impl Size {
     /// Matches of Orchard for two, of which one in a hundred is still being played.
-    async fn fill(engine: Engine, matches: usize, options: &Options) -> Result<Self> {
+    async fn fill(engine: Engine, matches: usize) -> Result<Self> {
         let (start, database) = (Instant::now(), Database::empty(engine).await?);
         let (rules, live) = (script::rules(GameId::Orchard, 2)?, matches.div_ceil(100));
         let server = Server::kharman(&database.url()).await?;
-        let club = Club::of(&server, matches, options.fill).await?;
+        let club = Club::of(&server, matches).await?;
         // The live ones are the oldest, which is the hard case for a listing that wants them.
         let oldest = club.begin(live, &rules, 20).await?;
         let finished = club.make_history(matches - live).await?;

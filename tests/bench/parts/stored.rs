@@ -60,7 +60,7 @@ async fn fill(database: &Database, tally: Option<&Path>, options: &Options) -> R
     let server = Server::kharman(&database.url()).await?;
     while moves < options.stored_moves {
         let count = ((options.stored_moves - moves) / LONGEST).clamp(100, SLICE);
-        let stored = Club::of(&server, count, options.fill).await?.finish(count, &rules).await?;
+        let stored = Club::of(&server, count).await?.finish(count, &rules).await?;
         moves += stored.iter().map(|it| it.moves).sum::<usize>();
         tally.map(|file| fs::write(file, moves.to_string())).transpose()?;
         eprintln!("{moves} moves are stored after {:.0} s", start.elapsed().as_secs_f64());

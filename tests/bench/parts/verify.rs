@@ -45,7 +45,7 @@ async fn export(options: &Options, game: GameId, file: &mut File) -> Result<usiz
     let database = Database::empty(Engine::Sqlite).await?;
     let rules = script::rules(game, options.seats)?;
     let server = Server::kharman(&database.url()).await?;
-    let club = Club::of(&server, options.exported, options.fill).await?;
+    let club = Club::of(&server, options.exported).await?;
     let stored = club.finish(options.exported, &rules).await?;
     server.settle().await?;
     let path = format!("/v1/exports?rules_version=1&limit={}", stored.len());

@@ -89,7 +89,7 @@ pub(super) async fn run(options: &Options, report: &mut Report) -> Result<()> {
     let (routes, commands) = (routes::Routes::load(report).await?, commands::load(report).await?);
     let kits = kits::install().await?;
     let time_all = async |growth: u8| {
-        let world = World::build(growth.into(), options).await?;
+        let world = World::build(growth.into()).await?;
         let mut timings = commands::time(&commands, &world, options).await?;
         timings.extend(kits::time(&kits, &world, options).await?);
         // These come last, because some of them change the world for good.

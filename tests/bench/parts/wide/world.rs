@@ -11,7 +11,6 @@ use tempfile::TempDir;
 use crate::archive::Club;
 use crate::client::{Connection, Member, Party, Sitting, spread, text_field};
 use crate::command::{self, binary, kharman, scratch};
-use crate::options::Options;
 use crate::random;
 use crate::script::{self, Length, Script};
 use crate::server::{COUNTING, Server, sqlite_in};
@@ -31,7 +30,7 @@ pub(super) struct World {
 }
 
 impl World {
-    pub(super) async fn build(growth: usize, options: &Options) -> Result<Self> {
+    pub(super) async fn build(growth: usize) -> Result<Self> {
         let (folder, operator) = (scratch()?, hex::encode(random::bytes::<32>()));
         let database = sqlite_in(folder.path());
         let flags = [COUNTING, ["--operator-token", &operator]].concat();
@@ -49,7 +48,7 @@ impl World {
         let party = Party::register(connection, 4).await?;
         world.add_long_matches(connection, &party, MOVES * growth).await?;
         world.add_people(connection, &party, rows).await?;
-        let club = Club::of(&world.server, rows, options.fill).await?;
+        let club = Club::of(&world.server, rows).await?;
         club.finish(rows, &script::rules(GameId::Orchard, 2)?).await?;
         world.server.settle().await?;
         world.save_exports(connection).await?;
@@ -101,8 +100,8 @@ impl World {
         let meet = async |to: &mut Connection, number: usize| {
             let stranger = Member::register(to).await?;
             let (pair, token) = (Party(vec![hero.clone(), stranger.clone()]), &*stranger.token);
-            pair.sit(to, "/v1/matches", &open).await?;
-            let finished = pair.sit(to, "/v1/matches", &rated).await?;
+            pair.sit(to, &open).await?;
+            let finished = pair.sit(to, &rated).await?;
             pair.resign(to, &finished).await?;
             to.post(format!("/v1/tournaments/{id}/join"), Some(token), "").await?;
             if number.is_multiple_of(ROWS) {
