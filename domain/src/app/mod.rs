@@ -4,59 +4,106 @@
 //! node's services together.
 
 // Mechanisms.
+#[path = "core/task.rs"]
 mod duty;
+#[path = "core/error.rs"]
 mod error;
+#[path = "core/fair_queue.rs"]
 mod fair;
+#[path = "core/projector.rs"]
 mod follower;
+#[path = "core/locks.rs"]
 mod locks;
+#[path = "core/idempotency.rs"]
 mod retry;
+#[path = "core/runner.rs"]
 mod runner;
+#[path = "core/scheduler.rs"]
 mod scheduler;
+#[path = "accounts/session.rs"]
 mod session;
 
 // Ports.
+#[path = "accounts/store.rs"]
 mod account_store;
 mod fallback;
+#[path = "core/environment.rs"]
 mod ports;
+#[path = "analytics/rating_store.rs"]
 mod rating_store;
+#[path = "matches/store.rs"]
 pub mod store;
 
 // Services, and their parts.
+#[path = "accounts/editor.rs"]
 mod account_editor;
+#[path = "accounts/mod.rs"]
 mod accounts;
+#[path = "matches/admission.rs"]
 mod admission;
+#[path = "analytics/archive.rs"]
 mod archive;
+#[path = "matchmaking/arranger.rs"]
 mod arranger;
+#[path = "accounts/blocks.rs"]
 mod blocks;
+#[path = "matches/bots.rs"]
 mod bots;
+#[path = "audit/bulk_cursor.rs"]
 mod bulk_cursor;
+#[path = "live/changes/mod.rs"]
 mod changes;
+#[path = "matches/clocks.rs"]
 mod clocks;
+#[path = "matches/commands.rs"]
 mod commands;
+#[path = "audit/export_index.rs"]
 mod export_index;
+#[path = "audit/exports.rs"]
 mod exports;
+#[path = "live/match_feed.rs"]
 mod feed;
+#[path = "matches/histories.rs"]
 mod histories;
+#[path = "live/update.rs"]
 mod hub;
+#[path = "matches/journal.rs"]
 mod journal;
+#[path = "matches/lanes.rs"]
 mod lanes;
+#[path = "audit/ledger.rs"]
 mod ledger;
+#[path = "core/topics.rs"]
 mod listeners;
+#[path = "matches/turns.rs"]
 mod lookahead;
+#[path = "audit/stored_match.rs"]
 pub mod maintenance;
+#[path = "accounts/moderation.rs"]
 mod moderation;
+#[path = "matches/queries.rs"]
 mod queries;
+#[path = "analytics/rater.rs"]
 mod rating_follower;
+#[path = "analytics/ratings.rs"]
 mod ratings;
+#[path = "audit/rebuild.rs"]
 mod rebuild;
+#[path = "matchmaking/rematches.rs"]
 mod rematches;
+#[path = "analytics/reviews.rs"]
 mod reviews;
 mod revocations;
+#[path = "matchmaking/seeks/mod.rs"]
 mod seeks;
+#[path = "analytics/statistics.rs"]
 mod statistics;
+#[path = "accounts/tokens.rs"]
 mod tokens;
 mod tournaments;
+#[path = "matches/uptime.rs"]
 mod uptime;
+#[path = "accounts/withdrawals.rs"]
 mod withdrawals;
 
 // The node.

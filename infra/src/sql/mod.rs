@@ -1,44 +1,79 @@
 //! The store, on SQLite or PostgreSQL.
 
 mod accounts;
+#[path = "core/due_work.rs"]
 mod agenda;
+#[path = "matchmaking/arrangements.rs"]
 mod arrangements;
+#[path = "matches/batch.rs"]
 mod batch;
+#[path = "live/changes.rs"]
 mod changes;
+#[path = "matches/conflicts.rs"]
 mod conflicts;
+#[path = "db/connection.rs"]
 mod connection;
+#[path = "db/database.rs"]
 mod database;
+#[path = "db/error.rs"]
 mod error;
+#[path = "matches/logs.rs"]
 mod events;
+#[path = "audit/export_index.rs"]
 mod export_index;
+#[path = "analytics/statistics.rs"]
 mod figures;
+#[path = "core/finishes.rs"]
 mod finishes;
 mod invitations;
+#[path = "audit/keys.rs"]
 mod keys;
+#[path = "audit/ledger.rs"]
 mod ledger;
+#[path = "db/link.rs"]
 mod link;
+#[path = "matches/listings.rs"]
 mod listings;
 mod players;
+#[path = "db/pool.rs"]
 mod pool;
+#[path = "db/postgres/mod.rs"]
 mod postgres;
+#[path = "matches/queues.rs"]
 mod queues;
+#[path = "analytics/ratings.rs"]
 mod ratings;
+#[path = "audit/repairs.rs"]
 mod repairs;
+#[path = "core/retry_keys.rs"]
 mod retry_keys;
+#[path = "analytics/reviews.rs"]
 mod reviews;
 mod roster;
+#[path = "db/row.rs"]
 mod row;
+#[path = "matches/rows.rs"]
 mod rows;
+#[path = "db/schema.rs"]
 mod schema;
+#[path = "matches/search.rs"]
 mod search;
+#[path = "matchmaking/seeks.rs"]
 mod seeks;
+#[path = "db/sqlite.rs"]
 mod sqlite;
+#[path = "db/statement.rs"]
 mod statement;
+#[path = "db/tables.rs"]
 mod tables;
+#[path = "db/timeouts.rs"]
 mod timeouts;
 mod tournaments;
+#[path = "db/copy.rs"]
 mod transfer;
+#[path = "live/wakeups.rs"]
 mod wakeups;
+#[path = "matches/writer.rs"]
 mod writer;
 
 use std::sync::Arc;

@@ -168,8 +168,8 @@ mod tests {
     async fn sqlite_checks_a_token_without_scanning_the_players() {
         let mut sqlite = SqliteConnection::connect("sqlite::memory:").await.unwrap();
         schema::SQLITE.run_direct(None, &mut sqlite, false).await.unwrap();
-        let appends = include_str!("queries/append.sqlite.sql").split(";\n");
-        let others = [include_str!("queries/conflicts.sqlite.sql"), super::BY_TOKEN, super::OWNER];
+        let appends = include_str!("matches/queries/append.sqlite.sql").split(";\n");
+        let others = [include_str!("matches/queries/conflicts.sqlite.sql"), super::BY_TOKEN, super::OWNER];
         let appends: Vec<_> = appends.filter(|text| text.contains("bearers")).collect();
         assert!(!appends.is_empty(), "no statement of an append checks a token");
         for text in appends.into_iter().chain(others) {

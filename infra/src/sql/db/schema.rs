@@ -29,8 +29,8 @@ macro_rules! migrations {
     };
 }
 
-pub(super) static SQLITE: LazyLock<Migrator> = migrations!("../../migrations/sqlite");
-static POSTGRES: LazyLock<Migrator> = migrations!("../../migrations/postgres");
+pub(super) static SQLITE: LazyLock<Migrator> = migrations!("../../../migrations/sqlite");
+static POSTGRES: LazyLock<Migrator> = migrations!("../../../migrations/postgres");
 
 /// Stands for the newest version of the schema.
 pub(super) const LATEST: i64 = i64::MAX;
