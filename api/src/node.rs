@@ -1,12 +1,15 @@
 //! The one place where adapters are chosen for the ports.
 
+use std::num::NonZero;
 use std::sync::Arc;
+use std::thread::available_parallelism;
 use std::time::Duration;
 
 use anyhow::Context;
-use kharman_domain::app::{App, MorePorts, Ports};
-use kharman_infra::{Meters, Opening, SqlStore, SteadyClock, SystemRandomness, ThinkerPool};
-use tokio::sync::mpsc;
+use kharman_domain::app::{App, Environment, Ports, Task};
+use kharman_infra::{
+    LowPriorityThreads, Meters, Opening, SqlStore, SteadyClock, Supervisor, SystemRandomness,
+};
 use tokio::task::JoinSet;
 
 /// The use cases on a real store, with their background work running.
@@ -20,40 +23,28 @@ pub(crate) struct Node {
 impl Node {
     pub(crate) async fn start(url: &str, operator_token: Option<&str>) -> anyhow::Result<Self> {
         let meters = Meters::default();
-        let store = SqlStore::open(url, Opening::OrCreate, meters.clone()).await;
+        let store = SqlStore::open(url, Opening::Serve, meters.clone()).await;
         let store = Arc::new(store.context("cannot open the database")?);
-        let (chores, chores_to_do) = mpsc::channel(4096);
-        let clock = Arc::new(SteadyClock::default());
+        let (clock, supervisor) =
+            (Arc::new(SteadyClock::default()), Supervisor::new(meters.clone()));
         let ports = Ports {
-            store: store.clone(),
-            clock: clock.clone(),
-            randomness: Arc::new(SystemRandomness),
+            environment: Environment {
+                clock: clock.clone(),
+                randomness: Arc::new(SystemRandomness),
+            },
             signer: Arc::new(store.signer().await.context("cannot load the signing key")?),
-            thinkers: Arc::new(ThinkerPool::start()?),
-            chores: chores.clone(),
+            runtime: supervisor.clone(),
+            bot_threads: Arc::new(LowPriorityThreads::start("thinker", half_the_cores())?),
+            review_threads: Arc::new(LowPriorityThreads::start("reviewer", 1)?),
         };
-        let more = MorePorts {
-            agenda: Some(store.clone()),
-            finishing_order: Some(store.clone()),
-            accounts: Some(store.clone()),
-            arrangements: Some(store.clone()),
-            changes: Some(store.clone()),
-            seeks: Some(store.clone()),
-            tournaments: Some(store.clone()),
-            ledger: Some(store.clone()),
-            export_index: Some(store.clone()),
-            invitations: Some(store.clone()),
-            ratings: Some(store.clone()),
-            reviews: Some(store.clone()),
-            review_threads: Some(Arc::new(ThinkerPool::named("reviewer", 1)?)),
-        };
-        let app = App::with(ports, more, operator_token);
-
+        let app = App::start(&store, ports, operator_token).await;
+        let app = Arc::new(app.context("cannot open the database")?);
         let mut background = JoinSet::new();
-        background.spawn(kharman_infra::take_care(Arc::clone(&app), chores_to_do, meters.clone()));
-        background.spawn(kharman_infra::perform(clock, meters.clone()));
-        let listener = Arc::clone(&store);
-        background.spawn(async move { listener.listen(chores).await });
+        for task in app.tasks.iter().cloned().chain([clock as Arc<dyn Task>]) {
+            background.spawn(Arc::clone(&supervisor).supervise(task));
+        }
+        let shared = Arc::clone(&store);
+        background.spawn(async move { shared.exchange_wakeups().await });
         Ok(Self { app, meters, store, background })
     }
 
@@ -62,4 +53,13 @@ impl Node {
         // All that was acknowledged is durable, so a database that hangs need not be waited for.
         tokio::time::timeout(Duration::from_secs(5), self.store.close()).await.ok();
     }
+}
+
+/// The clock and the randomness for a command that works on a database without a node.
+pub(crate) fn environment() -> Environment {
+    Environment { clock: Arc::new(SteadyClock::default()), randomness: Arc::new(SystemRandomness) }
+}
+
+pub(crate) fn half_the_cores() -> usize {
+    available_parallelism().map_or(1, NonZero::get).div_ceil(2)
 }

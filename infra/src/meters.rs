@@ -9,7 +9,7 @@ use prometheus_client::registry::Registry;
 
 type Label = (&'static str, &'static str);
 
-/// The meters of one node's store and caretaker. Clones share their values.
+/// The meters of one node's store and background work. Clones share their values.
 #[derive(Debug, Clone)]
 pub struct Meters {
     pub(crate) appends: Counter,
@@ -45,7 +45,7 @@ impl Meters {
         registry.register("failures", "Failures that were not the caller's fault", failures);
     }
 
-    /// Counts a failure in `source`, which is a duty's name or `request`.
+    /// Counts a failure in `source`, which is the name of background work or `request`.
     pub fn count_failure(&self, source: &'static str, cause: ErrorKind) {
         self.failures.get_or_create(&[("source", source), ("cause", cause.as_str())]).inc();
     }

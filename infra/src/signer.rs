@@ -12,14 +12,14 @@ impl Ed25519Signer {
     pub(crate) fn new(seed: &[u8; 32]) -> Self {
         Self(SigningKey::from_bytes(seed))
     }
-
-    pub(crate) fn public_key(&self) -> PublicKey {
-        self.0.verifying_key().to_bytes().into()
-    }
 }
 
 impl Signer for Ed25519Signer {
     fn sign(&self, message: &[u8]) -> Signature {
-        Signature { key: self.public_key(), value: self.0.sign(message).to_bytes().into() }
+        Signature { key: self.key(), value: self.0.sign(message).to_bytes().into() }
+    }
+
+    fn key(&self) -> PublicKey {
+        self.0.verifying_key().to_bytes().into()
     }
 }

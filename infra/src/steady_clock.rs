@@ -5,12 +5,13 @@
 //! follows a small drift at once, and a jump only when it has lasted.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
+use std::sync::atomic::AtomicI64;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
 use chrono::{DateTime, TimeDelta, Utc};
-use kharman_domain::app::{Duty, Error, Round, WallClock};
+use kharman_domain::app::{Error, Result, Task, WallClock};
 use parking_lot::Mutex;
 
 const CHECK_EVERY: Duration = Duration::from_millis(250);
@@ -24,7 +25,7 @@ const PROBATION: Duration = Duration::from_mins(5);
 const SLEW: TimeDelta = TimeDelta::milliseconds(25);
 
 /// The system's wall clock without its jumps. It keeps in step only while it is
-/// [performed](crate::perform) as a duty.
+/// [supervised](crate::Supervisor::supervise) as a task.
 #[derive(Debug)]
 pub struct SteadyClock {
     origin: Instant,
@@ -64,13 +65,12 @@ impl WallClock for SteadyClock {
 }
 
 #[async_trait]
-impl Duty for SteadyClock {
+impl Task for SteadyClock {
     fn name(&self) -> &'static str {
         "wall_clock"
     }
 
-    async fn round(self: Arc<Self>) -> Round {
-        let mut round = Round::resting(CHECK_EVERY);
+    async fn round(self: Arc<Self>) -> Result<Duration> {
         let (before, wall, after) = (self.now(), Utc::now(), self.now());
         // A pause between the readings would look like a jump.
         if after - before < NOISE {
@@ -79,10 +79,10 @@ impl Duty for SteadyClock {
             let correction = jump.correction(ahead, self.origin.elapsed());
             self.offset.fetch_add(correction.num_microseconds().unwrap_or_default(), Relaxed);
             if jump.0.is_some() && !was_apart {
-                round.failures.push(Error::ClockJumped(ahead.num_milliseconds()));
+                return Err(Error::ClockJumped(ahead.num_milliseconds()));
             }
         }
-        round
+        Ok(CHECK_EVERY)
     }
 }
 

@@ -1,25 +1,13 @@
-//! The operating system's clock and randomness.
+//! The operating system's randomness.
 
-use chrono::{DateTime, Utc};
-use kharman_domain::app::store::Unavailable;
-use kharman_domain::app::{Randomness, WallClock};
-
-/// The system's wall clock.
-#[derive(Debug, Clone, Copy)]
-pub struct SystemClock;
-
-impl WallClock for SystemClock {
-    fn now(&self) -> DateTime<Utc> {
-        Utc::now()
-    }
-}
+use kharman_domain::app::{Error, Randomness, Result};
 
 /// The system's cryptographic randomness.
 #[derive(Debug, Clone, Copy)]
 pub struct SystemRandomness;
 
 impl Randomness for SystemRandomness {
-    fn fill(&self, bytes: &mut [u8]) -> Result<(), Unavailable> {
-        getrandom::fill(bytes).map_err(|error| Unavailable(format!("no randomness: {error}")))
+    fn fill(&self, bytes: &mut [u8]) -> Result<()> {
+        getrandom::fill(bytes).map_err(|error| Error::Internal(format!("no randomness: {error}")))
     }
 }

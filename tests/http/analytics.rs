@@ -163,7 +163,7 @@ fn rebuild_gives_the_very_same_answers_from_the_events_alone() {
 
     server.stop();
     let wreck = "DELETE FROM listings; DELETE FROM members; UPDATE progress SET seq = 1;
-        DELETE FROM figures; UPDATE ratings SET mu = 0";
+        DELETE FROM figures; UPDATE player_ratings SET mu = 0";
     server.database.execute(wreck).unwrap();
     server.database.run(&["rebuild"]).ends(0, "13 matches");
     server.restart();
@@ -177,7 +177,7 @@ fn a_damaged_finished_match_holds_up_nothing_else() {
     let games = [(); 3].map(|()| ada.play_briefly(&json!({})));
     let damage = "UPDATE events SET data = '{}' WHERE seq = 2 AND match_id";
     server.database.tamper(&format!("{damage} = '{}'", games[1].id()));
-    server.database.execute("UPDATE counters SET value = 0 WHERE name = 'counted'").unwrap();
+    server.database.execute("UPDATE checkpoints SET place = 0 WHERE name = 'statistics'").unwrap();
     ada.get("/v1/players/me").is(200);
     ada.get("/v1/stats/keyflower").is(200);
 

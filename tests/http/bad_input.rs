@@ -111,7 +111,9 @@ fn faults_are_judged_in_the_order_of_the_contract() {
     let keyed = eve.with("idempotency-key", "taken");
     keyed.create(&hot_seat("orchard"));
     keyed.post(nowhere, &json!({})).blames("move");
-    keyed.post(nowhere, &stale).refused(422, "idempotency_key_reused");
+    keyed
+        .post(&nowhere.replace("moves", "join"), &json!({}))
+        .refused(422, "idempotency_key_reused");
     eve.post(nowhere, &stale).refused(404, "not_found");
     eve.post(moves, &stale).refused(403, "not_your_seat");
     let as_first = |request: &Value| {

@@ -79,7 +79,7 @@ fn filters_give_the_same_matches_with_the_index_whole_behind_or_rebuilt() {
     server.stop();
     let behind =
         "DELETE FROM export_index WHERE place > 4; DELETE FROM finishing_times WHERE place > 4;
-        UPDATE bookmarks SET place = 4 WHERE name = 'export index'";
+        UPDATE checkpoints SET place = 4 WHERE name = 'export_index'";
     server.database.execute(behind).unwrap();
     server.restart();
     check_all();

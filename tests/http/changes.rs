@@ -1,6 +1,9 @@
 //! A player's changes, by long poll and as a stream.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::process::Command;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::thread;
 
@@ -111,8 +114,8 @@ fn a_cursor_that_is_ahead_of_the_database_says_to_start_again() {
     let server = Server::start();
     let mut reader = Reader::new(&server.player("Ada"));
     reader.page("");
-    let (epoch, _) = reader.cursor.split_once('_').unwrap();
-    reader.player.get(&format!("{CHANGES}?cursor={epoch}_ffffffffffff")).blames("cursor");
+    let (_, tag) = reader.cursor.split_once('.').unwrap();
+    reader.player.get(&format!("{CHANGES}?cursor=ffffffffffff.{tag}")).blames("cursor");
 }
 
 #[test]
@@ -136,12 +139,12 @@ fn a_long_poll_and_a_stream_are_woken_on_any_node_and_resume_after_a_crash() {
     bijan.ask("abort", &invitation).is(200);
     let mut resumed = Stream::open(&far.with("last-event-id", &stream.last_id), STREAM);
     assert_eq!(resumed.batch().1["status"], "aborted");
-    ada.send("POST", "/v1/players/me/token", "").is(200);
+    ada.replace_token();
     assert_eq!(resumed.next(), None);
 }
 
 #[test]
-fn a_stream_shows_each_move_in_order_and_its_cursor_then_catches_up() {
+fn a_stream_shows_each_move_in_order_with_the_cursor_after_it() {
     let server = Server::on(&Database::sqlite());
     let [ada, bijan] = ["Ada", "Bijan"].map(|name| server.player(name));
     let mut game = ada.create(&seats("villagers", &["me", "open"]));
@@ -157,28 +160,45 @@ fn a_stream_shows_each_move_in_order_and_its_cursor_then_catches_up() {
     let mut reader = Reader { player: bijan.clone(), cursor: first_cursor };
     assert_eq!(reader.page(""), [bijan.look(&game).0]);
 
-    // The last move is ahead of the cursor, unless a heartbeat has sent it along with one.
-    reader.cursor.clone_from(&stream.last_id);
-    if reader.ids() != json!([]) {
-        stream.await_cursor();
-    }
     reader.cursor.clone_from(&stream.last_id);
     assert_eq!(reader.ids(), json!([]));
 }
 
 #[test]
-fn a_stream_shows_the_end_of_a_match_whose_last_move_was_ahead_of_its_cursor() {
-    let server = Server::on(&Database::sqlite());
-    let ada = server.player("Ada");
-    let mut game = ada.create(&hot_seat("orchard"));
-    let mut stream = Stream::open(&ada, STREAM);
-    stream.batch();
-    for _ in 0..2 {
-        game = ada.step(&game);
-        assert_eq!(stream.batch().1["seq"], game["seq"]);
+fn a_stream_leaves_out_only_the_answers_that_its_own_client_has_had() {
+    let server = Server::start();
+    let [ada, bijan] = ["Ada", "Bijan"].map(|name| server.player(name));
+    let game = ada.create(&seats("orchard", &["me", &bijan.id]));
+    let marker = ada.create(&hot_seat("villagers"));
+    bijan.ask("join", &game).is(200);
+    let open = |player: &Client, client: &str| {
+        let mut stream = Stream::open(player, &format!("{STREAM}?client={client}"));
+        // The cursors within the first pass start with an underscore.
+        while stream.last_id.is_empty() || stream.last_id.starts_with('_') {
+            stream.batch();
+        }
+        stream
+    };
+    let [mut own, mut other, mut rival] = [open(&ada, "a"), open(&ada, "b"), open(&bijan, "a")];
+    let before = own.last_id.clone();
+    let play =
+        |at: &Match| Match(ada.post(&at.path("/moves?client=a"), &at.some_move().unwrap()).is(200));
+
+    let moved = play(&ada.look(&game));
+    assert_eq!(other.batch().1, moved.0);
+    assert_eq!(rival.batch().1, bijan.look(&game).0);
+    let mut resumed =
+        Stream::open(&ada.with("last-event-id", &before), &format!("{STREAM}?client=a"));
+    assert_eq!(resumed.batch().1, moved.0, "catching up leaves nothing out");
+
+    // With two seats in one hand, the stream shows the seat that is to move, and the answer does not.
+    let mut answer = play(&marker);
+    while answer.some_move().is_some() {
+        answer = play(&answer);
     }
-    server.operator().ask("abort", &game).is(200);
-    assert_eq!(stream.batch().1["status"], "aborted");
+    let shown = own.batch().1;
+    assert_eq!((&shown["id"], &shown["seq"]), (&answer["id"], &answer["seq"]));
+    assert_ne!(shown["seat"], answer["seat"]);
 }
 
 #[test]
@@ -199,48 +219,145 @@ fn a_stream_misses_nothing_of_a_burst_in_many_matches() {
 }
 
 #[test]
-fn a_cursor_of_another_history_or_of_none_says_to_start_again() {
-    let (server, backup) = (Server::start(), Database::sqlite());
+fn text_that_is_no_cursor_says_to_start_again() {
+    let server = Server::start();
     let ada = server.player("Ada");
-    let game = ada.create(&hot_seat("orchard"));
-    server.database.run(&["backup", backup.file().to_str().unwrap()]).ends(0, "");
-    let mut reader = Reader::new(&ada);
-    reader.page("");
-
-    let restored = Server::on(&backup);
-    let ada = ada.at(&restored);
-    for cursor in [&*reader.cursor, "12", "%D9%85"] {
+    for cursor in ["3fa2c81b77e0_1f", "12", "%D9%85"] {
         let refusal = ada.get(&format!("{CHANGES}?cursor={cursor}"));
         refusal.blames("cursor");
         assert!(refusal.text.contains("start again"), "{refusal:?}");
     }
     ada.with("last-event-id", "12").get(STREAM).blames("Last-Event-ID");
-    let mut reader = Reader::new(&ada);
-    assert_eq!(reader.ids(), json!([game.id()]));
+    server.operator().get(CHANGES).refused(403, "forbidden");
+}
+
+/// Plays, has `save` copy the database's files, plays on, and has `put_back` restore them.
+fn a_cursor_from_after_the_copy_is_refused(
+    mut server: Server,
+    save: impl Fn(),
+    put_back: impl Fn(),
+) {
+    let ada = server.player("Ada");
+    let game = ada.create(&hot_seat("orchard"));
+    let mut early = Reader::new(&ada);
+    early.page("");
+    server.stop();
+    save();
+    server.restart();
     ada.step(&game);
-    assert_eq!([reader.ids(), reader.ids()], [json!([game.id()]), json!([])]);
-    restored.operator().get(CHANGES).refused(403, "forbidden");
+    let mut late = Reader::new(&ada);
+    late.page("");
+    server.stop();
+    put_back();
+    server.restart();
+    let moved = (0..4).fold(game, |game, _| ada.step(&game));
+
+    let refusal = ada.get(&format!("{CHANGES}?cursor={}", late.cursor));
+    refusal.blames("cursor");
+    assert!(refusal.text.contains("start again"), "{refusal:?}");
+    assert_eq!(each(&early.page(""), "/head"), json!([moved["head"]]));
+}
+
+#[test]
+fn a_cursor_is_refused_after_a_copied_file_is_put_back() {
+    let (database, copy) = (Database::sqlite(), Database::sqlite());
+    let copy_file = |from: &Database, to: &Database| _ = fs::copy(from.file(), to.file()).unwrap();
+    let (save, put_back) = (|| copy_file(&database, &copy), || copy_file(&copy, &database));
+    a_cursor_from_after_the_copy_is_refused(Server::on(&database), save, put_back);
 }
 
 #[test]
 #[ignore = "needs PostgreSQL"]
-fn a_move_that_commits_after_a_later_one_is_not_skipped() {
-    let database = Database::postgres();
-    let nodes = [Server::on(&database), Server::on(&database)];
-    let ada = nodes[0].player("Ada");
-    let [late, early] = [(); 2].map(|()| ada.create(&hot_seat("orchard")));
-    let mut reader = Reader::new(&ada.at(&nodes[1]));
-    reader.page("");
-    // This stamps the match as an append does, and holds the commit back.
-    let append = format!(
-        "UPDATE progress SET stamp = pg_current_xact_id()::TEXT::BIGINT WHERE match_id = '{}'",
-        late.id()
+fn a_cursor_is_refused_after_a_base_backup_is_put_back() {
+    let cluster = Cluster::new();
+    let while_down = |script: &str| {
+        cluster.crash();
+        Run::of(Command::new("sh").args(["-c", script]).current_dir(cluster.data().join("..")))
+            .ends(0, "");
+        cluster.start();
+    };
+    let (save, put_back) =
+        (|| while_down("cp -a data copy"), || while_down("rm -r data && mv copy data"));
+    a_cursor_from_after_the_copy_is_refused(
+        Server::on(&Database::at(&cluster.start())),
+        save,
+        put_back,
     );
-    database.committing_after(&append, || {
-        ada.step(&early);
-        assert_eq!(reader.ids(), json!([early.id()]));
+}
+
+/// Has `relocate` move the database while a reader is away and one of their matches ends.
+fn cursors_work_on(mut server: Server, relocate: impl Fn(&Database) -> Arc<Database>) {
+    let [ada, bijan] = ["Ada", "Bijan"].map(|name| server.player(name));
+    ada.beat(&bijan);
+    let [ending, _quiet] = [(); 2].map(|()| ada.create(&hot_seat("orchard")));
+    let mut reader = Reader::new(&ada);
+    reader.page("");
+    server.operator().ask("abort", &ending).is(200);
+    server.stop();
+    let moved = Server::on(&relocate(&server.database));
+    reader.player = ada.at(&moved);
+    assert_eq!([reader.ids(), reader.ids()], [json!([ending.id()]), json!([])]);
+}
+
+#[test]
+fn cursors_work_on_in_a_copy_that_has_lost_nothing() {
+    cursors_work_on(Server::start(), |old| {
+        let new = Database::sqlite();
+        old.run(&["copy", "--to", &new.url]).ends(0, "copied");
+        new
     });
-    assert_eq!([reader.ids(), reader.ids()], [json!([late.id()]), json!([])]);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn cursors_work_on_after_a_dump_into_another_cluster() {
+    let cluster = Cluster::new();
+    cursors_work_on(Server::on(&Database::postgres()), |old| {
+        let new = Database::at(&cluster.start());
+        let script = r#"pg_dump "$0" | psql --quiet --set ON_ERROR_STOP=1 "$1""#;
+        Run::of(Command::new("sh").args(["-c", script, &old.url, &new.url])).ends(0, "");
+        new
+    });
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn feeds_work_for_a_role_that_may_not_ask_about_the_write_ahead_log() {
+    let cluster = Cluster::new();
+    let admin = Database::at(&cluster.start());
+    let restrict = "CREATE ROLE plain LOGIN; GRANT ALL ON SCHEMA public TO plain;
+        REVOKE ALL ON FUNCTION pg_current_wal_lsn, pg_control_system, pg_current_snapshot FROM PUBLIC";
+    admin.execute(restrict).unwrap();
+    let server = Server::on(&Database::at(&admin.url.replace("kharman@", "plain@")));
+    let ada = server.player("Ada");
+    let mut stream = Stream::open(&ada, STREAM);
+    let game = ada.create(&hot_seat("orchard"));
+    assert_eq!(stream.batch().1["id"], game["id"]);
+    assert_eq!(Reader::new(&ada).ids(), json!([game.id()]));
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_move_comes_once_however_many_other_transactions_are_open() {
+    fn beside_open_transactions(database: &Database, count: usize, job: &mut dyn FnMut()) {
+        match count {
+            0 => job(),
+            _ => database
+                .during("BEGIN; SELECT pg_current_xact_id()", || {
+                    beside_open_transactions(database, count - 1, job)
+                })
+                .unwrap(),
+        }
+    }
+    let server = Server::on(&Database::postgres());
+    let ada = server.player("Ada");
+    let game = ada.create(&hot_seat("orchard"));
+    let mut reader = Reader::new(&ada);
+    reader.page("");
+    beside_open_transactions(&server.database, 65, &mut || {
+        ada.step(&game);
+        assert_eq!([reader.ids(), reader.ids()], [json!([game.id()]), json!([])]);
+    });
 }
 
 #[test]
@@ -251,8 +368,8 @@ fn a_change_whose_wake_up_is_lost_still_reaches_a_stream() {
     let game = ada.create(&hot_seat("orchard"));
     let mut stream = Stream::open(&ada, STREAM);
     stream.batch();
-    let restamp = "UPDATE progress SET stamp = pg_current_xact_id()::TEXT::BIGINT";
-    server.database.execute(restamp).unwrap();
+    // A command sends no wake-up.
+    server.database.run(&["rebuild"]).ends(0, "rebuilt");
     assert_eq!(stream.batch().1["id"], game["id"]);
 }
 

@@ -78,9 +78,9 @@ fn a_new_name_or_token_counts_on_every_node_at_once() {
     let requests = [game.some_move().unwrap(), json!({"move": "malformed"})];
     for request in &requests {
         ada.at(&there).look(&game);
-        let token = ada.send("POST", "/v1/players/me/token", "").is(200)["token"].take();
+        let new = ada.replace_token();
         ada.at(&there).post(&game.path("/moves"), request).refused(401, "unauthorized");
-        ada = ada.bearing(text(&token));
+        ada = new;
     }
     assert_eq!(ada.at(&there).look(&game), game);
 }
@@ -97,6 +97,14 @@ fn another_node_takes_over_the_bots_and_deadlines_of_one_that_died() {
     let watcher = surviving.stranger();
     assert_eq!(watcher.finish(&watcher.look(&timed))["result"]["reason"], "forfeit");
     assert_eq!(watcher.finish(&all_bots)["result"]["reason"], "completed");
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn four_nodes_play_together_and_leave_one_log_without_gaps() {
+    let database = Database::postgres();
+    Load::survives(&mut [(); 4].map(|()| Server::on(&database)), |_, load| load.await_moves());
+    assert_eq!(database.count("commits WHERE position > 0").to_string(), database.position());
 }
 
 #[test]
@@ -136,12 +144,14 @@ fn a_failover_that_loses_moves_closes_streams_and_new_ones_follow_what_is_left()
     let [here, there] = Server::pair();
     let ada = here.player("Ada");
     let kept = ada.create(&hot_seat("orchard"));
+    let position = here.database.position();
     let lost = ada.step(&ada.step(&kept));
     let mut streams = [&here, &there].map(|it| Stream::open(&ada.at(it), &kept.path("/stream")));
     for stream in &mut streams {
         assert_eq!(stream.batch().1["head"], lost["head"]);
     }
-    here.database.tamper("DELETE FROM events WHERE seq > 2; UPDATE progress SET seq = 2");
+    here.database
+        .go_back_to(&position, "DELETE FROM events WHERE seq > 2; UPDATE progress SET seq = 2");
 
     let mut stream = Stream::open(&ada, &kept.path("/stream"));
     assert_eq!(stream.batch().1["head"], kept["head"]);
@@ -153,16 +163,16 @@ fn a_failover_that_loses_moves_closes_streams_and_new_ones_follow_what_is_left()
 
 #[test]
 #[ignore = "needs PostgreSQL"]
-fn a_token_that_is_rotated_after_a_failover_loses_its_stream_on_every_node() {
+fn a_token_that_is_revoked_after_a_failover_loses_its_stream_on_every_node() {
     let [here, there] = Server::pair();
     let ada = here.player("Ada");
     let game = ada.create(&hot_seat("orchard"));
+    let position = here.database.position();
     ada.send("PATCH", "/v1/players/me", r#"{"name": "Ava"}"#).is(200);
     let stream = Stream::open(&ada.at(&there), &game.path("/stream?after=2"));
-    here.database.execute("UPDATE counters SET value = 0 WHERE name = 'players'").unwrap();
+    here.database.go_back_to(&position, "UPDATE players SET name = 'Ada'");
 
-    let token = ada.send("POST", "/v1/players/me/token", "").is(200)["token"].take();
-    ada.bearing(text(&token)).step(&game);
+    ada.replace_token().step(&game);
     assert_eq!(stream.take(1).count(), 0);
 }
 

@@ -32,7 +32,8 @@ impl History {
         assert_eq!(ada.with("idempotency-key", "live").create(&hot_seat("villagers")), self.live);
         let mover = ada.with("idempotency-key", "move");
         assert_eq!(mover.step(&self.live), self.moved);
-        mover.post("/v1/matches", &hot_seat("orchard")).refused(422, "idempotency_key_reused");
+        let creator = ada.with("idempotency-key", "live");
+        creator.post("/v1/matches", &hot_seat("orchard")).refused(422, "idempotency_key_reused");
         assert_eq!(each(&ada.items("/v1/matches?my_turn=true"), "/id"), json!([self.live.id()]));
         server
     }
@@ -129,29 +130,10 @@ fn a_copy_misses_no_table_column_or_row_of_either_database() {
         for column in &columns {
             assert!(on_postgres.remove(&format!("{table}.{column}")), "{table}.{column}");
         }
-        let kept = columns.iter().filter(|column| *column != "stamp");
-        let row: Vec<_> = kept.map(|column| format!(r#"quote("{column}")"#)).collect();
-        let rows = format!(
-            "SELECT {} AS line FROM {table} WHERE line NOT LIKE '''epoch''%' ORDER BY line",
-            row.join(" || ', ' || "),
-        );
+        let row: Vec<_> = columns.iter().map(|column| format!(r#"quote("{column}")"#)).collect();
+        let rows =
+            format!("SELECT {} AS line FROM {table} ORDER BY line", row.join(" || ', ' || "),);
         assert_eq!(end.texts(&rows), source.texts(&rows), "{table}");
     }
     assert_eq!(on_postgres, BTreeSet::new());
-}
-
-#[test]
-fn every_copy_and_every_restore_has_an_epoch_of_its_own() {
-    let epoch = |database: &Arc<Database>| {
-        Server::on(database);
-        database.texts("SELECT CAST(value AS TEXT) FROM counters WHERE name = 'epoch'").concat()
-    };
-    let [source, copy, backup] = [Database::fresh(), Database::fresh(), Database::sqlite()];
-    let original = epoch(&source);
-    source.run(&["copy", "--to", &copy.url]).ends(0, "copied");
-    source.run(&["backup", backup.file().to_str().unwrap()]).ends(0, "backed up");
-    let [once, twice] = [(); 2].map(|()| Database::sqlite_from(&backup.file()));
-    assert_eq!(epoch(&source), original);
-    let epochs = [original, epoch(&copy), epoch(&once), epoch(&twice), "0".to_owned()];
-    assert_eq!(BTreeSet::from(epochs).len(), 5);
 }

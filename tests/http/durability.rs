@@ -29,13 +29,13 @@ fn a_retry_gets_its_first_answer_also_after_later_moves_and_a_restart() {
     server.restart();
     assert_eq!(keyed.send("POST", moves, format!("{request:#}")).is(200), first.0);
     keyed.post(moves, &early).refused(422, "idempotency_key_reused");
-    keyed.post(&game.path("/resign"), &json!({"seat": 0})).refused(422, "idempotency_key_reused");
+
     assert_eq!(ada.look(&game).seq(), later.seq());
     bijan.with("idempotency-key", "first move").create(&hot_seat("orchard"));
 }
 
 #[test]
-fn a_key_serves_one_request_whichever_kind_came_first() {
+fn a_key_serves_one_request_and_a_moves_key_one_in_its_match() {
     let server = Server::start();
     let ada = server.player("Ada");
     let [creator, mover] = ["create", "move"].map(|key| ada.with("idempotency-key", key));
@@ -44,12 +44,13 @@ fn a_key_serves_one_request_whichever_kind_came_first() {
     let request = game.some_move().unwrap();
     let reused = |answer: Answer| answer.refused(422, "idempotency_key_reused");
 
-    reused(creator.post(&game.path("/moves"), &request));
-    mover.post(&game.path("/moves"), &request).is(200);
-    reused(mover.post(&twin.path("/moves"), &request));
-    reused(mover.post("/v1/matches", &hot_seat("orchard")));
-    reused(mover.post("/v1/seeks", &json!({"game": "orchard"})));
-    assert_eq!(each(&ada.items("/v1/matches"), "/seq"), json!([twin.seq(), game.seq() + 1]));
+    reused(creator.post("/v1/seeks", &json!({"game": "orchard"})));
+    reused(creator.post(&game.path("/resign"), &json!({"seat": 0})));
+    let moved = Match(mover.post(&game.path("/moves"), &request).is(200));
+    reused(mover.post(&game.path("/moves"), &moved.some_move().unwrap()));
+    reused(mover.post(&game.path("/turns"), &json!({"seat": 0, "moves": [request["move"]]})));
+    mover.post(&twin.path("/moves"), &request).is(200);
+    assert_eq!(each(&ada.items("/v1/matches"), "/seq"), json!([moved.seq(), moved.seq()]));
 }
 
 #[test]
@@ -93,18 +94,19 @@ fn a_database_that_cannot_grow_gives_503_acknowledges_nothing_and_is_whole_after
 }
 
 #[test]
-fn an_event_from_a_newer_build_makes_only_its_own_match_unavailable() {
-    let server = Server::start();
+fn an_event_that_cannot_be_read_makes_only_its_own_match_unavailable() {
+    let mut server = Server::start();
     let ada = server.player("Ada");
     let [newer, other] = [(); 2].map(|()| ada.create(&hot_seat("orchard")));
     let insert = format!(
-        r#"INSERT INTO events SELECT match_id, 3, at, '{{"type":"match_paused"}}', hash
+        r#"INSERT INTO events (match_id, seq, at, data, hash) SELECT match_id, 3, at, '{{"type":"match_paused"}}', hash
            FROM events WHERE match_id = '{}' AND seq = 2"#,
         newer.id(),
     );
     server.database.execute(&insert).unwrap();
-    ada.get(&newer.path("")).refused(503, "unavailable");
     ada.post(&newer.path("/moves"), &newer.some_move().unwrap()).refused(503, "unavailable");
+    server.restart();
+    ada.get(&newer.path("")).refused(503, "unavailable");
     assert_eq!(ada.step(&other).seq(), 3);
 }
 
@@ -113,9 +115,12 @@ fn a_node_whose_database_went_back_in_time_builds_on_what_is_stored() {
     let server = Server::start();
     let ada = server.player("Ada");
     let start = ada.create(&hot_seat("orchard"));
+    let position = server.database.position();
     let play_and_lose_it = || {
         let lost = ada.look(&(0..3).fold(start.clone(), |game, _| ada.step(&game)));
-        server.database.tamper("DELETE FROM events WHERE seq > 2; UPDATE progress SET seq = 2");
+        server
+            .database
+            .go_back_to(&position, "DELETE FROM events WHERE seq > 2; UPDATE progress SET seq = 2");
         lost
     };
     play_and_lose_it();

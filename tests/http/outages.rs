@@ -150,7 +150,7 @@ fn a_node_that_is_paused_while_it_finishes_a_match_holds_up_no_other() {
             eventually("it waits for the counter", || database.connections(WAITS_FOR_A_LOCK) == 1);
             (finishing, paused.pause())
         };
-        let hold = "BEGIN; SELECT FROM counters WHERE name = 'finishes' FOR UPDATE";
+        let hold = "BEGIN; SELECT FROM head FOR UPDATE";
         let (finishing, pause) = database.during(hold, pause_it).unwrap();
         resign(&other, &second);
         let published = other.stranger().get("/v1/exports").lines();
@@ -166,7 +166,6 @@ fn a_start_that_waits_for_a_migration_says_so_and_can_be_stopped() {
     let database = Database::postgres();
     let log = tempfile::NamedTempFile::new().unwrap();
     let has_said = |words| std::fs::read_to_string(log.path()).unwrap().contains(words);
-    Server::on(&database).stop();
     thread::scope(|scope| {
         let start_two = || {
             let mut command =
@@ -178,7 +177,9 @@ fn a_start_that_waits_for_a_migration_says_so_and_can_be_stopped() {
             assert!(impatient.wait().unwrap().success() && has_said("stopped"));
             patient
         };
-        let patient = database.during_migration(start_two);
+        let patient = database
+            .during("SELECT pg_advisory_lock(hashtext('kharman migration'))", start_two)
+            .unwrap();
         patient.join().unwrap().player("Ada");
     });
 }

@@ -62,6 +62,8 @@ fn doctored(server: &Server, sql: &str) -> Server {
 /// An edit to a published document.
 type Lie = Box<dyn Fn(&mut Value) + Send>;
 
+const EMPTY_LEDGER: &str =
+    "DELETE FROM ledger; UPDATE checkpoints SET place = 0 WHERE name = 'ledger'";
 const SWAP: &str = "UPDATE finishes SET place = place - 5 WHERE place > 1;
     UPDATE finishes SET place = -place WHERE place < 0";
 
@@ -168,7 +170,7 @@ fn an_operator_who_reorders_the_ledger_or_only_the_exports_is_caught() {
     auditor.audit(&server.address()).ends(0, "valid");
     let [_, second, third] = games.each_ref().map(Match::id);
 
-    let reordered = doctored(&server, &format!("{SWAP}; DELETE FROM ledger"));
+    let reordered = doctored(&server, &format!("{SWAP}; {EMPTY_LEDGER}"));
     let fault = format!("place 2: the ledger had match {second}, and now has match {third}");
     let audit = auditor.audit(&reordered.address()).ends(1, &fault);
     auditor.convince(&audit).ends(1, "place 2 of the ledger holds two matches");
@@ -181,7 +183,7 @@ fn an_operator_who_reorders_the_ledger_or_only_the_exports_is_caught() {
 fn withholding_the_leaves_does_not_hide_a_second_checkpoint_of_one_size() {
     let ((server, ..), auditor) = (club(), Auditor::new());
     auditor.audit(&server.address()).ends(0, "valid");
-    let reordered = doctored(&server, &format!("{SWAP}; DELETE FROM ledger"));
+    let reordered = doctored(&server, &format!("{SWAP}; {EMPTY_LEDGER}"));
     for (status, body) in [(500, ""), (200, r#"{"items": []}"#)] {
         let withhold = move |path: &str, _: &Answer| {
             path.contains("/leaves").then(|| Relay::answer(status, "", body))
@@ -214,7 +216,7 @@ fn an_operator_who_counts_a_match_twice_is_caught() {
     let ((server, _, games), auditor) = (club(), Auditor::new());
     let again = doctored(
         &server,
-        "UPDATE finishes SET place = 4 WHERE place = 1; UPDATE counters SET value = 4 WHERE name = 'finishes'",
+        "UPDATE finishes SET place = 4 WHERE place = 1; UPDATE head SET last_place = 4",
     );
     let fault = format!("place 4: match {} already has place 1", games[0].id());
     auditor.convince(&auditor.audit(&again.address()).ends(1, &fault)).ends(1, "has two places");
@@ -234,7 +236,7 @@ fn a_damaged_match_is_named_as_missing_and_the_others_are_judged() {
     assert!(!audit.output.contains("place 2"));
     auditor.audit(&server.address()).ends(0, "valid: 3 matches");
 
-    let lost = format!("DELETE FROM events WHERE match_id = '{first}'; DELETE FROM ledger");
+    let lost = format!("DELETE FROM events WHERE match_id = '{first}'; {EMPTY_LEDGER}");
     let (entered, exports) = (doctored(&server, &lost), server.stranger());
     let mended = Relay::to(&entered, move |path, _| {
         path.starts_with("/v1/exports").then(|| Relay::answer(200, "", exports.get(path).text))

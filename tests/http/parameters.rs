@@ -84,7 +84,7 @@ fn a_token_revoked_on_another_node_is_refused_by_every_route_before_anything_els
         for body in ["", r#"{"name": "Ava"}"#] {
             let ada = here.player("Ada");
             ada.get("/v1/players/me").is(200);
-            ada.at(&there).send("POST", "/v1/players/me/token", "").is(200);
+            ada.at(&there).replace_token();
             ada.send(method, path, body).refused(401, "unauthorized");
         }
     }

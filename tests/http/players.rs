@@ -47,11 +47,11 @@ fn a_new_name_shows_in_old_matches() {
 }
 
 #[test]
-fn a_rotated_token_is_refused_and_never_taken_for_a_spectator() {
+fn a_revoked_token_is_refused_and_never_taken_for_a_spectator() {
     let server = Server::start();
     let old = server.player("Ada");
     let game = old.create(&hot_seat("orchard"));
-    let new = old.bearing(text(&old.send("POST", "/v1/players/me/token", "").is(200)["token"]));
+    let new = old.replace_token();
     old.get(&game.path("")).refused(401, "unauthorized");
     old.post(&game.path("/moves"), &game.some_move().unwrap()).refused(401, "unauthorized");
     server.stranger().get("/v1/players/me").refused(401, "unauthorized");

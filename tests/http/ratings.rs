@@ -81,7 +81,7 @@ fn ratings_taken_over_in_an_upgrade_are_counted_anew_with_their_history_and_reco
     let answers = || (ada.items(BOARD), history(&ada, ""), records(&ada));
     let counted = answers();
     server.stop();
-    let inherit = "UPDATE bookmarks SET generation = 0 WHERE name = 'ratings';
+    let inherit = "UPDATE checkpoints SET generation = 0 WHERE name = 'ratings';
         UPDATE player_ratings SET generation = 0, matches = 9;
         DELETE FROM rating_history; DELETE FROM records";
     server.database.execute(inherit).unwrap();

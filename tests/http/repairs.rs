@@ -25,10 +25,10 @@ fn a_rebuild_that_stops_at_any_step_changes_nothing_and_can_be_run_again() {
     let (before, database) = (answers(), &server.database);
     assert!(before[0].contains(live.id()) && before[2].contains(&ada.id));
 
-    for table in ["listings", "members", "figures", "ratings", "player_ratings"] {
+    for table in ["listings", "members", "figures", "player_ratings"] {
         database.refusing_inserts(table, || drop(database.run(&["rebuild"]).ends(2, "refused")));
         assert_eq!(answers(), before, "{table}");
-        assert_eq!(database.count("progress WHERE due_at IS NOT NULL"), 1);
+        assert_eq!(database.count("progress WHERE due IS NOT NULL"), 1);
     }
     database.run(&["rebuild"]).ends(0, "3 matches");
     assert_eq!(answers(), before);
@@ -57,7 +57,7 @@ fn a_damaged_finished_match_is_named_and_counting_goes_on() {
     let games = [(); 3].map(|()| ada.play_briefly(&json!({})));
     server.stop();
     damage(&server, &games[0]);
-    let uncount = "DELETE FROM figures; UPDATE counters SET value = 0 WHERE name = 'counted'";
+    let uncount = "DELETE FROM figures; UPDATE checkpoints SET place = 0 WHERE name = 'statistics'";
     server.database.execute(uncount).unwrap();
     server.restart();
     assert_eq!(ada.get("/v1/stats/orchard").is(200)["matches"], 2);
@@ -75,7 +75,7 @@ fn a_damaged_secret_makes_its_match_unreadable_and_no_other() {
     let id = games[0].id();
     let harm = format!(
         "UPDATE secrets SET secret = substr(secret, 1, 4) WHERE match_id = '{id}';
-        DELETE FROM figures; UPDATE counters SET value = 0 WHERE name = 'counted'"
+        DELETE FROM figures; UPDATE checkpoints SET place = 0 WHERE name = 'statistics'"
     );
     server.database.execute(&harm).unwrap();
     server.restart();
@@ -99,6 +99,6 @@ fn a_damaged_live_match_blocks_no_erasure_and_the_operator_can_set_it_aside() {
     assert!(server.stranger().look(&sound).is_over());
     server.database.run(&["set-aside", damaged.id()]).ends(0, "event 2");
     assert_eq!(each(&server.stranger().items("/v1/matches"), "/id"), json!([sound.id()]));
-    assert_eq!(server.database.count("progress WHERE due_at IS NOT NULL"), 0);
+    assert_eq!(server.database.count("progress WHERE due IS NOT NULL"), 0);
     server.database.run(&["audit"]).ends(1, damaged.id());
 }

@@ -200,7 +200,7 @@ fn a_match_that_was_recorded_and_never_created_is_made_by_any_node() {
     let game = table(&bijan, &seek(&bijan, &terms));
     server.kill();
     server.database.lose_matches();
-    server.database.execute("UPDATE arrangements SET due_at = 1").unwrap();
+    server.database.execute("UPDATE arrangements SET due = 1").unwrap();
     server.restart();
     assert_eq!(Stream::open(&ada, "/v1/players/me/stream").batch().1["id"], game["id"]);
 }
@@ -286,4 +286,39 @@ fn a_thousand_seeks_on_two_nodes_that_are_killed_each_end_in_one_right_state() {
         "{ends:?}"
     );
     database.run(&["audit"]).ends(0, "valid");
+}
+
+#[test]
+fn a_seek_whose_match_is_damaged_can_be_read_and_its_players_others_cancelled() {
+    let mut server = Server::start();
+    let [ada, bijan] = ["Ada", "Bijan"].map(|name| server.player(name));
+    let seek = |player: &Client, game| {
+        let made = player.post("/v1/seeks", &json!({"game": game, "join_within": 600})).is(201);
+        format!("/v1/seeks/{}", text(&made["id"]))
+    };
+    let (matched, waiting, _) =
+        (seek(&ada, "orchard"), seek(&ada, "villagers"), seek(&bijan, "orchard"));
+    let id = ada.get(&matched).is(200)["match"].take();
+    server.database.tamper("UPDATE events SET data = 'x'");
+    server.database.run(&["set-aside", text(&id)]).ends(0, "aside");
+    server.restart();
+    assert_eq!(ada.send("DELETE", &matched, "").is(200)["match"], id);
+    assert_eq!(ada.send("DELETE", &waiting, "").is(200)["status"], "cancelled");
+}
+
+#[test]
+fn more_terms_than_fit_a_page_of_the_demand_come_on_the_next() {
+    let server = Server::start();
+    let players = at_once(26, |_| server.player("Ada"));
+    for (seconds, player) in (1..=201).zip(players.iter().cycle()) {
+        let terms =
+            json!({"game": "orchard", "clock": {"seconds_per_move": seconds}, "expires_in": 600});
+        player.post("/v1/seeks", &terms).is(201);
+    }
+    let first = server.stranger().get("/v1/seeks").is(200);
+    let rest =
+        server.stranger().get(&format!("/v1/seeks?cursor={}", text(&first["next_cursor"]))).is(200);
+    let (terms, last) = (list(&first["items"]), list(&rest["items"]));
+    assert_eq!((terms.len(), last.len(), rest.get("next_cursor")), (200, 1, None));
+    assert!(!terms.contains(&last[0]));
 }

@@ -87,12 +87,12 @@ fn a_subscriber_who_stops_reading_holds_up_no_move_and_is_released() {
 }
 
 #[test]
-fn a_stream_closes_when_its_token_is_rotated() {
+fn a_stream_closes_when_its_token_is_revoked() {
     let server = Server::start();
     let old = server.player("Ada");
     let game = old.create(&hot_seat("orchard"));
     let mut stream = Stream::open(&old, &game.path("/stream?after=2"));
-    let new = old.bearing(text(&old.send("POST", "/v1/players/me/token", "").is(200)["token"]));
+    let new = old.replace_token();
     new.step(&game);
     assert_eq!(stream.next(), None);
 }

@@ -64,7 +64,6 @@ fn a_play_token_plays_and_cannot_manage_the_player() {
     for (method, path, body) in [
         ("POST", TOKENS, r#"{"name": "More", "scope": "play"}"#),
         ("DELETE", &path, ""),
-        ("POST", "/v1/players/me/token", ""),
         ("PATCH", "/v1/players/me", r#"{"name": "Ava"}"#),
         ("PUT", &block, ""),
         ("DELETE", &block, ""),
@@ -76,14 +75,24 @@ fn a_play_token_plays_and_cannot_manage_the_player() {
 }
 
 #[test]
-fn rotation_replaces_the_token_that_was_used_and_no_other() {
+fn a_cascade_revokes_all_that_descend_from_a_token_but_for_the_one_in_use() {
     let server = Server::start();
     let ada = server.player("Ada");
-    let (spare, _) = issue(&ada, "full");
-    let listed = ada.items(TOKENS);
-    let new = ada.bearing(text(&spare.send("POST", "/v1/players/me/token", "").is(200)["token"]));
-    spare.get(TOKENS).refused(401, "unauthorized");
-    assert_eq!([ada.items(TOKENS), new.items(TOKENS)], [listed.clone(), listed]);
+    let (leaked, path) = issue(&ada, "full");
+    let (thiefs, thiefs_path) = issue(&leaked, "full");
+    let (hidden, _) = issue(&thiefs, "play");
+    // Revoking the token in between must not hide the last one from the cascade.
+    assert_eq!(thiefs.send("DELETE", &thiefs_path, "").status, 204);
+    assert_eq!(hidden.get(TOKENS).status, 200);
+    let (own, _) = issue(&leaked, "full");
+    let (owns_child, _) = issue(&own, "read");
+
+    assert_eq!(own.send("DELETE", &format!("{path}?cascade=true"), "").status, 204);
+    let statuses = [&ada, &leaked, &hidden, &own, &owns_child].map(|it| it.get(TOKENS).status);
+    assert_eq!(statuses, [200, 401, 401, 200, 200]);
+    let all = format!("{TOKENS}/{}?cascade=true", ada.id);
+    ada.send("DELETE", &all, "").refused(403, "forbidden");
+    ada.send("POST", "/v1/players/me/token", "").refused(404, "not_found");
 }
 
 #[test]

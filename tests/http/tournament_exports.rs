@@ -80,7 +80,7 @@ fn a_table_that_was_played_otherwise_than_its_log_says_is_caught() {
     {
         server.kill();
         server.database.lose_matches();
-        let lapse = "join_by = 1, least_wait = 0, due_at = 1";
+        let lapse = "join_by = 1, least_wait = 0, due = 1";
         server.database.tamper(&format!("UPDATE arrangements SET plan = {plan}, {lapse};"));
         server.restart();
         eventually("they lapse", || {

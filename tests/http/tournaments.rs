@@ -61,7 +61,7 @@ fn whoever_joins_wins_a_table_that_never_starts_and_so_does_whoever_is_declined(
     bijan.ask("leave", &tables[1]).is(200);
     server
         .database
-        .execute("UPDATE arrangements SET join_by = 1, least_wait = 0, due_at = 1")
+        .execute("UPDATE arrangements SET join_by = 1, least_wait = 0, due = 1")
         .unwrap();
 
     let cup = ada.await_finish(&cup);
@@ -146,7 +146,7 @@ fn those_who_leave_or_are_erased_or_suspended_are_withdrawn() {
     eventually("it ends", || {
         server
             .database
-            .execute("UPDATE arrangements SET join_by = 1, least_wait = 0, due_at = 1")
+            .execute("UPDATE arrangements SET join_by = 1, least_wait = 0, due = 1")
             .unwrap();
         ada.get(&cup.path("")).is(200)["status"] == "finished"
     });
@@ -266,7 +266,7 @@ fn tables_that_a_crash_left_unmade_are_made_later_with_all_their_time_to_join() 
     server.database.lose_matches();
     let damage =
         format!("UPDATE arrangements SET plan = '' WHERE match_id = '{}';", tables[1].id());
-    let delay = "UPDATE arrangements SET join_by = 1, due_at = 1; UPDATE tournament_tables SET stage = 'planned';";
+    let delay = "UPDATE arrangements SET join_by = 1, due = 1; UPDATE tournament_tables SET stage = 'planned';";
     server.database.tamper(&(damage + delay));
     server.restart();
 

@@ -1,6 +1,5 @@
 //! `kharman rebuild`, `set-aside`, `backup` and `copy`.
 
-use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -8,11 +7,12 @@ use std::sync::Arc;
 use anyhow::Context;
 use clap::Args;
 use kharman_domain::app;
-use kharman_domain::app::store::EventStore;
+use kharman_domain::app::RepairStore;
 use kharman_domain::matches::MatchId;
 use kharman_infra::{Meters, Opening, SqlStore};
 
 use super::{Verdict, matches, progress};
+use crate::node::environment;
 
 #[derive(Args)]
 pub(super) struct DatabaseUrl {
@@ -24,12 +24,13 @@ pub(super) struct DatabaseUrl {
 
 impl DatabaseUrl {
     pub(super) async fn open(&self) -> anyhow::Result<SqlStore> {
-        let store = SqlStore::open(&self.url, Opening::Existing, Meters::default()).await;
+        let store = SqlStore::open(&self.url, Opening::Change, Meters::default()).await;
         store.context("cannot open the database")
     }
 
     pub(super) async fn open_read_only(&self) -> anyhow::Result<SqlStore> {
-        SqlStore::open_read_only(&self.url).await.context("cannot open the database")
+        let store = SqlStore::open(&self.url, Opening::Read, Meters::default()).await;
+        store.context("cannot open the database")
     }
 }
 
@@ -42,26 +43,24 @@ pub(super) struct Rebuild {
 impl Rebuild {
     pub(super) async fn run(self, out: &mut impl Write) -> anyhow::Result<Verdict> {
         let store = Arc::new(self.database.open().await?);
-        let (rebuild, total) = (app::Rebuild::new(&store), store.count().await?);
-        let mut skipped = BTreeMap::new();
+        let (rebuild, total) =
+            (app::Rebuild::new(store.clone(), environment()), store.count().await?);
 
         let bar = progress(Some(total), "the listings");
-        rebuild
-            .listings(|page| bar.inc(page as u64), |id, why| _ = skipped.insert(id, why))
-            .await?;
+        rebuild.listings(|page| bar.inc(page as u64)).await?;
         drop(bar);
         let bar = progress(None, "matches counted");
         rebuild.statistics(|page| bar.inc(page as u64)).await?;
         drop(bar);
         let bar = progress(None, "matches indexed");
-        rebuild.export_index(store.clone(), |page| bar.inc(page as u64)).await?;
+        rebuild.export_index(|page| bar.inc(page as u64)).await?;
         drop(bar);
         let bar = progress(None, "matches rated");
         rebuild.ratings(|page| bar.inc(page as u64)).await?;
         drop(bar);
         store.close().await;
 
-        skipped.extend(rebuild.uncounted());
+        let skipped = rebuild.skipped();
         for (id, why) in &skipped {
             writeln!(out, "skipped match {id}: {why}")?;
         }
@@ -82,7 +81,7 @@ pub(super) struct SetAside {
 impl SetAside {
     pub(super) async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
         let store = Arc::new(self.database.open().await?);
-        let why = app::Rebuild::new(&store).set_aside(self.id).await;
+        let why = app::Rebuild::new(store.clone(), environment()).set_aside(self.id).await;
         store.close().await;
         Ok(writeln!(out, "set match {} aside: {}", self.id, why?)?)
     }

@@ -116,7 +116,7 @@ fn print_spec(downgrade: bool, out: &mut impl Write) -> anyhow::Result<()> {
     Ok(out.write_all(json.as_bytes())?)
 }
 
-/// Requests have their own threads; these two run the store's writer and the caretaker.
+/// Requests have their own threads; these two run the store's writer and background work.
 fn block_on<T>(command: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
     let mut runtime = tokio::runtime::Builder::new_multi_thread();
     runtime.worker_threads(2).thread_name("background").enable_all().build()?.block_on(command)

@@ -82,8 +82,7 @@ impl Serve {
             }
         };
 
-        let (rate, trusted_proxies) = (self.rate_limit, self.trusted_proxy);
-        let settings = Settings { rate, trusted_proxies, operator_token };
+        let settings = Settings { rate: self.rate_limit, trusted_proxies: self.trusted_proxy };
         let server = http::serve(socket, &node, settings, stop)?;
         writeln!(out, "Kharman is serving on http://{address}")?;
         tracing::info!(%address, "serving");

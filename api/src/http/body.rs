@@ -47,7 +47,8 @@ pub(super) fn retry_without_body(request: &HttpRequest) -> Result<Option<Retry>,
     retry(request, &Value::Null)
 }
 
-fn retry(request: &HttpRequest, json: &Value) -> Result<Option<Retry>, Invalid> {
+/// Like [`Body::retry`], with `json` standing for what the request asks beside its path.
+pub(super) fn retry(request: &HttpRequest, json: &Value) -> Result<Option<Retry>, Invalid> {
     let Some(key) = request.headers().get("idempotency-key") else { return Ok(None) };
     let is_printable = |key: &&str| key.bytes().all(|byte| (b' '..=b'~').contains(&byte));
     let key = key.to_str().ok().filter(is_printable).filter(|it| (1..=255).contains(&it.len()));

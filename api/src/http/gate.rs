@@ -11,8 +11,9 @@ use actix_web::middleware::Next;
 use actix_web::web::{Bytes, Data};
 use actix_web::{HttpMessage, HttpRequest};
 use futures_util::stream;
-use kharman_domain::app::store::Freshness;
 use kharman_domain::app::{Error, Session};
+use kharman_domain::player::{Caller, TokenHash};
+use tokio_util::sync::CancellationToken;
 
 use super::client::Client;
 use super::connection::Connection;
@@ -44,11 +45,7 @@ pub(super) async fn guard(
                 Err(problem) => request.error_response(problem),
             }
         };
-    if response.status() == StatusCode::UNAUTHORIZED
-        && let Ok(Some(token)) = bearer(response.request())
-    {
-        shared.tokens.forget(token);
-    }
+
     response = language::translate(response);
     if method == Method::HEAD && response.response().body().size() == BodySize::Stream {
         // A streamed body would be produced in full, only to be dropped.
@@ -99,9 +96,9 @@ async fn admit(shared: &Data<Shared>, request: &ServiceRequest) -> Result<State,
     if !route_path(request).starts_with("/v1/") {
         return Ok(State::new(shared.clone(), Session::STRANGER, sender, None));
     }
-    let token = bearer(request.request());
+    let token = bearer(request.request()).map(|token| token.map(TokenHash::of));
     let client = match token {
-        Ok(Some(token)) => sender.of(shared.bearer_of(token, sender).await?),
+        Ok(Some(token)) => sender.of(holder(shared, token, sender).await?),
         _ => sender,
     };
     if let Some(connection) = Connection::of(request.request()) {
@@ -111,10 +108,28 @@ async fn admit(shared: &Data<Shared>, request: &ServiceRequest) -> Result<State,
     let slot = limits.requests.take(client)?;
     let permit = slot.hold(limits.active.acquire(client)).await??;
     let session = match token? {
-        Some(token) => shared.app.accounts.authenticate(token, Freshness::Recent).await?,
+        Some(token) => shared.app.directory.authenticate(token).await?,
         None => Session::STRANGER,
     };
     Ok(State::new(shared.clone(), session, client, Some((slot, permit))))
+}
+
+/// Whom a token is charged to. An unknown one is looked up only if its sender has not used up their
+/// allowance of bad tokens.
+async fn holder(shared: &Shared, token: TokenHash, sender: Client) -> Result<Caller, Problem> {
+    let (directory, limits) = (&shared.app.directory, &shared.limits);
+    if let Some(caller) = directory.last_holder(token) {
+        return Ok(caller);
+    }
+    // These may be the tokens of a thousand players, so no limit on one caller applies yet.
+    let slot = limits.requests.force(sender, CancellationToken::new());
+    let _permit = slot.hold(limits.lookups.acquire(sender)).await??;
+    limits.bad_tokens.check(sender.origin)?;
+    let session = directory.authenticate(token).await;
+    if matches!(session, Err(Error::Unauthorized)) {
+        limits.bad_tokens.charge(sender.origin, 1);
+    }
+    Ok(session?.caller())
 }
 
 pub(super) fn bearer(request: &HttpRequest) -> Result<Option<&str>, Error> {

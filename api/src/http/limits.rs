@@ -1,8 +1,7 @@
 //! How much one caller, and all callers together, may ask of a node.
 
-use std::num::NonZero;
 use std::sync::Arc;
-use std::thread::available_parallelism;
+
 use std::time::Duration;
 
 use ipnet::IpNet;
@@ -14,6 +13,7 @@ use super::queue::Queue;
 use super::shedding::{Counts, Shedder};
 use super::slots::Slots;
 use super::workers::Workers;
+use crate::node::half_the_cores;
 
 const SECOND: Duration = Duration::from_secs(1);
 const MINUTE: Duration = Duration::from_mins(1);
@@ -40,7 +40,7 @@ pub(super) struct Limits {
 
     /// Requests that are being worked on.
     pub(super) active: Queue,
-    /// Queries for tokens, with which every request of a player starts unless it is an append.
+    /// Queries for tokens that the node does not know, and probes of its readiness.
     pub(super) lookups: Queue,
 
     /// Use cases on matches that are not cached, apart from bulk work because they may be play.
@@ -68,7 +68,7 @@ impl Limits {
         let play_shedder = |limit| shedder(limit).with_outages_of(app);
         let each = |most| is_on.then_some(most);
         let requests = Rate::new(rate, SECOND, 2 * rate);
-        let half_the_cores = available_parallelism().map_or(1, NonZero::get).div_ceil(2);
+
         Ok(Self {
             trusted_proxies,
 
@@ -91,7 +91,7 @@ impl Limits {
             // Each has fewer threads than the database has connections for reading.
             folds: Workers::start("fold", 3, play_shedder("reads of uncached matches"))?,
             bulk: Workers::start("bulk", 3, shedder("bulk work"))?,
-            calculations: Workers::start("calculator", half_the_cores, shedder("calculations"))?,
+            calculations: Workers::start("calculator", half_the_cores(), shedder("calculations"))?,
             shed,
         })
     }

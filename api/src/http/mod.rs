@@ -22,9 +22,10 @@ mod server;
 mod shedding;
 mod slots;
 mod spec;
+mod sse;
 mod state;
 mod streams;
-mod tokens;
+
 mod workers;
 
 use limits::Limits;
@@ -36,7 +37,7 @@ use state::State;
 struct Shared {
     app: std::sync::Arc<kharman_domain::app::App>,
     limits: Limits,
-    tokens: tokens::KnownTokens,
+
     metrics: metrics::Metrics,
     /// Turns true when the server is asked to stop.
     stopping: tokio::sync::watch::Receiver<bool>,

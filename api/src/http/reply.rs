@@ -14,9 +14,6 @@ pub(super) type Reply = Result<HttpResponse, Problem>;
 
 pub(super) const JSON: &str = "application/json";
 
-/// Without the charset, some clients read any `text/` type as Latin-1.
-pub(super) const EVENT_STREAM: &str = "text/event-stream; charset=utf-8";
-
 /// What JSON may leave unescaped, but Unicode and some readers take for the end of a line.
 const LINE_BREAKS: [(char, &str); 3] =
     [('\u{85}', "\\u0085"), ('\u{2028}', "\\u2028"), ('\u{2029}', "\\u2029")];
@@ -48,9 +45,12 @@ pub(super) fn done(response: HttpResponseBuilder, value: &impl Serialize) -> Htt
 }
 
 /// Like [`done`], with a body that is written already.
-pub(super) fn done_as_json(mut response: HttpResponseBuilder, json: Vec<u8>) -> HttpResponse {
+pub(super) fn done_as_json(
+    mut response: HttpResponseBuilder,
+    json: impl Into<Bytes>,
+) -> HttpResponse {
     response.insert_header((header::CACHE_CONTROL, "no-store"));
-    response.content_type(JSON).body(json)
+    response.content_type(JSON).body(json.into())
 }
 
 /// The answer to a read, as JSON.

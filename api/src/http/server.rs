@@ -28,7 +28,7 @@ use tokio::time::timeout;
 use super::client::Client;
 use super::connection::{Connection, Socket};
 use super::metrics::Metrics;
-use super::tokens::KnownTokens;
+
 use super::{Limits, Shared, gate, routes};
 use crate::node::Node;
 
@@ -49,11 +49,10 @@ const NEWCOMERS: usize = 32;
 type Accepted = (Socket, Protocol, Option<SocketAddr>);
 
 /// What the operator has chosen.
-pub(crate) struct Settings<'a> {
+pub(crate) struct Settings {
     /// Requests a second for each caller.
     pub(crate) rate: u32,
     pub(crate) trusted_proxies: Vec<IpNet>,
-    pub(crate) operator_token: Option<&'a str>,
 }
 
 pub(crate) fn bind(address: &str) -> io::Result<TcpListener> {
@@ -84,15 +83,15 @@ fn workers() -> usize {
 pub(crate) fn serve(
     listener: TcpListener,
     node: &Node,
-    settings: Settings<'_>,
+    settings: Settings,
     stop: impl Future<Output = ()> + Send + 'static,
 ) -> anyhow::Result<Server> {
     let (announce_stop, stopping) = watch::channel(false);
-    let (app, tokens) = (Arc::clone(&node.app), KnownTokens::new(settings.operator_token));
+    let app = Arc::clone(&node.app);
     let limits =
         Limits::new(settings.rate, settings.trusted_proxies, room_for_connections(), &app)?;
     let metrics = Metrics::new(&node.meters, &limits);
-    let shared = Data::new(Shared { app, limits, tokens, metrics, stopping });
+    let shared = Data::new(Shared { app, limits, metrics, stopping });
     let janitor = shared.clone();
     tokio::spawn(async move { janitor.limits.keep_forgetting().await });
 

@@ -91,17 +91,18 @@ impl State {
 
     /// Fails if the caller's token has been revoked, or does not allow what was demanded.
     pub(super) async fn confirm(&self) -> Result<(), Problem> {
-        let confirmed = async {
-            // Connections to the database go first come, first served, so a crowd is thinned here.
-            let _turn = match self.session().caller() {
-                Caller::Player(_) => Some(self.limits.lookups.acquire(self.client()).await?),
-                Caller::Stranger | Caller::Operator => None,
-            };
-            Ok(self.app.accounts.authorize(self.session(), self.0.scope.get()).await?)
-        };
-        let confirmed = confirmed.await;
+        let confirmed = self.app.directory.authorize(self.session(), self.0.scope.get()).await;
         self.0.token.set(TokenCheck::Made);
-        confirmed
+        Ok(confirmed?)
+    }
+
+    /// Makes what the node has cached as new as the request, for a read that trusts it.
+    pub(super) async fn catch_up(&self) -> Result<(), Problem> {
+        // Confirming a player's token has done so already.
+        if !matches!(self.session().caller(), Caller::Player(_)) {
+            self.app.tail.sync().await?;
+        }
+        Ok(())
     }
 
     /// Stops counting this among the requests under way.
@@ -132,7 +133,7 @@ impl State {
         if self.app.queries.is_cached(id) {
             use_case(self).await
         } else {
-            self.fold(use_case).await
+            Box::pin(self.fold(use_case)).await
         }
     }
 

@@ -1,7 +1,10 @@
 //! The slot of a request that lasts: a stream, a long poll or a bulk export.
 
+use std::time::Duration;
+
 use actix_web::HttpRequest;
-use kharman_domain::app::{Error, Revocation};
+use kharman_domain::app::Error;
+use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
 
 use super::State;
@@ -14,7 +17,6 @@ pub(super) struct StreamSlot {
     state: State,
     slot: Slot,
     hung_up: CancellationToken,
-    revocation: Revocation,
 }
 
 impl StreamSlot {
@@ -23,8 +25,7 @@ impl StreamSlot {
         let slot = state.limits.streams.take(state.client())?;
         state.leave();
         let hung_up = Connection::of(request).map(|it| it.hung_up.clone()).unwrap_or_default();
-        let revocation = state.app.revocations.watch(state.session());
-        Ok(Self { state: state.clone(), slot, hung_up, revocation })
+        Ok(Self { state: state.clone(), slot, hung_up })
     }
 
     /// Waits for work that the client is owed, unless the slot goes to a lighter caller first.
@@ -32,19 +33,27 @@ impl StreamSlot {
         self.slot.hold(work).await
     }
 
-    /// Waits for `news`. There is none if the client hangs up or the server stops first, and a
-    /// refusal if the token is revoked or the slot goes to a lighter caller.
-    pub(super) async fn wait<T>(
+    /// Waits for `news` for at most this long. There is none if the time passes, the client hangs
+    /// up or the server stops.
+    pub(super) async fn long_poll<T>(
         &self,
-        news: impl Future<Output = T>,
+        wait: Duration,
+        news: impl Future<Output = Result<T, Error>>,
     ) -> Result<Option<T>, Problem> {
         tokio::select! {
             biased;
-            () = self.state.stopped() => Ok(None),
+            news = timeout(wait, news) => Ok(news.ok().transpose()?),
+            ended = self.ended() => ended.map(|()| None),
+        }
+    }
+
+    /// Resolves when the request must end, with a refusal if the slot has gone to a lighter caller.
+    pub(super) async fn ended(&self) -> Result<(), Problem> {
+        tokio::select! {
+            biased;
+            () = self.state.stopped() => Ok(()),
             problem = self.slot.evicted() => Err(problem),
-            () = self.revocation.wait() => Err(Error::Unauthorized.into()),
-            news = news => Ok(Some(news)),
-            () = self.hung_up.cancelled() => Ok(None),
+            () = self.hung_up.cancelled() => Ok(()),
         }
     }
 }

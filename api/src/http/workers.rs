@@ -1,18 +1,17 @@
 //! Threads of low priority, which keep costly work off those that serve moves.
 
-use kharman_domain::app::Thinkers;
-use kharman_infra::ThinkerPool;
+use kharman_domain::app::ThreadPool;
+use kharman_infra::LowPriorityThreads;
 use tokio::runtime::Handle;
-use tokio::sync::oneshot;
 
-use super::problem::{Code, Problem};
+use super::problem::Problem;
 use super::queue::{Permit, Queue};
 use super::shedding::Shedder;
 
 pub(super) struct Workers {
     /// It has one permit for each thread.
     pub(super) queue: Queue,
-    threads: ThinkerPool,
+    threads: Box<dyn ThreadPool>,
     /// Drives the work's sockets and timers. A database connection that the work opens will serve
     /// moves too, and must not depend on a thread of low priority.
     runtime: Handle,
@@ -26,7 +25,7 @@ impl Workers {
     ) -> anyhow::Result<Self> {
         Ok(Self {
             queue: Queue::new(threads, shedder),
-            threads: ThinkerPool::named(name, threads)?,
+            threads: Box::new(LowPriorityThreads::start(name, threads)?),
             runtime: Handle::current(),
         })
     }
@@ -37,11 +36,11 @@ impl Workers {
         permit: Permit,
         work: impl AsyncFnOnce() -> Result<T, Problem> + Send + 'static,
     ) -> Result<T, Problem> {
-        let ((sender, outcome), runtime) = (oneshot::channel(), self.runtime.clone());
-        self.threads.spawn(Box::new(move || {
-            sender.send(runtime.block_on(work())).ok();
-            drop(permit);
-        }));
-        outcome.await.map_err(|_| Problem::new(Code::Unavailable, "the work failed; retry"))?
+        let runtime = self.runtime.clone();
+        let work = move || {
+            let _permit = permit;
+            runtime.block_on(work())
+        };
+        self.threads.run(work).await?
     }
 }

@@ -3,7 +3,7 @@
 use super::{Match, Rejection, Status, Visibility};
 use crate::game::{Seat, Seats, Viewer};
 use crate::json::Invalid;
-use crate::player::Caller;
+use crate::player::{Caller, PlayerId};
 
 /// The viewpoint that a caller asks for.
 #[derive(Debug, Clone, Copy, Default)]
@@ -80,6 +80,11 @@ impl Match {
         }
         let own = || held.iter().find(|&seat| preferred.contains(seat)).or(held.first());
         Ok(Viewpoint { seat: sight.seat.or_else(own), reveal: sight.reveal })
+    }
+
+    /// The viewpoint of a player who asks for none.
+    pub(crate) fn default_viewpoint(&self, player: PlayerId) -> Result<Viewpoint, Rejection> {
+        self.viewpoint(Caller::Player(player), Sight::default(), self.to_move())
     }
 
     /// Grants a viewpoint on the match as it was `then`: the one that the caller had at the time.

@@ -12,8 +12,6 @@ use crate::time::Timestamp;
 /// How long a match may wait for its players.
 const OPEN_FOR: Duration = Duration::from_hours(7 * 24);
 
-const LONGEST_GRACE: Duration = Duration::from_mins(1);
-
 /// How long a seat has for each decision before it forfeits.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -24,6 +22,8 @@ pub struct Clock {
 }
 
 impl Clock {
+    /// The most time that a seat gets after an outage.
+    pub const LONGEST_GRACE: Duration = Duration::from_mins(1);
     const DAY: u32 = 24 * 60 * 60;
     pub(super) const LONGEST: u32 = 365 * Self::DAY;
 
@@ -33,7 +33,7 @@ impl Clock {
 
     /// When the clock may be enforced again after an `outage`, in which players could not move.
     fn grace_ends(self, outage: Timestamp) -> Timestamp {
-        outage + self.period().min(LONGEST_GRACE)
+        outage + self.period().min(Self::LONGEST_GRACE)
     }
 }
 

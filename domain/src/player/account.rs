@@ -1,6 +1,6 @@
 //! All that is kept about one player, and how it may change.
 
-use super::{Credential, Name, PlayerId, Scope, TokenId};
+use super::{Credential, Name, PlayerId, Scope, TokenHash, TokenId};
 use crate::time::Timestamp;
 
 /// The most tokens of one player.
@@ -12,8 +12,7 @@ const MOST_BLOCKS: usize = 1000;
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Account {
     pub id: PlayerId,
-    /// Differs after every change.
-    pub revision: i64,
+
     pub is_erased: bool,
     pub is_suspended: bool,
     /// Oldest first.
@@ -34,6 +33,8 @@ pub enum Edit {
     Suspend(Timestamp),
     /// Any withdrawal that is still due is dropped with it.
     Reinstate,
+    /// The name, the tokens and the blocks go, and the id stays. A withdrawal falls due at this time.
+    Erase(Timestamp),
 }
 
 /// Why an account stays as it is.
@@ -54,10 +55,20 @@ pub enum Denial {
 }
 
 impl Account {
-    /// An account in good standing, with no token or block yet.
-    pub fn new(id: PlayerId, revision: i64) -> Self {
-        let (tokens, blocked) = (Vec::new(), Vec::new());
-        Self { id, revision, is_erased: false, is_suspended: false, tokens, blocked }
+    pub(crate) fn token_with(&self, hash: TokenHash) -> Option<&Credential> {
+        self.tokens.iter().find(|token| token.hash == hash)
+    }
+
+    /// A token and all that descend from it, without `spared` and its own descendants.
+    pub(crate) fn family_of(&self, id: TokenId, spared: Option<TokenId>) -> Vec<TokenId> {
+        let mut family = vec![id];
+        // A token is younger than the one that made it.
+        for Credential { grant, .. } in &self.tokens {
+            if Some(grant.id) != spared && grant.made_by.is_some_and(|it| family.contains(&it)) {
+                family.push(grant.id);
+            }
+        }
+        family
     }
 
     pub(crate) fn token(&self, id: TokenId) -> Option<&Credential> {
@@ -76,12 +87,18 @@ impl Account {
         if self.is_erased { Err(Denial::Erased) } else { Ok(vec![Edit::Issue(token)]) }
     }
 
-    pub(crate) fn revoke(&self, id: TokenId) -> Result<Vec<Edit>, Denial> {
-        self.token(id).ok_or(Denial::NoSuchToken)?;
-        if !self.tokens.iter().any(|it| it.grant.id != id && it.grant.scope == Scope::Full) {
+    pub(crate) fn revoke(&self, ids: Vec<TokenId>) -> Result<Vec<Edit>, Denial> {
+        if ids.iter().any(|&id| self.token(id).is_none()) {
+            return Err(Denial::NoSuchToken);
+        }
+        if !self
+            .tokens
+            .iter()
+            .any(|it| !ids.contains(&it.grant.id) && it.grant.scope == Scope::Full)
+        {
             return Err(Denial::LastFullToken);
         }
-        Ok(vec![Edit::Revoke(id)])
+        Ok(ids.into_iter().map(Edit::Revoke).collect())
     }
 
     pub(crate) fn block(&self, other: PlayerId) -> Result<Vec<Edit>, Denial> {
@@ -122,23 +139,30 @@ mod tests {
     use crate::player::Grant;
 
     fn token(number: u8, scope: Scope) -> Credential {
-        let grant = Grant { id: [number; 16].into(), name: Name::fixed("spare"), scope };
+        let grant =
+            Grant { id: [number; 16].into(), name: Name::fixed("spare"), scope, made_by: None };
         Credential { grant, hash: [number; 32].into(), salt: None }
     }
 
     fn holding(scopes: &[Scope]) -> Account {
         let tokens = (0..).zip(scopes).map(|(number, &scope)| token(number, scope)).collect();
-        Account { tokens, ..Account::new([7; 16].into(), 0) }
+        Account {
+            id: [7; 16].into(),
+            is_erased: false,
+            is_suspended: false,
+            tokens,
+            blocked: Vec::new(),
+        }
     }
 
     #[test]
     fn any_token_but_the_last_full_one_can_be_revoked() {
         let id = |number| TokenId::from([number; 16]);
         let account = holding(&[Scope::Full, Scope::Play]);
-        assert_eq!(account.revoke(id(0)), Err(Denial::LastFullToken));
-        assert_eq!(account.revoke(id(1)), Ok(vec![Edit::Revoke(id(1))]));
-        assert_eq!(account.revoke(id(2)), Err(Denial::NoSuchToken));
-        assert_eq!(holding(&[Scope::Full; 2]).revoke(id(0)), Ok(vec![Edit::Revoke(id(0))]));
+        assert_eq!(account.revoke(vec![id(0)]), Err(Denial::LastFullToken));
+        assert_eq!(account.revoke(vec![id(1)]), Ok(vec![Edit::Revoke(id(1))]));
+        assert_eq!(account.revoke(vec![id(2)]), Err(Denial::NoSuchToken));
+        assert_eq!(holding(&[Scope::Full; 2]).revoke(vec![id(0)]), Ok(vec![Edit::Revoke(id(0))]));
     }
 
     #[test]

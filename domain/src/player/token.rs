@@ -93,12 +93,20 @@ pub struct Grant {
     /// What the player calls it.
     pub name: Name,
     pub scope: Scope,
+    /// The token that made it, or once that is revoked, the one that made that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub made_by: Option<TokenId>,
 }
 
 impl Grant {
     /// The token that a player is made with. It has the player's own id.
     pub fn first(player: PlayerId) -> Self {
-        Self { id: TokenId(*player.as_bytes()), name: Name::fixed("first"), scope: Scope::Full }
+        Self {
+            id: TokenId(*player.as_bytes()),
+            name: Name::fixed("first"),
+            scope: Scope::Full,
+            made_by: None,
+        }
     }
 }
 

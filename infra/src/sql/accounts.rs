@@ -1,151 +1,163 @@
-//! Tokens, blocks, suspensions, and the withdrawals that are due.
-//!
-//! Locks are taken in one order: the player's row, a retry key, the `players` counter, the rest.
+//! Players, with their tokens and blocks.
+
+use std::collections::HashSet;
 
 use async_trait::async_trait;
-use kharman_domain::app::AccountStore;
-use kharman_domain::app::store::{Appended, Claim, RetryKey, Stored};
-use kharman_domain::player::{Account, Credential, Edit, Grant, Name, PlayerId};
+use kharman_domain::app::{AccountStore, Block, Claim, Editor, Error, Identity, Result, Touch};
+use kharman_domain::player::{
+    Account, Credential, Edit, Grant, Name, Player, PlayerId, Salt, TokenHash,
+};
 use kharman_domain::time::Timestamp;
 
-use super::SqlStore;
-use super::connection::Connection;
-use super::error::Result;
-use super::players::{LOCK_PLAYER, REVISION};
-use super::retry_keys::claiming;
-use super::row::{Row, damaged};
-use super::statement::{Param, Statement, params, sql};
+use crate::sql::SqlStore;
+use crate::sql::db::{Connection, Row, Statement, damaged, params, sql};
 
-const ACCOUNT: &str = "SELECT name, token_hash, COALESCE(revision, 0) AS revision,
-        COALESCE(is_suspended, 0) AS is_suspended
-    FROM players LEFT JOIN standings ON player = id WHERE id = $1";
+macro_rules! identities {
+    ($condition:literal) => {
+        concat!(
+            "SELECT players.id, players.name, is_suspended, hash, scope
+            FROM players LEFT JOIN tokens ON tokens.player = players.id WHERE players.id ",
+            $condition
+        )
+    };
+}
+
+const ACCOUNT: &str = "SELECT name, is_suspended FROM players WHERE id = $1";
 const TOKENS: &str =
-    "SELECT id, name, scope, hash, salt FROM tokens WHERE player = $1 ORDER BY issued_after";
+    "SELECT id, name, scope, hash, salt, made_by FROM tokens WHERE player = $1 ORDER BY ordinal";
 const BLOCKED: &str = "SELECT blocked FROM blocks WHERE blocker = $1 ORDER BY blocked";
-const STAMP: &str = "SELECT COALESCE(MAX(revision), 0) AS value FROM standings WHERE player = $1";
-
-/// Has the trigger stamp the player, who then has a row in `standings`.
-pub(super) const TOUCH: &str = "UPDATE players SET name = name WHERE id = $1";
-pub(super) const RENAME: &str = "UPDATE players SET name = $2 WHERE id = $1";
-const ISSUE: &str = "INSERT INTO tokens (player, id, name, scope, hash, salt, issued_after)
-    VALUES ($1, $2, $3, $4, $5, $6, $7)";
-const REVOKE_FIRST: &str = "UPDATE players SET token_hash = NULL WHERE id = $1";
-const REVOKE: &str = "DELETE FROM tokens WHERE player = $1 AND id = $2";
+const ISSUE: &str = "INSERT INTO tokens (player, id, name, scope, hash, salt, made_by, ordinal)
+    SELECT $1, $2, $3, $4, $5, $6, $7, COALESCE(max(ordinal), 0) + 1 FROM tokens WHERE player = $1";
+/// The tokens that a revoked one made pass to its own maker, so that a cascade still finds them.
+const REVOKE: [&str; 2] = [
+    "UPDATE tokens SET made_by = (SELECT made_by FROM tokens WHERE player = $1 AND id = $2)
+    WHERE player = $1 AND made_by = $2",
+    "DELETE FROM tokens WHERE player = $1 AND id = $2",
+];
 const BLOCK: &str = "INSERT INTO blocks (blocker, blocked) VALUES ($1, $2)";
 const UNBLOCK: &str = "DELETE FROM blocks WHERE blocker = $1 AND blocked = $2";
-const SUSPEND: &str = "UPDATE standings SET is_suspended = 1, withdraw_at = $2 WHERE player = $1";
-const REINSTATE: &str =
-    "UPDATE standings SET is_suspended = 0, withdraw_at = NULL WHERE player = $1";
-
-pub(super) const START_WITHDRAWAL: &str = "UPDATE standings SET withdraw_at = $2 WHERE player = $1";
-const WITHDRAWALS: &str = "SELECT withdraw_at, player FROM standings
-    WHERE withdraw_at <= $1 AND (withdraw_at, player) > ($2, $3)
-    ORDER BY withdraw_at, player LIMIT 256";
-const WITHDRAWAL: &str =
-    "SELECT withdraw_at FROM standings WHERE player = $1 AND withdraw_at IS NOT NULL";
-const CLOSE_WITHDRAWAL: &str =
-    "UPDATE standings SET withdraw_at = NULL WHERE player = $1 AND withdraw_at = $2";
-
-fn statement(account: &Account, edit: &Edit) -> Result<Statement> {
-    let player = account.id;
-    Ok(match *edit {
-        Edit::Issue(Credential { ref grant, hash, salt }) => {
-            let (id, name, scope) =
-                (grant.id.to_string(), grant.name.as_str(), grant.scope.as_str());
-            let salt = Param::Bytes(salt.map(|salt| salt.as_bytes().into()));
-            sql(ISSUE, params![player, id, name, scope, hash.as_bytes(), salt, account.revision])
-        }
-        Edit::Revoke(id) if id == Grant::first(player).id => sql(REVOKE_FIRST, params![player]),
-        Edit::Revoke(id) => sql(REVOKE, params![player, id.to_string()]),
-        Edit::Block(other) => sql(BLOCK, params![player, other]),
-        Edit::Unblock(other) => sql(UNBLOCK, params![player, other]),
-        Edit::Rename(ref name) => sql(RENAME, params![player, name.as_str()]),
-        Edit::Suspend(at) => sql(SUSPEND, params![player, at]),
-        Edit::Reinstate => sql(REINSTATE, params![player]),
-    })
-}
-
-fn credential(row: &Row) -> Result<Credential> {
-    let name = Name::new(row.get("name")?).map_err(|_| damaged("name"))?;
-    let grant = Grant { id: row.parse("id")?, name, scope: row.parse("scope")? };
-    Ok(Credential { grant, hash: row.bytes("hash")?, salt: row.bytes("salt").ok() })
-}
+const RENAME: &str = "UPDATE players SET name = $2 WHERE id = $1";
+const SUSPEND: &str = "UPDATE players SET is_suspended = $2, withdraw_at = $3 WHERE id = $1";
+const ERASE: [&str; 3] = [
+    "UPDATE players SET name = NULL, withdraw_at = $2 WHERE id = $1",
+    "DELETE FROM tokens WHERE player = $1",
+    "DELETE FROM blocks WHERE blocker = $1 OR blocked = $1",
+];
 
 #[async_trait]
 impl AccountStore for SqlStore {
-    async fn account(&self, player: PlayerId) -> Stored<Option<Account>> {
-        let mut connection = self.database.read().await?;
-        let Some(row) = connection.fetch(sql(ACCOUNT, params![player])).await?.pop() else {
-            return Ok(None);
-        };
-        let mut account = Account::new(player, row.get("revision")?);
-        account.is_erased = row.get::<Option<&str>>("name")?.is_none();
-        account.is_suspended = row.get::<i64>("is_suspended")? == 1;
-        let first = |hash| Credential { grant: Grant::first(player), hash, salt: None };
-        account.tokens.extend(row.bytes("token_hash").map(first));
-        for row in connection.fetch(sql(TOKENS, params![player])).await? {
-            account.tokens.push(credential(&row)?);
+    async fn add_player(&self, id: PlayerId, name: &Name, token: &Credential) -> Result<()> {
+        let add = sql("INSERT INTO players (id, name) VALUES ($1, $2)", params![id, name.as_str()]);
+        self.database.begin().await?.end(vec![add, issue(id, token), sql("COMMIT", [])]).await?;
+        Ok(())
+    }
+
+    async fn identities(&self, ids: &[PlayerId]) -> Result<Vec<Identity>> {
+        let queries = Statement::for_keys(identities!("IN"), ids, "ORDER BY players.id");
+        identities(&self.database.fetch_each(queries).await?)
+    }
+
+    async fn holder(&self, token: TokenHash) -> Result<Option<Identity>> {
+        let query = identities!("= (SELECT player FROM tokens WHERE hash = $1)");
+        Ok(identities(&self.database.fetch(sql(query, params![token.as_bytes()])).await?)?.pop())
+    }
+
+    async fn account(&self, player: PlayerId) -> Result<Account> {
+        account(&mut self.database.read().await?, player).await
+    }
+
+    async fn edit(&self, player: PlayerId, claim: Option<Claim>, decide: Editor<'_>) -> Result<()> {
+        let mut transaction = self.begin_for(claim.as_ref(), Some(player)).await?;
+        match account(&mut transaction, player).await.and_then(|account| decide(&account)) {
+            Ok(edits) if edits.is_empty() => Ok(transaction.commit().await?),
+            Ok(edits) => {
+                transaction
+                    .fetch_each(edits.iter().flat_map(|it| statements(player, it)).collect())
+                    .await?;
+                Ok(self
+                    .commits
+                    .commit(transaction, self.commits.entry([Touch::Account(player)]))
+                    .await?)
+            }
+            Err(refusal) => {
+                transaction.roll_back().await?;
+                Err(refusal)
+            }
         }
-        for row in connection.fetch(sql(BLOCKED, params![player])).await? {
-            account.blocked.push(row.parse("blocked")?);
+    }
+
+    async fn blocks_among(&self, players: &[PlayerId]) -> Result<Vec<Block>> {
+        // By the blocker, since only the number of a player's own blocks has a limit.
+        let head = "SELECT blocker, blocked FROM blocks WHERE blocker IN";
+        let (among, mut blocks) = (players.iter().collect::<HashSet<_>>(), Vec::new());
+        for row in self.database.fetch_each(Statement::for_keys(head, players, "")).await? {
+            let block = Block { blocker: row.parse("blocker")?, blocked: row.parse("blocked")? };
+            blocks.extend(among.contains(&block.blocked).then_some(block));
         }
-        Ok(Some(account))
+        Ok(blocks)
     }
 
-    async fn edit(
-        &self,
-        account: &Account,
-        edits: &[Edit],
-        claim: Option<(RetryKey, Claim)>,
-    ) -> Stored<Appended> {
-        let statements = edits.iter().map(|it| statement(account, it)).collect::<Result<_>>()?;
-        let mut transaction = self.database.begin().await?;
-        transaction.fetch(LOCK_PLAYER.with(params![account.id])).await?;
-        let revision = transaction.integer(sql(STAMP, params![account.id])).await?;
-        let outcome = if revision != account.revision {
-            Appended::Conflict
-        } else if let Some(claim) = claim
-            && transaction.fetch(claiming(claim)).await?.is_empty()
-        {
-            Appended::KeyTaken
-        } else {
-            transaction.fetch(sql(TOUCH, params![account.id])).await?;
-            transaction.fetch_each(statements).await?;
-            Appended::Stored
-        };
-        self.commit_to_players(transaction).await?;
-        Ok(outcome)
+    async fn withdrawal(&self, player: PlayerId) -> Result<Option<Timestamp>> {
+        let query = "SELECT withdraw_at FROM players WHERE id = $1 AND withdraw_at IS NOT NULL";
+        self.database.one(sql(query, params![player]), |row| Ok(row.time("withdraw_at")?)).await
     }
 
-    async fn withdrawals(
-        &self,
-        now: Timestamp,
-        after: Option<(Timestamp, PlayerId)>,
-    ) -> Stored<Vec<(Timestamp, PlayerId)>> {
-        let (time, player) = after.unwrap_or((Timestamp::default(), [0; 16].into()));
-        let rows = self.database.fetch(sql(WITHDRAWALS, params![now, time, player])).await?;
-        let due = |row: &Row| Ok((row.time("withdraw_at")?, row.parse("player")?));
-        Ok(rows.iter().map(due).collect::<Result<_>>()?)
-    }
-
-    async fn withdrawal(&self, player: PlayerId) -> Stored<Option<Timestamp>> {
-        let row = self.database.fetch(sql(WITHDRAWAL, params![player])).await?.pop();
-        Ok(row.map(|row| row.time("withdraw_at")).transpose()?)
-    }
-
-    async fn close_withdrawal(&self, player: PlayerId, at: Timestamp) -> Stored<()> {
-        let mut transaction = self.database.begin().await?;
-        transaction.fetch(sql(CLOSE_WITHDRAWAL, params![player, at])).await?;
-        Ok(transaction.commit().await?)
+    async fn close_withdrawal(&self, player: PlayerId, at: Timestamp) -> Result<()> {
+        let close = "UPDATE players SET withdraw_at = NULL WHERE id = $1 AND withdraw_at = $2";
+        self.database.change(sql(close, params![player, at])).await
     }
 }
 
-impl SqlStore {
-    /// Commits a change to a player, which this node then knows of at once.
-    pub(super) async fn commit_to_players(&self, mut transaction: Connection) -> Result<()> {
-        let counter = transaction.integer(sql(REVISION, [])).await?;
-        transaction.commit().await?;
-        self.roster.observe(counter);
-        Ok(())
+fn statements(player: PlayerId, edit: &Edit) -> Vec<Statement> {
+    match *edit {
+        Edit::Issue(ref token) => vec![issue(player, token)],
+        Edit::Revoke(id) => REVOKE.map(|it| sql(it, params![player, id])).into(),
+        Edit::Block(other) => vec![sql(BLOCK, params![player, other])],
+        Edit::Unblock(other) => vec![sql(UNBLOCK, params![player, other])],
+        Edit::Rename(ref name) => vec![sql(RENAME, params![player, name.as_str()])],
+        Edit::Suspend(at) => vec![sql(SUSPEND, params![player, true, at])],
+        Edit::Reinstate => vec![sql(SUSPEND, params![player, false, None::<Timestamp>])],
+        Edit::Erase(at) => ERASE.map(|it| sql(it, params![player, at])).into(),
     }
+}
+
+fn issue(player: PlayerId, Credential { grant, hash, salt }: &Credential) -> Statement {
+    let (name, scope, salt) =
+        (grant.name.as_str(), grant.scope.as_str(), salt.as_ref().map(Salt::as_bytes));
+    sql(ISSUE, params![player, grant.id, name, scope, hash.as_bytes(), salt, grant.made_by])
+}
+
+/// Reads rows of which each has a player and at most one of their tokens.
+fn identities(rows: &[Row]) -> Result<Vec<Identity>> {
+    let identity = |rows: &[Row]| {
+        let name = rows[0].get::<Option<String>>("name")?.as_deref().map(name).transpose()?;
+        let token = |row: &Row| Some((row.bytes("hash").ok()?, row.parse("scope").ok()?));
+        Ok(Identity {
+            player: Player { id: rows[0].parse("id")?, name },
+            is_suspended: rows[0].get("is_suspended")?,
+            tokens: rows.iter().filter_map(token).collect(),
+        })
+    };
+    rows.chunk_by(|one, next| one.text("id").ok() == next.text("id").ok()).map(identity).collect()
+}
+
+async fn account(connection: &mut Connection, id: PlayerId) -> Result<Account> {
+    let row =
+        connection.fetch(sql(ACCOUNT, params![id])).await?.pop().ok_or(Error::NoSuchPlayer)?;
+    let (is_erased, is_suspended) = (row.text("name").is_err(), row.get("is_suspended")?);
+    let (mut tokens, mut blocked) = (Vec::new(), Vec::new());
+    for row in connection.fetch(sql(TOKENS, params![id])).await? {
+        let (id, scope, made_by) =
+            (row.parse("id")?, row.parse("scope")?, row.parse("made_by").ok());
+        let grant = Grant { id, name: name(row.text("name")?)?, scope, made_by };
+        tokens.push(Credential { grant, hash: row.bytes("hash")?, salt: row.bytes("salt").ok() });
+    }
+    for row in connection.fetch(sql(BLOCKED, params![id])).await? {
+        blocked.push(row.parse("blocked")?);
+    }
+    Ok(Account { id, is_erased, is_suspended, tokens, blocked })
+}
+
+fn name(text: &str) -> Result<Name> {
+    Ok(Name::new(text).map_err(|_| damaged("name"))?)
 }

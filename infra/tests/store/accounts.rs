@@ -1,117 +1,119 @@
 //! Accounts, what their tokens may append, and what a node remembers of them.
 
-use futures_util::future::try_join_all;
-use kharman_domain::app::store::Appended::{Conflict, Stored, TokenRevoked};
-use kharman_domain::app::store::Freshness::Recent;
-use kharman_domain::app::store::{Amendment, EventStore, PlayerStore};
-use kharman_domain::app::{AccountStore, MorePorts, Permissions};
-use kharman_domain::matches::Sight;
-use kharman_domain::player::{Account, Credential, Edit, Grant, Name, PlayerId, Scope, TokenHash};
-use kharman_domain::time::Timestamp;
+use std::time::Duration;
 
-use crate::rig::{ME, Rig, START, start, terms};
+use futures_util::future::join_all;
+use kharman_domain::app::{AccountStore, Author, Error, SeekTerms, Session};
+use kharman_domain::matches::Command;
+use kharman_domain::player::{Name, Scope, Token};
 
-/// Makes a player whose token is their name.
-async fn register(rig: &Rig, number: u8, name: &str) -> PlayerId {
-    let id = [number; 16].into();
-    rig.sql().add_player(id, &Name::new(name).unwrap(), TokenHash::of(name)).await.unwrap();
-    id
+use crate::node::{Node, retry};
+use crate::rig::{ME, OPEN, Rig, terms};
+
+async fn suspend(node: &Node, player: Session, suspended: bool) {
+    let operator = Author::new(node.session("operator").await.unwrap(), None);
+    node.app
+        .players
+        .moderate(operator, player.player().unwrap(), None, Some(suspended))
+        .await
+        .unwrap();
 }
 
-async fn account(rig: &Rig, player: PlayerId) -> Account {
-    rig.sql().account(player).await.unwrap().unwrap()
+async fn issue(node: &Node, author: Author<'_>, bearer: Token) -> Result<Token, Error> {
+    let (bearer, name) = (bearer.to_string(), Name::new("Spare").unwrap());
+    node.app.tokens.issue(author, &bearer, name, Scope::Full).await.map(|(_, token)| token)
 }
 
-async fn edit(rig: &Rig, player: PlayerId, edits: &[Edit]) {
-    assert_eq!(rig.sql().edit(&account(rig, player).await, edits, None).await, Ok(Stored));
-}
-
-/// Issues a token whose text is its scope.
-fn issue(scope: Scope) -> Edit {
-    let grant = Grant { id: [scope as u8; 16].into(), name: Name::new("Spare").unwrap(), scope };
-    Edit::Issue(Credential { grant, hash: TokenHash::of(scope.as_str()), salt: None })
-}
-
-pub(crate) async fn an_edit_of_an_account_that_has_changed_is_a_conflict(rig: Rig) {
-    let ada = register(&rig, 7, "Ada").await;
-    let before = account(&rig, ada).await;
-    let rotation = Amendment::Rotate(TokenHash::of("new"));
-    assert_eq!(rig.sql().amend_player(TokenHash::of("Ada"), rotation).await, Ok(true));
-    assert_eq!(rig.sql().edit(&before, &[issue(Scope::Full)], None).await, Ok(Conflict));
-    assert_eq!(account(&rig, ada).await.tokens.len(), 1);
-}
-
-pub(crate) async fn a_read_token_or_a_suspended_players_writes_nothing(rig: Rig) {
-    let (ada, bijan) = (register(&rig, 7, "Ada").await, register(&rig, 8, "Bijan").await);
-    edit(&rig, ada, &[issue(Scope::Read), issue(Scope::Play)]).await;
-    edit(&rig, bijan, &[issue(Scope::Full), Edit::Suspend(START)]).await;
-    let tokens = ["Ada", "play", "read", "Bijan", "full"].map(TokenHash::of);
-    let appends = (1..).zip(tokens).map(|(number, token)| {
-        let (_, mut append) = start(number);
-        append.token = Some(token);
-        rig.sql().append(append)
-    });
-    let outcomes = try_join_all(appends).await.unwrap();
-    assert_eq!(outcomes, [Stored, Stored, TokenRevoked, TokenRevoked, TokenRevoked]);
-    for token in &tokens[1..] {
-        assert_eq!(rig.sql().amend_player(*token, Amendment::Erase).await, Ok(false));
-    }
+pub(crate) async fn a_token_that_another_node_has_revoked_or_suspended_writes_nothing(rig: Rig) {
+    let (here, there) = (rig.node().await, rig.node().await);
+    let ((ada, token), bijan) = (here.register().await, here.player().await);
+    let spare = issue(&there, Author::new(ada, None), token).await.unwrap();
+    let first = (*ada.player().unwrap().as_bytes()).into();
+    there.app.tokens.revoke(Author::new(ada, None), first, false).await.unwrap();
+    suspend(&there, bijan, true).await;
+    let sessions = [ada, bijan, here.session(spare).await.unwrap()];
+    let create = |it| here.app.commands.create(Author::new(it, None), terms([ME, ME]));
+    let refusals = join_all(sessions.map(create)).await.into_iter().map(Result::err);
+    assert_eq!(
+        Vec::from_iter(refusals),
+        [Some(Error::Unauthorized), Some(Error::Unauthorized), None]
+    );
 }
 
 pub(crate) async fn a_change_by_any_node_makes_this_one_forget_that_player_alone(rig: Rig) {
-    let ada = register(&rig, 7, "Ada").await;
-    register(&rig, 8, "Bijan").await;
-    let bearers = async || {
-        let lookups = ["Ada", "Bijan"].map(|it| rig.sql().bearer(TokenHash::of(it), Recent));
-        try_join_all(lookups).await.unwrap()
-    };
-    bearers().await;
-    // From here on only the cache knows Ada. Bijan is erased as version 0.1 does it.
-    rig.execute(
-        "DELETE FROM players WHERE name = 'Ada';
-        UPDATE players SET name = NULL, token_hash = NULL WHERE name = 'Bijan'",
-    )
-    .await;
-    rig.sql().revision().await.unwrap();
-    assert_eq!(bearers().await, [Some(ada), None]);
+    let (here, there) = (rig.node().await, rig.node().await);
+    let ((ada, adas), (bijan, bijans)) = (here.register().await, here.register().await);
+    // From here on only the cache knows Ada.
+    rig.execute(&format!("DELETE FROM tokens WHERE player = '{}'", ada.player().unwrap())).await;
+    there.app.players.erase(bijan).await.unwrap();
+    here.app.tail.sync().await.unwrap();
+    assert!(here.session(adas).await.is_ok());
+    assert_eq!(here.session(bijans).await.err(), Some(Error::Unauthorized));
 }
 
-pub(crate) async fn a_withdrawal_is_due_until_that_very_one_is_closed(rig: Rig) {
-    let (ada, bijan) = (register(&rig, 7, "Ada").await, register(&rig, 8, "Bijan").await);
-    let earlier = Timestamp::from_millis(1);
-    edit(&rig, ada, &[Edit::Suspend(earlier), Edit::Reinstate]).await;
-    assert_eq!(rig.sql().withdrawals(START, None).await, Ok(Vec::new()));
+pub(crate) async fn one_key_on_a_seek_and_on_a_token_at_once_is_refused_for_one(rig: Rig) {
+    let node = rig.node().await;
+    let [seeking, issuing] = [1, 2].map(retry);
+    for _ in 0..20 {
+        let (ada, token) = node.register().await;
+        let terms = SeekTerms::new("orchard".parse().unwrap());
+        let seek =
+            node.app.seeks.open(Author::new(ada, Some(&seeking)), terms, Duration::from_secs(9));
+        let (seek, token) =
+            tokio::join!(seek, issue(&node, Author::new(ada, Some(&issuing)), token));
+        assert_eq!(Vec::from_iter(seek.err().into_iter().chain(token.err())), [Error::KeyReused]);
+    }
+}
 
-    edit(&rig, ada, &[Edit::Suspend(START)]).await;
-    rig.sql().close_withdrawal(ada, earlier).await.unwrap();
-    assert_eq!(rig.sql().withdrawals(START, Some((earlier, ada))).await.unwrap()[0], (START, ada));
-    rig.sql().close_withdrawal(ada, START).await.unwrap();
-    assert_eq!(rig.sql().withdrawal(ada).await, Ok(None));
-    assert_eq!(rig.sql().suspended(&[ada, bijan]).await, Ok(vec![ada]));
-
-    assert_eq!(rig.sql().amend_player(TokenHash::of("Bijan"), Amendment::Erase).await, Ok(true));
-    assert!(rig.sql().withdrawal(bijan).await.unwrap().is_some());
+pub(crate) async fn a_withdrawal_is_due_at_the_nodes_time_until_that_very_one_is_closed(rig: Rig) {
+    let node = rig.node().await;
+    let ada = node.player().await;
+    let (id, earlier) = (ada.player().unwrap(), rig.now());
+    suspend(&node, ada, true).await;
+    suspend(&node, ada, false).await;
+    assert_eq!(rig.store.withdrawal(id).await, Ok(None));
+    rig.skip(1000);
+    node.app.players.erase(ada).await.unwrap();
+    rig.store.close_withdrawal(id, earlier).await.unwrap();
+    assert_eq!(rig.store.withdrawal(id).await, Ok(Some(rig.now())));
+    rig.store.close_withdrawal(id, rig.now()).await.unwrap();
+    assert_eq!(rig.store.withdrawal(id).await, Ok(None));
 }
 
 pub(crate) async fn a_seat_that_shows_only_after_a_withdrawal_is_given_up_by_the_second(rig: Rig) {
-    let more = MorePorts { accounts: Some(rig.sql().clone()), ..MorePorts::default() };
-    let (node, ada) = (rig.node_with(more), register(&rig, 7, "Ada").await);
-    let duty = node.take_up_duties().into_iter().find(|it| it.name() == "withdrawals").unwrap();
-    let session = node.authenticate("Ada", Recent).await.unwrap();
-    let id = node.create(session, terms([ME, ME]), None).await.unwrap().id;
-    let is_over_after_a_round = async || {
-        for job in duty.clone().round().await.jobs {
-            job.await;
-        }
-        node.get(session, id, Sight::default()).await.unwrap().status.is_over()
-    };
-
-    // The seats are out of sight at first, as those of a join that has yet to commit.
+    let node = rig.node().await;
+    let ada = node.player().await;
+    let game = node.create(ada, terms([ME, OPEN])).await;
+    // The seat is out of sight at first, as that of a join that has yet to commit.
     rig.execute("CREATE TABLE late AS SELECT * FROM members; DELETE FROM members").await;
-    edit(&rig, ada, &[Edit::Suspend(START)]).await;
-    assert!(!is_over_after_a_round().await);
+    suspend(&node, ada, true).await;
+    rig.run(1, &[&node]).await;
+    assert_eq!(node.look(&game).await.seats[0].player, ada.player().ok());
     rig.execute("INSERT INTO members SELECT * FROM late").await;
-    rig.wait(31);
-    assert!(is_over_after_a_round().await);
-    assert_eq!(rig.sql().withdrawal(ada).await, Ok(None));
+    rig.skip(30_000);
+    rig.run(1, &[&node]).await;
+    assert_eq!(node.look(&game).await.seats[0].player, None);
+    assert_eq!(rig.store.withdrawal(ada.player().unwrap()).await, Ok(None));
+}
+
+pub(crate) async fn erasure_forfeits_every_seat_whose_log_can_be_read_whatever_its_listing(
+    rig: Rig,
+) {
+    let node = rig.node().await;
+    let (ada, bijan) = (node.player().await, node.player().await);
+    let mut games = Vec::new();
+    for _ in 0..3 {
+        rig.skip(1);
+        let game = node.create(bijan, terms([ME, OPEN])).await;
+        games.push(
+            node.send(ada, &game, Command::Join { seat: None, entropy: None }).await.unwrap(),
+        );
+    }
+    rig.set_damaged(games[1].id, true).await;
+    rig.execute(&format!("UPDATE listings SET outline = 'x' WHERE match_id = '{}'", games[2].id))
+        .await;
+    rig.node().await.app.players.erase(ada).await.unwrap();
+    for game in [&games[0], &games[2]] {
+        assert_eq!(node.look(game).await.result.unwrap().ranks, [1, 2]);
+    }
 }

@@ -1,12 +1,14 @@
 //! Writing events.
 
 use futures_util::FutureExt;
-use futures_util::future::try_join_all;
-use kharman_domain::app::store::Appended::{Conflict, KeyTaken, Stored, TokenRevoked};
-use kharman_domain::app::store::{Amendment, Base, Claim, RetryKey};
+use futures_util::future::{join_all, try_join_all};
+use kharman_domain::app::Appended::{Conflict, Stored};
+use kharman_domain::app::{
+    Answer, Base, Error, KeyStore, KeyUse, MatchStore, RepairStore, RetryKey,
+};
 use kharman_domain::matches::Seq;
-use kharman_domain::player::{Name, TokenHash};
 
+use crate::node::retry;
 use crate::rig::{Rig, resignation, start};
 
 pub(crate) async fn a_log_reads_back_as_it_was_written(rig: Rig) {
@@ -36,38 +38,23 @@ pub(crate) async fn of_rival_appends_one_wins_and_the_others_in_its_batch_are_un
 }
 
 pub(crate) async fn a_retry_key_is_claimed_once_and_only_by_a_success(rig: Rig) {
-    let key = RetryKey { owner: Some([7; 16].into()), key: "once".to_owned() };
+    let key = RetryKey { owner: Some([7; 16].into()), retry: retry(1) };
+    let answer = |number| Answer { subject: [number; 16], seq: Seq::FIRST, seat: None };
     let keyed = |number| {
-        let (state, mut append) = start(number);
-        let claim =
-            Claim { fingerprint: [0; 32].into(), id: state.id(), seq: state.seq(), seat: None };
-        append.claim = Some((key.clone(), claim));
-        append
-    };
-    rig.store.append(start(1).1).await.unwrap();
-    assert_eq!(rig.store.append(keyed(1)).await, Ok(Conflict));
-    assert_eq!(rig.store.claim(&key).await, Ok(None));
-
-    let outcomes = try_join_all([2, 3].map(|number| rig.store.append(keyed(number)))).await;
-    assert_eq!(outcomes.unwrap(), [Stored, KeyTaken]);
-    assert_eq!(rig.store.claim(&key).await, Ok(keyed(2).claim.map(|(_, claim)| claim)));
-    assert_eq!(rig.store.claim(&RetryKey { owner: None, ..key }).await, Ok(None));
-    assert_eq!(rig.store.count().await, Ok(2));
-}
-
-pub(crate) async fn an_append_with_a_revoked_token_writes_nothing(rig: Rig) {
-    let [old, new] = ["old", "new"].map(TokenHash::of);
-    let by = |token, number| {
         let (_, mut append) = start(number);
-        append.token = Some(token);
+        append.claim = Some((key.clone(), answer(number)));
         rig.store.append(append)
     };
-    rig.store.add_player([7; 16].into(), &Name::new("Ada").unwrap(), old).await.unwrap();
-    assert_eq!(by(old, 1).await, Ok(Stored));
-    assert_eq!(rig.store.amend_player(old, Amendment::Rotate(new)).await, Ok(true));
-    assert_eq!(rig.store.amend_player(old, Amendment::Erase).await, Ok(false));
-    assert_eq!(try_join_all([by(old, 2), by(new, 3)]).await.unwrap(), [TokenRevoked, Stored]);
-    assert_eq!(rig.store.records_after([2; 16].into(), Seq::ZERO).await, Ok(Vec::new()));
+    rig.store.append(start(1).1).await.unwrap();
+    assert_eq!(keyed(1).await, Ok(Conflict));
+    assert_eq!(rig.store.key_use(&key, None).await, Ok(KeyUse::Unused));
+
+    assert_eq!(join_all([2, 3].map(keyed)).await, [Ok(Stored), Err(Error::KeyReused)]);
+    assert_eq!(rig.store.key_use(&key, None).await, Ok(KeyUse::SameRequest(answer(2))));
+    let other_request = RetryKey { retry: retry(2), ..key.clone() };
+    assert_eq!(rig.store.key_use(&other_request, None).await, Ok(KeyUse::OtherRequest));
+    assert_eq!(rig.store.key_use(&RetryKey { owner: None, ..key }, None).await, Ok(KeyUse::Unused));
+    assert_eq!(rig.store.count().await, Ok(2));
 }
 
 pub(crate) async fn an_append_goes_on_when_its_caller_stops_waiting(rig: Rig) {
@@ -90,7 +77,7 @@ pub(crate) async fn more_appends_than_can_wait_are_refused_at_once(rig: Rig) {
     // On this test's one thread the writer cannot run until the test waits.
     let (_, append) = start(1);
     let mut outcomes = (0..5000).map(|_| rig.store.append(append.clone()).now_or_never());
-    assert_eq!(outcomes.position(|outcome| outcome.is_some_and(|it| it.is_err())), Some(4096));
+    assert_eq!(outcomes.position(|outcome| outcome == Some(Err(Error::QueueFull))), Some(4096));
 }
 
 /// The HTTP server has a runtime for each worker, and they stop one by one.

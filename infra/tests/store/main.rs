@@ -1,29 +1,28 @@
-//! The contract of the storage port, run against both databases and the store in memory.
+//! The store, and the use cases on it with a clock that moves only when told to.
 //!
 //! The PostgreSQL half is ignored unless asked for; `tests/postgres run` provides a cluster.
+
 #![cfg(test)]
 
 mod accounts;
 mod appends;
-mod due;
-#[path = "../../../tests/app/memory.rs"]
-mod memory;
+mod clocks;
+mod commands;
+mod live;
+mod node;
 mod projections;
 mod rig;
 mod search;
 mod sharing;
+mod supervision;
 
-/// Runs each test on every kind of store, or on the databases alone where it is marked `sql`.
-macro_rules! contract {
-    ($($module:ident::$test:ident $(: $only:ident)?,)+) => {
-        mod in_memory {$(
-            contract!(@memory $module::$test $($only)?);
-        )+}
-
+/// Runs each test on both databases.
+macro_rules! on_both {
+    ($($module:ident::$test:ident,)+) => {
         mod sqlite {$(
             #[tokio::test]
             async fn $test() {
-                crate::$module::$test(crate::rig::Rig::sqlite().await).await;
+                Box::pin(crate::$module::$test(crate::rig::Rig::sqlite().await)).await;
             }
         )+}
 
@@ -31,40 +30,51 @@ macro_rules! contract {
             #[tokio::test]
             #[ignore = "needs PostgreSQL"]
             async fn $test() {
-                crate::$module::$test(crate::rig::Rig::postgres().await).await;
+                Box::pin(crate::$module::$test(crate::rig::Rig::postgres().await)).await;
             }
         )+}
     };
-    (@memory $module:ident::$test:ident) => {
-        #[tokio::test]
-        async fn $test() {
-            crate::$module::$test(crate::rig::Rig::memory()).await;
-        }
-    };
-    (@memory $module:ident::$test:ident sql) => {};
 }
 
-contract! {
-    accounts::an_edit_of_an_account_that_has_changed_is_a_conflict: sql,
-    accounts::a_read_token_or_a_suspended_players_writes_nothing: sql,
-    accounts::a_change_by_any_node_makes_this_one_forget_that_player_alone: sql,
-    accounts::a_withdrawal_is_due_until_that_very_one_is_closed: sql,
-    accounts::a_seat_that_shows_only_after_a_withdrawal_is_given_up_by_the_second: sql,
+on_both! {
+    accounts::a_token_that_another_node_has_revoked_or_suspended_writes_nothing,
+    accounts::a_change_by_any_node_makes_this_one_forget_that_player_alone,
+    accounts::one_key_on_a_seek_and_on_a_token_at_once_is_refused_for_one,
+    accounts::a_withdrawal_is_due_at_the_nodes_time_until_that_very_one_is_closed,
+    accounts::a_seat_that_shows_only_after_a_withdrawal_is_given_up_by_the_second,
+    accounts::erasure_forfeits_every_seat_whose_log_can_be_read_whatever_its_listing,
     appends::a_log_reads_back_as_it_was_written,
     appends::of_rival_appends_one_wins_and_the_others_in_its_batch_are_unharmed,
     appends::a_retry_key_is_claimed_once_and_only_by_a_success,
-    appends::an_append_with_a_revoked_token_writes_nothing,
-    appends::an_append_goes_on_when_its_caller_stops_waiting: sql,
+    appends::an_append_goes_on_when_its_caller_stops_waiting,
     appends::an_append_on_events_that_the_store_does_not_hold_is_a_conflict,
-    appends::more_appends_than_can_wait_are_refused_at_once: sql,
+    appends::more_appends_than_can_wait_are_refused_at_once,
     appends::the_store_outlives_a_runtime_that_used_it,
+    clocks::a_node_that_has_been_well_all_along_forfeits_at_the_deadline,
+    clocks::a_late_move_counts_until_the_seat_has_forfeited,
+    clocks::an_open_match_expires_after_seven_days,
+    clocks::a_node_that_has_just_started_forfeits_nobody_for_a_minute,
+    clocks::a_wave_of_deadlines_shares_its_trials_of_the_store,
+    clocks::a_pause_is_an_outage_also_before_the_node_has_noticed_it,
+    clocks::a_move_that_hangs_is_an_outage,
+    clocks::a_move_that_fails_is_an_outage,
+    clocks::a_small_write_that_fails_is_no_outage,
+    clocks::every_node_grants_the_grace_of_one_that_turned_a_player_away,
+    clocks::an_outage_from_a_clock_that_was_a_day_fast_spares_nobody_afterwards,
+    clocks::a_costly_turn_is_left_to_a_node_that_holds_its_lease_and_a_cheap_one_is_not,
+    commands::a_command_that_meets_a_stale_copy_is_decided_again,
+    commands::a_moves_key_gets_the_first_answer_on_any_node_and_holds_only_in_its_match,
+    commands::a_repeated_creation_with_a_deadline_to_join_leaves_nothing_behind,
+    commands::a_damaged_log_is_told_apart_from_a_database_that_fails,
+    commands::a_log_that_has_gone_back_in_time_is_the_truth,
+    live::a_reader_who_stops_after_any_item_misses_none_of_the_rest,
+    live::a_later_deadline_is_among_the_changes_and_in_streams_and_answers,
+    live::a_rematch_is_a_change_to_the_match_before_it,
+    live::a_match_that_is_mended_and_listed_again_comes_with_time_to_move,
     projections::finished_matches_take_places_without_gaps,
-    projections::a_count_from_an_old_bookmark_is_not_saved,
-    projections::relisting_never_sets_a_match_back,
+    projections::a_page_from_an_old_checkpoint_is_not_saved,
+    projections::replacing_listings_mends_them_and_never_sets_a_match_back,
+    projections::each_match_is_counted_once_by_whichever_node_comes_first_and_by_a_rebuild,
+    projections::a_damaged_match_is_named_once_and_the_others_are_counted,
     search::every_filter_lists_what_it_says_for_every_caller,
-    due::an_open_match_expires_after_seven_days,
-    due::a_seat_forfeits_at_its_deadline_but_a_move_counts_until_then,
-    due::a_node_that_has_just_started_forfeits_nobody_for_a_minute,
-    due::a_failed_write_spares_players_as_a_restart_does: sql,
-    due::a_bots_turn_is_due_for_any_node,
 }

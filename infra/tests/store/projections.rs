@@ -1,10 +1,34 @@
 //! The finishing order, and what follows from the events.
 
 use futures_util::future::try_join_all;
-use kharman_domain::app::store::{Count, Place, Rated};
+use kharman_domain::app::{
+    Advance, Error, ExportStore, FinishingOrder, ListFilter, ListingStore, MatchStore, Place,
+    ProjectionId, Rated, RatingPage, RatingStore, Rebuild, RepairStore, StatsFilter,
+};
+use kharman_domain::bot::Level;
+use kharman_domain::matches::{MatchId, SeatRequest, Seq, Status, Unreadable};
+use kharman_domain::player::Caller;
 use kharman_domain::stats::Rating;
 
-use crate::rig::{Rig, resignation, start};
+use crate::node::Node;
+use crate::rig::{Rig, resignation, start, terms};
+
+/// Three matches that bots have played to the end, and that nobody has counted yet.
+async fn three_finished(rig: &Rig) -> Vec<MatchId> {
+    let node = rig.node().await;
+    let (ada, mut ids) = (node.player().await, Vec::new());
+    for _ in 0..3 {
+        ids.push(node.create(ada, terms([SeatRequest::Bot { level: Level::Easy }; 2])).await.id);
+        assert_eq!(node.perform("uptime").await, []);
+    }
+    ids
+}
+
+async fn counted(node: &Node) -> u64 {
+    let orchard = terms([crate::rig::ME; 2]);
+    let filter = StatsFilter { rules_version: orchard.rules_version, players: None, bots: None };
+    node.app.statistics.of(orchard.game, filter).await.unwrap().matches
+}
 
 pub(crate) async fn finished_matches_take_places_without_gaps(rig: Rig) {
     let (states, starts): (Vec<_>, Vec<_>) = (1..=200).map(start).unzip();
@@ -20,29 +44,67 @@ pub(crate) async fn finished_matches_take_places_without_gaps(rig: Rig) {
     assert!(rig.store.published(other_game, Place(0), 1).await.unwrap().is_empty());
 }
 
-pub(crate) async fn a_count_from_an_old_bookmark_is_not_saved(rig: Rig) {
-    let (game, from) = ("orchard".parse().unwrap(), rig.store.bookmark().await.unwrap());
+pub(crate) async fn a_page_from_an_old_checkpoint_is_not_saved(rig: Rig) {
+    let (game, projection) = ("orchard".parse().unwrap(), ProjectionId::Ratings);
+    let advance =
+        Advance { projection, from: rig.store.checkpoint(projection).await.unwrap(), to: Place(1) };
     let rated =
         |number| vec![Rated { game, player: [number; 16].into(), rating: Rating::default() }];
-    let count = |number| Count { from, to: Place(1), figures: Vec::new(), ratings: rated(number) };
     for number in [1, 2] {
-        rig.store.save_count(count(number)).await.unwrap();
+        let page = RatingPage { ratings: rated(number), ..RatingPage::default() };
+        rig.store.save_ratings(page, advance).await.unwrap();
     }
-    assert_eq!(rig.store.leaders(game, 10).await, Ok(rated(1)));
-
-    rig.store.clear_figures().await.unwrap();
-    rig.store.save_count(count(3)).await.unwrap();
-    assert_eq!(rig.store.bookmark().await.unwrap().place, from.place);
-    assert_eq!(rig.store.leaders(game, 10).await, Ok(Vec::new()));
+    assert_eq!(rig.store.leaders(game, 0, 10).await, Ok(rated(1)));
 }
 
-pub(crate) async fn relisting_never_sets_a_match_back(rig: Rig) {
-    let (state, first) = start(1);
-    rig.store.append(first).await.unwrap();
-    rig.store.clear_listings().await.unwrap();
-    assert_eq!(rig.store.latest(&[state.id()]).await, Ok(Vec::new()));
-    let later = resignation(&state, 0);
-    rig.store.append(later.clone()).await.unwrap();
-    rig.store.relist(vec![(state.outline(), state.progress())]).await.unwrap();
-    assert_eq!(rig.store.latest(&[state.id()]).await, Ok(vec![(state.id(), later.progress.seq)]));
+pub(crate) async fn replacing_listings_mends_them_and_never_sets_a_match_back(rig: Rig) {
+    let [(quiet, first), (moved_on, second)] = [1, 2].map(start);
+    try_join_all([first, second].map(|append| rig.store.append(append))).await.unwrap();
+    rig.store.append(resignation(&moved_on, 0)).await.unwrap();
+    rig.store.unlist(quiet.id()).await.unwrap();
+    let listed = async || {
+        let all = rig
+            .store
+            .list(Caller::Stranger, &ListFilter { limit: 9, ..ListFilter::default() })
+            .await;
+        Vec::from_iter(all.unwrap().iter().map(|it| (it.outline.id, it.outline.status)))
+    };
+    assert_eq!(listed().await, [(moved_on.id(), Status::Finished)]);
+    let listings = [&quiet, &moved_on].map(|state| (state.outline(), state.progress()));
+    assert_eq!(
+        rig.store.replace_listings(listings.into(), rig.now()).await,
+        Ok(vec![moved_on.id()])
+    );
+    assert_eq!(listed().await, [(moved_on.id(), Status::Finished), (quiet.id(), Status::Playing)]);
+}
+
+pub(crate) async fn each_match_is_counted_once_by_whichever_node_comes_first_and_by_a_rebuild(
+    rig: Rig,
+) {
+    three_finished(&rig).await;
+    let (here, there) = (rig.node().await, rig.node().await);
+    assert_eq!([counted(&here).await, counted(&there).await], [3, 3]);
+    three_finished(&rig).await;
+    assert_eq!([counted(&there).await, counted(&here).await], [6, 6]);
+    rig.execute("DELETE FROM figures").await;
+    assert_eq!(counted(&here).await, 0);
+    Rebuild::new(rig.store.clone(), rig.environment()).statistics(|_| ()).await.unwrap();
+    assert_eq!(counted(&here).await, 6);
+}
+
+pub(crate) async fn a_damaged_match_is_named_once_and_the_others_are_counted(rig: Rig) {
+    let harms = [
+        ("UPDATE events SET data = '' WHERE seq = 3 AND", 3),
+        ("UPDATE events SET at = 0 WHERE seq = 5 AND", 5),
+        ("UPDATE secrets SET secret = substr(secret, 2) WHERE", 1),
+        ("DELETE FROM events WHERE seq > 6 AND", 7),
+    ];
+    for (round, (harm, seq)) in (1..).zip(harms) {
+        let damaged = three_finished(&rig).await[1];
+        rig.tamper(&format!("{harm} match_id = '{damaged}'")).await;
+        let node = rig.node().await;
+        assert_eq!(counted(&node).await, 2 * round);
+        let why = Unreadable(Seq::try_from(seq).unwrap());
+        assert_eq!(rig.run(1, &[&node]).await, [Error::Damaged(damaged, why)]);
+    }
 }

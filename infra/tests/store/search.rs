@@ -1,10 +1,9 @@
 //! Listings, against a plain reading of what each filter means.
 
-use kharman_domain::app::Session;
-use kharman_domain::app::store::{Freshness, ListFilter};
+use kharman_domain::app::{ListFilter, ListingStore, Session};
 use kharman_domain::bot::Level;
 use kharman_domain::matches::{Command, SeatRequest, Status, Summary, Visibility};
-use kharman_domain::player::{Name, PlayerId};
+use kharman_domain::player::PlayerId;
 
 use crate::rig::{ME, Rig, terms};
 
@@ -19,12 +18,8 @@ fn passes(summary: &Summary, caller: Option<PlayerId>, filter: &ListFilter) -> b
 }
 
 pub(crate) async fn every_filter_lists_what_it_says_for_every_caller(rig: Rig) {
-    let mut sessions = Vec::new();
-    for _ in 0..3 {
-        let (_, token) = rig.app.register(&Name::new("Ada").unwrap()).await.unwrap();
-        sessions.push(rig.app.authenticate(&token.to_string(), Freshness::Current).await.unwrap());
-    }
-    let [ada, bijan, eve] = sessions[..] else { unreachable!() };
+    let node = rig.node().await;
+    let [ada, bijan, eve] = [node.player().await, node.player().await, node.player().await];
     let guest = |it: Session| SeatRequest::Invited { player: it.player().unwrap() };
     let bot = SeatRequest::Bot { level: Level::Easy };
     for visibility in [Visibility::Public, Visibility::Unlisted, Visibility::Private] {
@@ -38,19 +33,23 @@ pub(crate) async fn every_filter_lists_what_it_says_for_every_caller(rig: Rig) {
         ] {
             let mut terms = terms(seats);
             terms.visibility = visibility;
-            let id = rig.app.create(ada, terms, None).await.unwrap().id;
+            let game = node.create(ada, terms).await;
             if let Some(answer) = answer {
-                rig.app.command(bijan, id, answer, None).await.unwrap();
+                node.send(bijan, &game, answer).await.unwrap();
             }
         }
     }
-    let all = rig.store.list(ada.caller(), &ListFilter::newest(100)).await.unwrap();
+    let all = rig
+        .store
+        .list(ada.caller(), &ListFilter { limit: 100, ..ListFilter::default() })
+        .await
+        .unwrap();
     assert_eq!(all.len(), 18);
 
     let people = [Session::STRANGER, ada, bijan, eve].map(Session::caller);
     for (caller, player) in people.iter().flat_map(|&caller| people.map(|it| (caller, it))) {
         for (status, my_turn) in [(None, false), (Some(Status::Open), false), (None, true)] {
-            let mut filter = ListFilter::newest(8);
+            let mut filter = ListFilter { limit: 8, ..ListFilter::default() };
             (filter.player, filter.status) = (player.player(), status);
             filter.my_turn = my_turn && caller.player().is_some();
             let expected = all.iter().filter(|it| passes(it, caller.player(), &filter));

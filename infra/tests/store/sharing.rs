@@ -3,9 +3,11 @@
 use futures_util::StreamExt;
 use futures_util::future::try_join_all;
 use futures_util::stream::FuturesUnordered;
-use kharman_domain::app::store::{Append, ListFilter, ListingStore, Occasion, Place};
+use kharman_domain::app::{
+    Append, ExportStore, ListFilter, ListingStore, MatchStore, Occasion, Place, RepairStore,
+};
 use kharman_domain::player::{Caller, PlayerId};
-use kharman_infra::SqlStore;
+use kharman_infra::Opening;
 use sqlx::{AssertSqlSafe, Connection, Executor, PgConnection};
 
 use crate::rig::{Rig, resignation, start};
@@ -76,7 +78,7 @@ async fn reads_for_play_find_a_connection_while_bulk_reads_hang() {
     rig.store.append(first).await.unwrap();
     let mut holder = PgConnection::connect(&rig.url).await.unwrap();
     holder.execute("BEGIN; LOCK finishes").await.unwrap();
-    let mut bulk: FuturesUnordered<_> = (0..20).map(|_| rig.store.dossiers(None)).collect();
+    let mut bulk: FuturesUnordered<_> = (0..20).map(|_| rig.store.stored_matches(None)).collect();
     let play = async {
         let waiting =
             "SELECT count(*) FROM pg_locks WHERE relation = 'finishes'::REGCLASS AND NOT granted";
@@ -103,9 +105,8 @@ async fn listing_someone_elses_matches_reads_none_of_their_private_ones() {
         ANALYZE members"
     ))
     .await;
-    let store = SqlStore::open_read_only(&rig.url).await.unwrap();
-    let mut filter = ListFilter::newest(50);
-    filter.player = Some(busy);
+    let store = rig.open(Opening::Read).await;
+    let filter = ListFilter { player: Some(busy), limit: 50, ..ListFilter::default() };
     // PostgreSQL settles on a plan after five runs.
     for caller in [Caller::Stranger, Caller::Player(other)].repeat(4) {
         assert_eq!(store.list(caller, &filter).await, Ok(Vec::new()));

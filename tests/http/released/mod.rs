@@ -8,6 +8,7 @@ mod write;
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Stdio;
 use std::sync::Arc;
 
 use self::expected::{Expected, Records, answers, create_keyed, overview, powers};
@@ -175,5 +176,41 @@ fn the_database_of_every_release_is_copied_whole_to_the_other_kind() {
     for folder in releases() {
         check(&folder, |folder| copied(&from_sqlite(folder), Database::postgres()));
         check(&folder, |folder| copied(&from_dump(folder), Database::sqlite()));
+    }
+}
+
+#[test]
+fn only_serve_upgrades_a_database_and_it_says_how_far_it_is() {
+    for folder in releases() {
+        let database = from_sqlite(&folder);
+        let (before, id) = (fs::read(database.file()).unwrap(), "1".repeat(32));
+        for command in [&["token", &id][..], &["rebuild"], &["set-aside", &id]] {
+            database.run(command).ends(2, "`kharman serve` will upgrade it");
+        }
+        assert!(fs::read(database.file()).unwrap() == before);
+        let server = Server::on(&database);
+        eventually("it logs its steps", || server.log().contains("players and tokens"));
+    }
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn an_upgrade_that_is_killed_half_way_leaves_nothing_and_runs_again() {
+    for folder in releases() {
+        check(&folder, |folder| {
+            let database = from_dump(folder);
+            let migrations = database.count("_sqlx_migrations");
+            let kill_it = || {
+                let mut command =
+                    kharman(&["--listen", "127.0.0.1:0", "--database-url", &database.url]);
+                let mut node = command.stderr(Stdio::null()).spawn().unwrap();
+                eventually("it waits", || database.connections("wait_event_type = 'Lock'") > 0);
+                node.kill().and_then(|()| node.wait()).unwrap();
+            };
+            // The last step drops this table.
+            database.during("BEGIN; LOCK ratings IN ACCESS SHARE MODE", kill_it).unwrap();
+            assert_eq!(database.count("_sqlx_migrations"), migrations);
+            database
+        });
     }
 }

@@ -4,7 +4,7 @@ use ureq::http::{self, HeaderMap, Response};
 use ureq::{Agent, Body};
 
 use super::server::Address;
-use super::{PATIENCE, SPEC, Server, Value, eventually, json, list};
+use super::{PATIENCE, SPEC, Server, Value, eventually, json, list, text};
 
 /// A stranger, a player or the operator, talking to one node.
 #[derive(Clone)]
@@ -63,6 +63,16 @@ impl Client {
     pub(crate) fn suspend(&self, player: &Self, suspended: bool) -> Answer {
         let request = json!({"suspended": suspended});
         self.send("PATCH", &format!("/v1/players/{}", player.id), request.to_string())
+    }
+
+    /// Makes another `full` token, with which it then revokes this one.
+    pub(crate) fn replace_token(&self) -> Self {
+        let made =
+            self.post("/v1/players/me/tokens", &json!({"name": "Next", "scope": "full"})).is(201);
+        let new = self.bearing(text(&made["token"]));
+        let old = format!("/v1/players/me/tokens/{}", text(&made["made_by"]));
+        assert_eq!(new.send("DELETE", &old, "").status, 204);
+        new
     }
 
     /// The `items` of a list.

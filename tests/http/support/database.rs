@@ -6,7 +6,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::{env, fs};
 
-use sqlx::migrate::Migrate;
 use sqlx::{AssertSqlSafe, Connection, PgConnection, SqliteConnection};
 use tempfile::TempDir;
 
@@ -90,12 +89,18 @@ impl Database {
         }
     }
 
-    /// Holds the lock of a node that migrates this PostgreSQL database, until `job` is done.
-    pub(crate) fn during_migration<T>(&self, job: impl FnOnce() -> T) -> T {
-        let runtime = runtime();
-        let mut connection = runtime.block_on(PgConnection::connect(&self.url)).unwrap();
-        runtime.block_on(connection.lock()).unwrap();
-        job()
+    /// The position of the last commit.
+    pub(crate) fn position(&self) -> String {
+        self.texts("SELECT CAST(position AS TEXT) FROM head").concat()
+    }
+
+    /// Loses the commits after `position`, as a failover does. `undo` takes back what they wrote.
+    pub(crate) fn go_back_to(&self, position: &str, undo: &str) {
+        self.tamper(&format!(
+            "BEGIN; {undo}; DELETE FROM commits WHERE position > {position};
+            UPDATE head SET position = {position}, tag = (SELECT tag FROM commits WHERE position = {position});
+            COMMIT"
+        ));
     }
 
     /// The rows of a query that gives one column of text.
@@ -176,17 +181,6 @@ impl Database {
         self.execute(&refuse).unwrap();
         job();
         self.execute(relent).unwrap();
-    }
-
-    /// Runs `job` inside a PostgreSQL transaction that has run `sql`, and then commits that.
-    pub(crate) fn committing_after(&self, sql: &str, job: impl FnOnce()) {
-        let runtime = runtime();
-        let mut connection = runtime.block_on(PgConnection::connect(&self.url)).unwrap();
-        let mut run =
-            |sql| runtime.block_on(sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut connection));
-        run(format!("BEGIN; {sql}")).unwrap();
-        job();
-        run("COMMIT".to_owned()).unwrap();
     }
 
     pub(super) fn is_sqlite(&self) -> bool {

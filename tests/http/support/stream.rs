@@ -22,7 +22,7 @@ impl Stream {
     /// Opens a stream on a server that may be down.
     #[track_caller]
     pub(crate) fn attempt(client: &Client, path: &str) -> Option<Self> {
-        let response = client.open("GET", path, &[]).ok()?;
+        let response = client.open("GET", path, &[]).ok().filter(|it| it.status() != 503)?;
         assert_eq!(response.status(), 200);
         assert_eq!(response.headers()["content-type"], "text/event-stream; charset=utf-8");
         assert_eq!(response.headers().get("content-encoding"), None);
@@ -48,14 +48,6 @@ impl Stream {
     /// The `Event`s from here on, for as long as the stream lasts.
     pub(crate) fn events(&mut self) -> impl Iterator<Item = Value> {
         self.filter_map(|(kind, data)| (kind == "event").then_some(data))
-    }
-
-    /// Waits for a frame that holds only a cursor, and fails at any other.
-    #[track_caller]
-    pub(crate) fn await_cursor(&mut self) {
-        let mut lines = self.lines.by_ref().map(Result::unwrap);
-        let line = lines.find(|line| !line.is_empty() && !line.starts_with(':')).unwrap();
-        line.strip_prefix("id: ").expect(&line).clone_into(&mut self.last_id);
     }
 
     pub(crate) fn await_heartbeat(&mut self) {

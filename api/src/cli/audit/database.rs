@@ -2,8 +2,7 @@
 
 use std::io::Write;
 
-use kharman_domain::app::maintenance;
-use kharman_domain::app::store::{Dossier, EventStore};
+use kharman_domain::app::{RepairStore, StoredMatch};
 use rayon::prelude::*;
 
 use crate::cli::maintain::DatabaseUrl;
@@ -13,8 +12,8 @@ pub(super) async fn audit(url: &DatabaseUrl, out: &mut impl Write) -> anyhow::Re
     let store = url.open_read_only().await?;
     let bar = progress(Some(store.count().await?), "the matches");
     let (mut after, mut flawed) = (None, 0);
-    while let page @ [.., last] = &*store.dossiers(after).await? {
-        let flaw = |it: &Dossier| Some((it.log.id, maintenance::audit(it).err()?));
+    while let page @ [.., last] = &*store.stored_matches(after).await? {
+        let flaw = |it: &StoredMatch| Some((it.log.id, it.audit().err()?));
         for (id, flaw) in page.par_iter().filter_map(flaw).collect::<Vec<_>>() {
             bar.suspend(|| writeln!(out, "invalid: match {id}: {flaw}"))?;
             flawed += 1;

@@ -7,7 +7,7 @@ use std::fmt;
 
 use actix_web::http::{StatusCode, header};
 use actix_web::{HttpResponse, ResponseError};
-use kharman_domain::app::store::Place;
+use kharman_domain::app::Place;
 use kharman_domain::app::{Error, ErrorKind};
 use kharman_domain::game::Language;
 use kharman_domain::json::Invalid;

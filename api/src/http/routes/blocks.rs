@@ -1,7 +1,7 @@
 //! A player's blocks.
 
 use actix_web::{HttpRequest, HttpResponse, delete, get, put};
-use kharman_domain::app::Blocked;
+use kharman_domain::app::{Author, Blocked};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -25,7 +25,10 @@ pub(super) async fn block_player(
     PlayerPath { id }: PlayerPath,
 ) -> Reply {
     let retry = body::retry_without_body(&request)?;
-    uninterrupted(async move { state.app.blocks.block(me, id, retry.as_ref()).await }).await?;
+    uninterrupted(
+        async move { state.app.blocks.set(Author::new(me, retry.as_ref()), id, true).await },
+    )
+    .await?;
     Ok(HttpResponse::NoContent().finish())
 }
 
@@ -43,7 +46,10 @@ pub(super) async fn unblock_player(
     PlayerPath { id }: PlayerPath,
 ) -> Reply {
     let retry = body::retry_without_body(&request)?;
-    uninterrupted(async move { state.app.blocks.unblock(me, id, retry.as_ref()).await }).await?;
+    uninterrupted(
+        async move { state.app.blocks.set(Author::new(me, retry.as_ref()), id, false).await },
+    )
+    .await?;
     Ok(HttpResponse::NoContent().finish())
 }
 

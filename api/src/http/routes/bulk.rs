@@ -7,7 +7,7 @@ use actix_web::middleware::Compress;
 use actix_web::web::Bytes;
 use actix_web::{HttpRequest, HttpResponse, get};
 use futures_util::{StreamExt, stream};
-use kharman_domain::app::store::Place;
+use kharman_domain::app::Place;
 use kharman_domain::app::{BulkCursor, ExportFilter};
 use kharman_domain::json::Invalid;
 use kharman_domain::player::PlayerId;

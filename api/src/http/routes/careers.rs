@@ -1,7 +1,7 @@
 //! How one player has fared at one game.
 
 use actix_web::{HttpRequest, get};
-use kharman_domain::app::store::Place;
+use kharman_domain::app::Place;
 use kharman_domain::stats::{RatingPoint, Records};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};

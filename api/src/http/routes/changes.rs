@@ -3,23 +3,24 @@
 use std::io::Write;
 use std::time::Duration;
 
-use actix_web::web::Bytes;
 use actix_web::{HttpRequest, get};
-use futures_util::stream;
+
+use futures_util::FutureExt;
 use kharman_domain::app::{ChangeCursor, ChangeFeed, ChangePage};
 use kharman_domain::json::Invalid;
 use kharman_domain::matches::Snapshot;
 use serde::{Deserialize, Serialize};
-use tokio::time::{Instant, timeout_at};
+use tokio::time::Instant;
 use utoipa::{IntoParams, ToSchema};
 use validator::Validate;
 
 use super::commands::ClientParam;
-use super::stream::{HEARTBEAT, PULSE, event_stream, last_event_id};
+
 use crate::http::State;
 use crate::http::extract::{Bearer, Params};
 use crate::http::problem::Problem;
-use crate::http::reply::{Reply, cacheable, write_json};
+use crate::http::reply::{Reply, cacheable, to_json};
+use crate::http::sse::{Subscriber, event_stream, last_event_id};
 use crate::http::streams::StreamSlot;
 
 /// The most matches that a stream takes at a time.
@@ -73,7 +74,8 @@ pub(super) async fn list_changes(
     Params(Since { cursor }): Params<Since>,
     Params(Poll { wait, limit }): Params<Poll>,
 ) -> Reply {
-    let mut feed = state.app.changes()?.follow(me, parse("cursor", cursor.as_deref())?)?;
+    let mut feed =
+        state.app.change_feeds.follow(me, parse("cursor", cursor.as_deref())?, None).await?;
     let limit = limit.unwrap_or(50);
     let mut page;
     (feed, page) = take(&state, feed, limit).await?;
@@ -81,13 +83,13 @@ pub(super) async fn list_changes(
     if page.items.is_empty() && !wait.is_zero() {
         let (slot, deadline) = (StreamSlot::take(&state, &request)?, Instant::now() + wait);
         while page.items.is_empty()
-            && let Some(Ok(())) = slot.wait(timeout_at(deadline, feed.ready())).await?
+            && let left = deadline.saturating_duration_since(Instant::now())
+            && slot.long_poll(left, feed.ready().map(Ok)).await?.is_some()
         {
             (feed, page) = slot.hold(take(&state, feed, limit)).await??;
         }
-        state.confirm().await?;
     }
-    let items = page.items.into_iter().map(|(snapshot, _)| snapshot).collect();
+    let items = page.items.into_iter().map(|(scene, _)| scene.snapshot()).collect();
     Ok(cacheable(&request, &ChangeList { items, cursor: page.cursor.to_string() }))
 }
 
@@ -111,76 +113,65 @@ pub(super) async fn stream_changes(
     request: HttpRequest,
     Bearer(me): Bearer,
     Params(Since { cursor }): Params<Since>,
-    _: Params<ClientParam>,
+    Params(ClientParam { client }): Params<ClientParam>,
 ) -> Reply {
     let cursor = match last_event_id(&request) {
         Some(id) => parse("Last-Event-ID", Some(id))?,
         None => parse("cursor", cursor.as_deref())?,
     };
     let slot = StreamSlot::take(&state, &request)?;
-    let feed = state.app.changes()?.follow(me, cursor)?;
+    let feed = state.app.change_feeds.follow(me, cursor, client.as_deref()).await?;
     let (feed, first) = slot.hold(take(&state, feed, STREAM_PAGE)).await??;
-    let subscriber = Subscriber { state, slot, feed, next_beat: Instant::now() + HEARTBEAT };
-    Ok(event_stream(
-        Some(frames(&first).into()),
-        stream::unfold(subscriber, Subscriber::next_frames),
-    ))
+    let mut missed = frames(&first);
+    if missed.is_empty() {
+        // A client that reconnects before any news then still goes on from here.
+        write!(missed, "id: {}\n\n", first.cursor).ok();
+    }
+    Ok(event_stream(slot, missed, Follower { state, feed }))
 }
 
-struct Subscriber {
+struct Follower {
     state: State,
-    slot: StreamSlot,
     feed: ChangeFeed,
-    next_beat: Instant,
 }
 
-impl Subscriber {
-    /// What to send next. On any failure the stream just closes, and the client resumes it.
-    async fn next_frames(mut self) -> Option<(Bytes, Self)> {
-        loop {
-            let woken =
-                self.slot.wait(timeout_at(self.next_beat, self.feed.ready())).await.ok()??;
-            if woken.is_err() {
-                self.next_beat = Instant::now() + HEARTBEAT;
-                if !self.feed.is_ahead() {
-                    return Some((Bytes::from_static(PULSE), self));
-                }
-            } else if let Some(page) = self.feed.take_ahead().await {
-                if page.items.is_empty() {
-                    continue;
-                }
-                return Some((frames(&page).into(), self));
-            }
-            let was_ahead = self.feed.is_ahead();
-            let taken = self.slot.hold(take(&self.state, self.feed, STREAM_PAGE)).await;
-            let (feed, page) = taken.ok()?.ok()?;
-            self.feed = feed;
-            if was_ahead || !page.items.is_empty() {
-                return Some((frames(&page).into(), self));
-            }
-        }
+impl Subscriber for Follower {
+    async fn ready(&self) {
+        self.feed.ready().await;
+    }
+
+    async fn frames(self) -> Option<(Vec<u8>, Self)> {
+        let (feed, page) = take(&self.state, self.feed, STREAM_PAGE).await.ok()?;
+        Some((frames(&page), Self { feed, ..self }))
     }
 }
 
-/// Its work grows with the player's matches, so callers take turns at it.
+/// The next changes. Reading them from the store grows with the player's matches, so callers take
+/// turns at that.
 async fn take(
     state: &State,
     mut feed: ChangeFeed,
     limit: u32,
 ) -> Result<(ChangeFeed, ChangePage), Problem> {
-    state.fold(async move |_| Ok(feed.take(limit).await.map(|page| (feed, page))?)).await
+    match feed.take(limit).await? {
+        Some(page) => Ok((feed, page)),
+        None => {
+            Box::pin(
+                state.fold(async move |_| Ok(feed.read(limit).await.map(|page| (feed, page))?)),
+            )
+            .await
+        }
+    }
 }
 
 fn frames(page: &ChangePage) -> Vec<u8> {
-    let mut bytes = Vec::with_capacity(4096);
-    for (snapshot, cursor) in &page.items {
+    let mut bytes = Vec::new();
+    for (scene, cursor) in &page.items {
+        let json = scene.render(to_json);
+        bytes.reserve(json.len() + 128);
         write!(bytes, "event: match\nid: {cursor}\ndata: ").ok();
-        write_json(&mut bytes, snapshot);
+        bytes.extend_from_slice(&json);
         bytes.extend(b"\n\n");
-    }
-    if page.items.is_empty() {
-        // So that a client which reconnects before any news still goes on from here.
-        write!(bytes, "id: {}\n\n", page.cursor).ok();
     }
     bytes
 }

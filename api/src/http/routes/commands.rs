@@ -2,7 +2,7 @@
 
 use actix_web::http::header;
 use actix_web::{HttpResponse, post};
-use kharman_domain::app::{Error, Session};
+use kharman_domain::app::{Author, Error, Session};
 use kharman_domain::game::{DealSeed, RulesVersion, Seat};
 use kharman_domain::matches::{
     Blueprint, Clock, Command, JoinWithin, MatchId, SeatRequest, Seq, Snapshot, Visibility,
@@ -17,7 +17,7 @@ use validator::Validate;
 use crate::http::body::Body;
 use crate::http::extract::{Appender, Bearer, MatchPath, Params};
 use crate::http::problem::Problem;
-use crate::http::reply::{Reply, done};
+use crate::http::reply::{Reply, done, done_as_json, to_json};
 use crate::http::{Shared, State};
 
 /// Describes the header that [`Body::retry`] reads.
@@ -39,11 +39,11 @@ pub(super) struct ClientParam {
     /// of changes. That stream may then leave out a state which the program was given as an answer.
     #[validate(length(min = 1, max = 64, message = "a client id has 1 to 64 characters"))]
     #[param(min_length = 1, max_length = 64)]
-    client: Option<String>,
+    pub(super) client: Option<String>,
 }
 
-/// Runs a use case in a task of its own, so that a client who hangs up cannot stop it between its
-/// append and the waking of subscribers and bots.
+/// Runs a use case in a task of its own, so that a client who hangs up cannot stop it between two
+/// of its steps.
 pub(super) async fn uninterrupted<T: 'static>(
     use_case: impl Future<Output = Result<T, Error>> + 'static,
 ) -> Result<T, Error> {
@@ -58,34 +58,34 @@ async fn carry_out<T>(
 ) -> Reply {
     let retry = body.retry()?;
     let origin = state.client().origin;
-    let answer = change_match(state, id, async move |node| {
+    let work = async move |node: &Shared| {
         // Joining a fork is charged too, or a caller could start many open forks at once.
         let is_join = matches!(command, Command::Join { .. });
         if let Some(events) = is_join.then(|| node.app.queries.inherited_events(id)).flatten() {
             node.limits.forked_events.check(origin)?;
             node.limits.forked_events.charge(origin, events);
         }
-        Ok(node.app.commands.command(session, id, command, retry.as_ref()).await?)
-    });
-    Ok(done(HttpResponse::Ok(), &answer.await?))
+        Ok(node.app.commands.command(Author::new(session, retry.as_ref()), id, command).await?)
+    };
+    let answer = uninterrupted(async move { Ok(change_match(&state, id, work).await) });
+    Ok(done(HttpResponse::Ok(), &answer.await??))
 }
 
 /// Runs a use case that appends to a match.
 pub(super) async fn change_match<T: Send + 'static>(
-    state: State,
+    state: &State,
     id: MatchId,
     use_case: impl AsyncFnOnce(&Shared) -> Result<T, Problem> + Send + 'static,
 ) -> Result<T, Problem> {
     // Cache the match first, so that the few threads that fold logs never wait for an append.
     if !state.app.queries.is_cached(id) {
-        state
-            .on_match(id, async move |node| {
-                node.app.queries.cache(id).await;
-                Ok(())
-            })
-            .await?;
+        let cache = async move |node: &Shared| {
+            node.app.queries.cache(id).await;
+            Ok(())
+        };
+        Box::pin(state.fold(cache)).await?;
     }
-    uninterrupted(async move { Ok(state.on_match(id, use_case).await) }).await?
+    state.on_match(id, use_case).await
 }
 
 fn created(snapshot: &Snapshot) -> HttpResponse {
@@ -148,7 +148,8 @@ pub(super) async fn create_match(
         fork: None,
         join_within: wish.join_within,
     };
-    let answer = async move { state.app.commands.create(me, blueprint, retry.as_ref()).await };
+    let answer =
+        async move { state.app.commands.create(Author::new(me, retry.as_ref()), blueprint).await };
     Ok(created(&uninterrupted(answer).await?))
 }
 
@@ -190,7 +191,8 @@ pub(super) async fn fork_match(
     let origin = state.client().origin;
     let fork = state.bulk(async move |node| {
         node.limits.forked_events.check(origin)?;
-        let fork = node.app.commands.fork(me, (id, at), seats, terms, retry.as_ref()).await?;
+        let fork =
+            node.app.commands.fork(Author::new(me, retry.as_ref()), (id, at), seats, terms).await?;
         node.limits.forked_events.charge(origin, i64::from(at).try_into().unwrap_or(u32::MAX));
         Ok(fork)
     });
@@ -226,7 +228,7 @@ pub(super) async fn rematch(
 ) -> Reply {
     let (retry, entropy) = (body.retry()?, body.value.entropy);
     let answer = state.bulk(async move |node| {
-        Ok(node.app.rematches()?.join(me, id, entropy, retry.as_ref()).await?)
+        Ok(node.app.rematches.join(Author::new(me, retry.as_ref()), id, entropy).await?)
     });
     Ok(done(HttpResponse::Ok(), &answer.await?))
 }
@@ -359,10 +361,15 @@ pub(super) struct MoveRequest {
 pub(super) async fn play_move(
     Appender(state, me): Appender,
     MatchPath { id }: MatchPath,
-    _: Params<ClientParam>,
+    Params(ClientParam { client }): Params<ClientParam>,
     body: Body<MoveRequest>,
 ) -> Reply {
     let MoveRequest { seat, ref play, expected_seq } = body.value;
     let play = Move::from_json(play).map_err(|invalid| invalid.under("move"))?;
-    carry_out(state, (me, id), &body, Command::Play { seat, play, expected_seq }).await
+    let retry = body.retry()?;
+    let scene = change_match(&state, id, async move |node| {
+        let author = Author { session: me, retry: retry.as_ref(), client: client.as_deref() };
+        Ok(node.app.moves.play(author, id, seat, play, expected_seq).await?)
+    });
+    Ok(done_as_json(HttpResponse::Ok(), scene.await?.render(to_json)))
 }

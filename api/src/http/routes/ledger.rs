@@ -22,7 +22,7 @@ use crate::http::reply::{Reply, cacheable, cacheable_in_bulk, tagged};
 ))]
 #[get("/v1/ledger/checkpoint")]
 pub(super) async fn get_checkpoint(state: State, request: HttpRequest) -> Reply {
-    let checkpoint = state.app.ledger()?.checkpoint().await?;
+    let checkpoint = state.app.ledger.checkpoint().await?;
     Ok(tagged(&request, "text/plain; charset=utf-8", checkpoint.to_string()))
 }
 
@@ -66,7 +66,7 @@ pub(super) async fn list_leaves(
     let limit = range.limit.unwrap_or(1000);
     let size = PageSize::new(Some(limit));
     cacheable_in_bulk(&state, &request, async move |node| {
-        let mut items = node.app.ledger()?.leaves(from, size.to_read()).await?;
+        let mut items = node.app.ledger.leaves(from, size.to_read()).await?;
         let next_cursor = size.cut(&mut items, |_| from.saturating_add(limit.into()));
         Ok(LeafList { items, next_cursor })
     })
@@ -94,7 +94,7 @@ pub(super) async fn prove_inclusion(
     request: HttpRequest,
     Params(InclusionParams { id, size }): Params<InclusionParams>,
 ) -> Reply {
-    Ok(cacheable(&request, &state.app.ledger()?.inclusion(id, size).await?))
+    Ok(cacheable(&request, &state.app.ledger.inclusion(id, size).await?))
 }
 
 #[derive(Deserialize, Validate, IntoParams)]
@@ -125,6 +125,6 @@ pub(super) async fn prove_consistency(
 ) -> Reply {
     Ok(cacheable(
         &request,
-        &ConsistencyProof { hashes: state.app.ledger()?.consistency(from, to).await? },
+        &ConsistencyProof { hashes: state.app.ledger.consistency(from, to).await? },
     ))
 }

@@ -1,6 +1,7 @@
 //! The routes that take several moves at a time.
 
 use actix_web::{HttpRequest, HttpResponse, post};
+use kharman_domain::app::Author;
 use kharman_domain::game::Seat;
 use kharman_domain::json::Invalid;
 use kharman_domain::matches::{Preview, Seq, Snapshot, Turn};
@@ -64,7 +65,7 @@ pub(super) async fn preview_moves(
     let PreviewRequest { seat, moves, sample } = body?.value;
     let (moves, sample) = (read_moves(&moves)?, sample.unwrap_or_default());
     let preview = state.on_match(id, async move |node| {
-        Ok(node.app.lookahead.preview(me, id, seat, &moves, sample).await??)
+        Ok(node.app.moves.preview(me, id, seat, &moves, sample).await??)
     });
     Ok(done(HttpResponse::Ok(), &preview.await?))
 }
@@ -112,20 +113,21 @@ pub(super) async fn play_turn(
     Appender(state, me): Appender,
     request: HttpRequest,
     MatchPath { id }: MatchPath,
-    _: Params<ClientParam>,
+    Params(ClientParam { client }): Params<ClientParam>,
     body: Body<TurnRequest>,
 ) -> Reply {
     let TurnRequest { seat, ref moves, expected_seq } = body.value;
     let turn = Turn { seat, moves: read_moves(moves)?, expected_seq };
     let retry = body.retry()?;
-    let turn = change_match(state, id, async move |node| {
-        Ok(node.app.lookahead.play_turn(me, id, &turn, retry.as_ref()).await?)
+    let turn = change_match(&state, id, async move |node| {
+        let author = Author { session: me, retry: retry.as_ref(), client: client.as_deref() };
+        Ok(node.app.moves.play_turn(author, id, &turn).await?)
     });
     let turn = turn.await?;
     let problem = turn.refusal.map(Problem::from);
     let refusal = problem.as_ref().map(|problem| problem.document(language::preferred(&request)));
     Ok(done(
         HttpResponse::Ok(),
-        &PlayedTurn { r#match: turn.snapshot, played: turn.played, refusal },
+        &PlayedTurn { r#match: turn.scene.snapshot(), played: turn.played, refusal },
     ))
 }

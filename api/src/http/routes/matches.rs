@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use actix_web::{HttpRequest, get};
-use kharman_domain::app::store::ListFilter;
+use kharman_domain::app::ListFilter;
 use kharman_domain::app::{Error, ScorePoint, Session};
 use kharman_domain::game::{Language, Seat};
 use kharman_domain::json::Invalid;
@@ -11,7 +11,7 @@ use kharman_domain::matches::{Event, MatchId, Seq, Sight, Snapshot, Status, Summ
 use kharman_domain::player::PlayerId;
 use kharman_domain::registry::GameId;
 use serde::{Deserialize, Serialize};
-use tokio::time::timeout;
+
 use utoipa::{IntoParams, ToSchema};
 use validator::Validate;
 
@@ -68,6 +68,7 @@ pub(super) async fn get_match(
     Params(moment): Params<Moment>,
 ) -> Reply {
     let sight = sight.into();
+    state.catch_up().await?;
     match (moment.after, moment.wait) {
         (None, Some(1..)) => {
             return Err(Invalid::new("after", "say which `seq` to wait past").into());
@@ -75,11 +76,9 @@ pub(super) async fn get_match(
         (Some(after), Some(wait @ 1..)) => {
             let slot = StreamSlot::take(&state, &request)?;
             let feed = state.on_match(id, async move |node| {
-                Ok(node.app.feeds.follow(session, id, sight, after).await?)
+                Ok(node.app.match_feeds.follow(session, id, sight, after).await?)
             });
-            let mut feed = feed.await?;
-            slot.wait(timeout(Duration::from_secs(wait.into()), feed.ready())).await?;
-            state.confirm().await?;
+            slot.long_poll(Duration::from_secs(wait.into()), feed.await?.wait()).await?;
         }
         _ => {}
     }
@@ -144,7 +143,7 @@ pub(super) async fn list_events(
     cacheable_in_bulk(&state, &request, async move |node| {
         let (queries, sight) = (&node.app.queries, sight.into());
         let limit = size.to_read() as usize;
-        let mut items = queries.events_in(range.lang, session, id, sight, after, limit).await?;
+        let mut items = queries.events(range.lang, session, id, sight, after, limit).await?;
         let next_cursor = size.cut(&mut items, |it| it.seq);
         Ok(EventList { items, next_cursor })
     })

@@ -87,7 +87,7 @@ routes! {
     players::get_me,
     players::rename_me,
     players::erase_me,
-    players::rotate_token,
+
     players::get_player,
     players::amend_player,
     tokens::create_token,

@@ -2,7 +2,7 @@
 
 use actix_web::http::header;
 use actix_web::{HttpRequest, HttpResponse, delete, get, patch, post};
-use kharman_domain::app::{Error, Profile};
+use kharman_domain::app::{Author, Profile};
 use kharman_domain::player::{Name, PlayerId, Token};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -51,7 +51,7 @@ struct Credentials {
 pub(super) async fn create_player(state: State, body: Result<Body<NameRequest>, Problem>) -> Reply {
     state.limits.registrations.spend(state.client().origin)?;
     let name = Name::chosen(&body?.value.name)?;
-    let (id, token) = state.app.accounts.register(&name).await?;
+    let (id, token) = state.app.players.register(&name).await?;
     let mut created = HttpResponse::Created();
     created.insert_header((header::LOCATION, format!("/v1/players/{id}")));
     Ok(done(created, &Credentials { id, name, token }))
@@ -76,7 +76,7 @@ pub(super) async fn get_me(state: State, request: HttpRequest, Bearer(me): Beare
 ))]
 #[patch("/v1/players/me")]
 pub(super) async fn rename_me(state: State, Bearer(me): Bearer, body: Body<NameRequest>) -> Reply {
-    state.app.accounts.rename(me, Name::chosen(&body.value.name)?).await?;
+    state.app.players.rename(me, Name::chosen(&body.value.name)?).await?;
     Ok(done(HttpResponse::Ok(), &state.app.ratings.profile(me.player()?).await?))
 }
 
@@ -89,24 +89,8 @@ pub(super) async fn rename_me(state: State, Bearer(me): Bearer, body: Body<NameR
 ))]
 #[delete("/v1/players/me")]
 pub(super) async fn erase_me(state: State, Bearer(me): Bearer) -> Reply {
-    uninterrupted(async move { state.app.accounts.erase(me).await }).await?;
+    uninterrupted(async move { state.app.players.erase(me).await }).await?;
     Ok(HttpResponse::NoContent().finish())
-}
-
-/// Replace your token
-///
-/// The token that you send stops working at once, on every node. If this answer is lost, so is the
-/// new one; to be safe from that, make another `full` token and then revoke the old one.
-#[utoipa::path(tag = "players", security(("bearer" = [])), responses(
-    (status = 200, description = "The new token.", body = Credentials),
-))]
-#[post("/v1/players/me/token")]
-pub(super) async fn rotate_token(state: State, Bearer(me): Bearer) -> Reply {
-    // Nothing may fail after the rotation, or the new token would be lost.
-    let Profile { id, name, .. } = state.app.ratings.profile(me.player()?).await?;
-    let name = name.ok_or(Error::Unauthorized)?;
-    let token = state.app.accounts.rotate_token(me).await?;
-    Ok(done(HttpResponse::Ok(), &Credentials { id, name, token }))
 }
 
 /// Read a player's profile
@@ -150,9 +134,9 @@ pub(super) async fn amend_player(
     body: Body<AmendPlayerRequest>,
 ) -> Reply {
     let (retry, AmendPlayerRequest { name, suspended }) = (body.retry()?, body.value);
-    let changes = (name.as_deref().map(Name::chosen).transpose()?, suspended);
+    let name = name.as_deref().map(Name::chosen).transpose()?;
     let amended = uninterrupted(async move {
-        state.app.moderation.amend(me, id, changes, retry.as_ref()).await?;
+        state.app.players.moderate(Author::new(me, retry.as_ref()), id, name, suspended).await?;
         state.app.ratings.profile(id).await
     });
     Ok(done(HttpResponse::Ok(), &amended.await?))

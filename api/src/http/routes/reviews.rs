@@ -26,9 +26,9 @@ pub(super) async fn get_review(
     MatchPath { id }: MatchPath,
 ) -> Reply {
     let client = state.client();
-    let asker = Asker::new(client.origin.to_string(), client.payer().to_string());
+    let asker = Asker { group: client.origin.to_string(), member: client.payer().to_string() };
     let review = state.bulk(async move |node| {
-        Ok(node.app.reviews()?.ask(session, id, &asker).await?.as_ref().map(to_json))
+        Ok(node.app.reviews.ask(session, id, &asker).await?.as_ref().map(to_json))
     });
     Ok(match review.await? {
         Some(body) => tagged(&request, JSON, body),

@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use actix_web::http::header;
 use actix_web::{HttpRequest, HttpResponse, delete, get, post};
-use kharman_domain::app::{Demand, Error, Seek, SeekId, SeekTerms};
+use kharman_domain::app::{Author, Demand, Error, Seek, SeekId, SeekTerms};
 use kharman_domain::game::RulesVersion;
 use kharman_domain::matches::{Clock, JoinWithin};
 use kharman_domain::registry::{GameId, Options};
 use serde::{Deserialize, Serialize};
-use tokio::time::timeout;
+
 use utoipa::{IntoParams, ToSchema};
 use validator::Validate;
 
@@ -17,8 +17,11 @@ use super::commands::{RetryHeader, uninterrupted};
 use crate::http::State;
 use crate::http::body::Body;
 use crate::http::extract::{Bearer, Params};
+use crate::http::paging::PageSize;
 use crate::http::reply::{Reply, cacheable, cacheable_in_bulk, done};
 use crate::http::streams::StreamSlot;
+
+const TERMS_A_PAGE: u32 = 200;
 
 /// The match that you would like.
 #[derive(Deserialize, Validate, ToSchema)]
@@ -65,7 +68,8 @@ pub(super) async fn create_seek(
     terms.rated = wish.rated.unwrap_or_default();
     terms.join_within = wish.join_within.unwrap_or_default();
     let lifetime = Duration::from_secs(wish.expires_in.unwrap_or(120).into());
-    let open = async move { state.app.seeks()?.open(me, terms, lifetime, retry.as_ref()).await };
+    let open =
+        async move { state.app.seeks.open(Author::new(me, retry.as_ref()), terms, lifetime).await };
     let seek = uninterrupted(open).await?;
     let mut created = HttpResponse::Created();
     created.insert_header((header::LOCATION, format!("/v1/seeks/{}", seek.id)));
@@ -100,14 +104,10 @@ pub(super) async fn get_seek(
     Bearer(me): Bearer,
     Params(WaitParams { wait }): Params<WaitParams>,
 ) -> Reply {
-    let (seeks, id) = (state.app.seeks()?, seek_in(&request)?);
+    let (seeks, id) = (&state.app.seeks, seek_in(&request)?);
     if let Some(wait @ 1..) = wait {
         let slot = StreamSlot::take(&state, &request)?;
-        let closed = timeout(Duration::from_secs(wait.into()), seeks.wait_until_closed(me, id));
-        if let Some(Ok(closed)) = slot.wait(closed).await? {
-            closed?;
-        }
-        state.confirm().await?;
+        slot.long_poll(Duration::from_secs(wait.into()), seeks.wait_until_closed(me, id)).await?;
     }
     Ok(cacheable(&request, &seeks.get(me, id).await?))
 }
@@ -123,7 +123,7 @@ pub(super) async fn get_seek(
 #[delete("/v1/seeks/{id}")]
 pub(super) async fn cancel_seek(state: State, request: HttpRequest, Bearer(me): Bearer) -> Reply {
     let id = seek_in(&request)?;
-    let seek = uninterrupted(async move { state.app.seeks()?.cancel(me, id).await }).await?;
+    let seek = uninterrupted(async move { state.app.seeks.cancel(me, id).await }).await?;
     Ok(done(HttpResponse::Ok(), &seek))
 }
 
@@ -132,17 +132,23 @@ pub(super) async fn cancel_seek(state: State, request: HttpRequest, Bearer(me): 
 pub(super) struct DemandParams {
     /// Only seeks for this game.
     game: Option<GameId>,
+    /// The `next_cursor` of the page before.
+    #[param(value_type = Option<String>, pattern = "^[0-9]{1,9}$")]
+    cursor: Option<u32>,
 }
 
 /// The terms that are being sought.
 #[derive(Serialize, ToSchema)]
 struct DemandList {
     items: Vec<Demand>,
+    /// Absent on the last page.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    next_cursor: Option<String>,
 }
 
 /// List what is being sought
 ///
-/// Up to 200 sets of terms, the most sought first. Seek the same terms to meet those who wait.
+/// 200 sets of terms a page, the most sought first. Seek the same terms to meet those who wait.
 #[utoipa::path(tag = "seeks", params(DemandParams), responses(
     (status = 200, description = "The terms, with how many wait.", body = DemandList),
 ))]
@@ -150,10 +156,13 @@ struct DemandList {
 pub(super) async fn list_seeks(
     state: State,
     request: HttpRequest,
-    Params(DemandParams { game }): Params<DemandParams>,
+    Params(DemandParams { game, cursor }): Params<DemandParams>,
 ) -> Reply {
     cacheable_in_bulk(&state, &request, async move |node| {
-        Ok(DemandList { items: node.app.seeks()?.demand(game).await? })
+        let (skipped, size) = (cursor.unwrap_or(0), PageSize::new(Some(TERMS_A_PAGE)));
+        let mut items = node.app.seeks.demand(game, skipped, size.to_read()).await?;
+        let next_cursor = size.cut(&mut items, |_| skipped.saturating_add(TERMS_A_PAGE));
+        Ok(DemandList { items, next_cursor })
     })
     .await
 }

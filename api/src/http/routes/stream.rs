@@ -1,29 +1,22 @@
 //! A match as server-sent events.
 
-use std::convert::Infallible;
 use std::io::Write;
-use std::time::Duration;
 
-use actix_web::http::header;
-use actix_web::web::Bytes;
 use actix_web::{HttpRequest, HttpResponse, get};
-use futures_util::{Stream, StreamExt, stream};
-use kharman_domain::app::Feed;
+use kharman_domain::app::{MatchFeed, Scene};
 use kharman_domain::game::{Language, Seat};
 use kharman_domain::json::Invalid;
-use kharman_domain::matches::{Event, Seq, Sight, Snapshot};
+use kharman_domain::matches::{Event, Seq, Sight};
 use serde::Deserialize;
-use tokio::time::timeout;
+
 use utoipa::IntoParams;
 use validator::Validate;
 
 use crate::http::State;
 use crate::http::extract::{Anyone, MatchPath, Params};
-use crate::http::reply::{EVENT_STREAM, Reply, write_json};
+use crate::http::reply::{Reply, to_json, write_json};
+use crate::http::sse::{Subscriber, event_stream, last_event_id};
 use crate::http::streams::StreamSlot;
-
-pub(super) const HEARTBEAT: Duration = Duration::from_secs(10);
-pub(super) const PULSE: &[u8] = b":\n\n";
 
 #[derive(Deserialize, Validate, IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -40,7 +33,8 @@ pub(super) struct StreamParams {
 /// Follow a match
 ///
 /// Each `Event` is sent as `event: event` with its `seq` as the `id`, and after each batch comes an
-/// `event: match` with your `Match`. Comments are heartbeats. `event: end` follows the last event
+/// `event: match` with your `Match`. That also comes alone when an outage moves a deadline.
+/// Comments are heartbeats. `event: end` follows the last event
 /// of a match that is over; if the stream closes without it, reconnect with `Last-Event-ID`.
 #[utoipa::path(
     tag = "matches",
@@ -70,8 +64,9 @@ pub(super) async fn stream_events(
     let cursor = cursor.map_err(|error| Invalid::new(field, error.to_string()))?;
     let slot = StreamSlot::take(&state, &request)?;
     let (sight, language) = (Sight { seat: params.seat, reveal: false }, params.lang);
+    state.catch_up().await?;
     let feed = state.on_match(id, async move |node| {
-        Ok(node.app.feeds.follow(session, id, sight, cursor).await?)
+        Ok(node.app.match_feeds.follow(session, id, sight, cursor).await?)
     });
     let mut feed = feed.await?;
     if cursor > feed.latest() {
@@ -80,72 +75,57 @@ pub(super) async fn stream_events(
     if feed.is_exhausted() {
         return Ok(HttpResponse::NoContent().finish());
     }
-    let (feed, missed) = if cursor < feed.latest() {
+    let (missed, feed) = if cursor < feed.latest() {
         // The missed events may be the whole log.
-        let catch_up = state.bulk(async move |_| {
-            let missed = feed.take().await?.render_in(language, frames);
-            Ok((feed, Some(Bytes::from_owner(missed))))
-        });
-        slot.hold(catch_up).await??
+        let catch_up = async move |_: &_| Ok((frames(&[feed.catch_up().await?], language), feed));
+        slot.hold(state.bulk(catch_up)).await??
     } else {
-        (feed, None)
+        (Vec::new(), feed)
     };
-
-    let frames = stream::unfold(Subscriber { feed, slot, language }, async |mut it| {
-        Some((it.next_frames().await?, it))
-    });
-    Ok(event_stream(missed, frames))
+    Ok(event_stream(slot, missed, Follower { feed, language }))
 }
 
-pub(super) fn last_event_id(request: &HttpRequest) -> Option<&str> {
-    let id = request.headers().get("last-event-id").filter(|id| !id.is_empty())?;
-    Some(id.to_str().unwrap_or_default())
-}
-
-/// An answer of server-sent events: those that were `missed`, and then the `rest`.
-pub(super) fn event_stream(
-    missed: Option<Bytes>,
-    rest: impl Stream<Item = Bytes> + 'static,
-) -> HttpResponse {
-    let opening = stream::iter([Bytes::from_static(b"retry: 1000\n\n")].into_iter().chain(missed));
-    HttpResponse::Ok()
-        .content_type(EVENT_STREAM)
-        .insert_header((header::CACHE_CONTROL, "no-store, no-transform"))
-        .insert_header(("x-accel-buffering", "no"))
-        .streaming(opening.chain(rest).map(Ok::<_, Infallible>))
-}
-
-struct Subscriber {
-    feed: Feed,
-    slot: StreamSlot,
+struct Follower {
+    feed: MatchFeed,
     language: Option<Language>,
 }
 
-impl Subscriber {
-    /// What to send next. On any failure the stream just closes, and the client resumes it.
-    async fn next_frames(&mut self) -> Option<Bytes> {
+impl Subscriber for Follower {
+    async fn ready(&self) {
+        if !self.feed.is_exhausted() {
+            self.feed.ready().await;
+        }
+    }
+
+    async fn frames(mut self) -> Option<(Vec<u8>, Self)> {
         if self.feed.is_exhausted() {
             return None;
         }
-        if self.slot.wait(timeout(HEARTBEAT, self.feed.ready())).await.ok()??.is_err() {
-            return Some(Bytes::from_static(PULSE));
-        }
-        Some(Bytes::from_owner(self.feed.take().await.ok()?.render_in(self.language, frames)))
+        Some((frames(&self.feed.take().await.ok()?, self.language), self))
     }
 }
 
-fn frames(events: &[Event], snapshot: &Snapshot) -> Vec<u8> {
+fn frames(scenes: &[Scene], language: Option<Language>) -> Vec<u8> {
+    let Some(last) = scenes.last() else { return Vec::new() };
     let mut bytes = Vec::with_capacity(4096);
+    for scene in scenes {
+        bytes.extend_from_slice(&scene.render_events(language, event_frames));
+    }
+    bytes.extend(b"event: match\ndata: ");
+    bytes.extend_from_slice(&last.render(to_json));
+    bytes.extend(b"\n\n");
+    if last.is_over() {
+        bytes.extend(b"event: end\ndata: {}\n\n");
+    }
+    bytes
+}
+
+fn event_frames(events: &[Event]) -> Vec<u8> {
+    let mut bytes = Vec::with_capacity(512);
     for event in events {
         write!(bytes, "event: event\nid: {}\ndata: ", event.seq).ok();
         write_json(&mut bytes, event);
         bytes.extend(b"\n\n");
-    }
-    bytes.extend(b"event: match\ndata: ");
-    write_json(&mut bytes, snapshot);
-    bytes.extend(b"\n\n");
-    if snapshot.status.is_over() {
-        bytes.extend(b"event: end\ndata: {}\n\n");
     }
     bytes
 }

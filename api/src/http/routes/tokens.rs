@@ -2,15 +2,15 @@
 
 use actix_web::http::header;
 use actix_web::{HttpRequest, HttpResponse, delete, get, post};
-use kharman_domain::app::Error;
+use kharman_domain::app::{Author, Error};
 use kharman_domain::player::{Grant, Name, Scope, Token, TokenId};
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
+use utoipa::{IntoParams, ToSchema};
 use validator::Validate;
 
 use super::commands::{RetryHeader, uninterrupted};
 use crate::http::body::{self, Body};
-use crate::http::extract::Bearer;
+use crate::http::extract::{Bearer, Params};
 use crate::http::reply::{Reply, cacheable, done};
 use crate::http::{State, gate};
 
@@ -47,9 +47,11 @@ pub(super) async fn create_token(
     Bearer(me): Bearer,
     body: Body<TokenRequest>,
 ) -> Reply {
-    let (retry, terms) = (body.retry()?, (Name::chosen(&body.value.name)?, body.value.scope));
+    let (retry, name, scope) = (body.retry()?, Name::chosen(&body.value.name)?, body.value.scope);
     let bearer = gate::bearer(&request)?.ok_or(Error::Unauthorized)?.to_owned();
-    let issue = async move { state.app.tokens.issue(me, &bearer, terms, retry.as_ref()).await };
+    let issue = async move {
+        state.app.tokens.issue(Author::new(me, retry.as_ref()), &bearer, name, scope).await
+    };
     let (grant, token) = uninterrupted(issue).await?;
     let mut created = HttpResponse::Created();
     created.insert_header((header::LOCATION, format!("/v1/players/me/tokens/{}", grant.id)));
@@ -73,6 +75,14 @@ pub(super) async fn list_tokens(state: State, request: HttpRequest, Bearer(me): 
     Ok(cacheable(&request, &TokenList { items: state.app.tokens.list(me).await? }))
 }
 
+#[derive(Deserialize, Validate, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(super) struct RevokeParams {
+    /// Also revoke the tokens that this one made, and those that they made, as after a leak. The
+    /// token that you send stays, with those that it made.
+    cascade: Option<bool>,
+}
+
 /// Revoke a token
 ///
 /// It needs a `full` token. The revoked one stops working at once on every node, and its streams
@@ -80,17 +90,26 @@ pub(super) async fn list_tokens(state: State, request: HttpRequest, Bearer(me): 
 #[utoipa::path(
     tag = "players",
     security(("bearer" = [])),
-    params(("id" = TokenId, Path, description = "The token's id."), RetryHeader),
+    params(("id" = TokenId, Path, description = "The token's id."), RevokeParams, RetryHeader),
     responses(
         (status = 204, description = "The token is revoked."),
         (status = 403, description = "`forbidden`: your token does not allow this, or that is your last `full` one."),
     ),
 )]
 #[delete("/v1/players/me/tokens/{id}")]
-pub(super) async fn revoke_token(state: State, request: HttpRequest, Bearer(me): Bearer) -> Reply {
+pub(super) async fn revoke_token(
+    state: State,
+    request: HttpRequest,
+    Bearer(me): Bearer,
+    Params(params): Params<RevokeParams>,
+) -> Reply {
     // A malformed id becomes one that no token has, so that a 401 or 403 still comes before its 404.
     let id = request.match_info().query("id").parse().unwrap_or([0; 16].into());
-    let retry = body::retry_without_body(&request)?;
-    uninterrupted(async move { state.app.tokens.revoke(me, id, retry.as_ref()).await }).await?;
+    let cascade = params.cascade.unwrap_or_default();
+    let retry = body::retry(&request, &cascade.then_some("cascade").into())?;
+    uninterrupted(async move {
+        state.app.tokens.revoke(Author::new(me, retry.as_ref()), id, cascade).await
+    })
+    .await?;
     Ok(HttpResponse::NoContent().finish())
 }

@@ -5,64 +5,40 @@ use std::sync::Arc;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::account_editor::AccountEditor;
-use super::retry::Author;
-use super::store::Freshness;
-use super::{Error, Retry, Session};
-use crate::player::{Name, PlayerId, name_of};
+use crate::app::{AccountEditor, Author, Directory, Error, Result, Session};
+use crate::player::{Account, Name, PlayerId, name_of};
 
 /// A player whom the caller blocks.
 #[derive(Debug, Serialize, ToSchema)]
 #[schema(as = BlockedPlayer)]
 pub struct Blocked {
-    pub(crate) id: PlayerId,
+    id: PlayerId,
     /// Absent if the player was erased.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) name: Option<Name>,
+    name: Option<Name>,
 }
 
 /// A player's blocks.
 pub struct Blocks {
-    pub(super) editor: Arc<AccountEditor>,
+    pub(crate) editor: Arc<AccountEditor>,
+    pub(crate) directory: Arc<Directory>,
 }
 
 impl Blocks {
     /// Those whom the caller blocks, in the order of their ids.
-    pub async fn list(&self, session: Session) -> Result<Vec<Blocked>, Error> {
+    pub async fn list(&self, session: Session) -> Result<Vec<Blocked>> {
         let ids = self.editor.account(session.player()?).await?.blocked;
-        let players = self.editor.players.players(&ids, Freshness::Current).await?;
+        let players = self.directory.players(&ids).await?;
         Ok(ids.into_iter().map(|id| Blocked { id, name: name_of(&players, id) }).collect())
     }
 
-    /// Keeps `other` from inviting the caller, joining their matches and being paired with them.
-    pub async fn block(
-        &self,
-        session: Session,
-        other: PlayerId,
-        retry: Option<&Retry>,
-    ) -> Result<(), Error> {
-        let (author, about) = (Author { session, retry }, self.about(session, other).await?);
-        self.editor.edit(author, about, |account| account.block(other)).await.map(drop)
-    }
-
-    /// Lifts the caller's block on `other`, if there is one.
-    pub async fn unblock(
-        &self,
-        session: Session,
-        other: PlayerId,
-        retry: Option<&Retry>,
-    ) -> Result<(), Error> {
-        let (author, about) = (Author { session, retry }, self.about(session, other).await?);
-        self.editor.edit(author, about, |account| Ok(account.unblock(other))).await.map(drop)
-    }
-
-    async fn about(
-        &self,
-        session: Session,
-        other: PlayerId,
-    ) -> Result<(PlayerId, [u8; 16]), Error> {
-        let owner = session.owner()?;
-        let players = self.editor.players.players(&[other], Freshness::Recent).await?;
-        players.first().map(|_| (owner, *other.as_bytes())).ok_or(Error::NoSuchPlayer)
+    /// Sets whether `other` is kept from inviting the caller, joining their matches and being paired
+    /// with them.
+    pub async fn set(&self, author: Author<'_>, other: PlayerId, is_blocked: bool) -> Result<()> {
+        let owner = author.session.owner()?;
+        self.directory.players(&[other]).await?.first().ok_or(Error::NoSuchPlayer)?;
+        let decide =
+            |it: &Account| if is_blocked { it.block(other) } else { Ok(it.unblock(other)) };
+        self.editor.edit(author, owner, other.as_bytes(), decide).await.map(drop)
     }
 }

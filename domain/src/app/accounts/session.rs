@@ -1,16 +1,15 @@
 //! Who is asking.
 
-use super::store::{Freshness, PlayerStore};
-use super::{Error, TokenHolder};
+use crate::app::{Error, Identity, Result};
 use crate::matches::Rejection;
 use crate::player::{Caller, PlayerId, Scope, TokenHash};
 
 /// A caller whose token has been looked up.
 #[derive(Debug, Clone, Copy)]
 pub struct Session {
-    pub(super) caller: Caller,
+    caller: Caller,
     /// A player's token, which may be revoked at any moment.
-    pub(super) token: Option<TokenHash>,
+    pub(crate) token: Option<TokenHash>,
     scope: Scope,
     is_suspended: bool,
 }
@@ -20,13 +19,14 @@ impl Session {
     pub const STRANGER: Self = Self::trusted(Caller::Stranger);
 
     /// A caller who has no token to lose, as when the server acts for a player.
-    pub(super) const fn trusted(caller: Caller) -> Self {
+    pub(crate) const fn trusted(caller: Caller) -> Self {
         Self { caller, token: None, scope: Scope::Full, is_suspended: false }
     }
 
-    pub(super) const fn of(token: TokenHash, holder: TokenHolder) -> Self {
-        let TokenHolder { player, scope, is_suspended } = holder;
-        Self { caller: Caller::Player(player), token: Some(token), scope, is_suspended }
+    pub(crate) fn of(token: TokenHash, holder: &Identity) -> Option<Self> {
+        let &(_, scope) = holder.tokens.iter().find(|(hash, _)| *hash == token)?;
+        let (caller, is_suspended) = (Caller::Player(holder.player.id), holder.is_suspended);
+        Some(Self { caller, token: Some(token), scope, is_suspended })
     }
 
     /// Who is asking.
@@ -35,7 +35,7 @@ impl Session {
     }
 
     /// The caller, who must be a player.
-    pub fn player(self) -> Result<PlayerId, Error> {
+    pub fn player(self) -> Result<PlayerId> {
         match self.caller {
             Caller::Player(id) => Ok(id),
             Caller::Stranger => Err(Error::Unauthorized),
@@ -44,7 +44,7 @@ impl Session {
     }
 
     /// Fails unless the caller may do what needs `scope`, as of when the token was looked up.
-    pub fn permit(self, scope: Scope) -> Result<(), Error> {
+    pub fn permit(self, scope: Scope) -> Result<()> {
         if self.is_suspended && scope > Scope::Read {
             Err(Error::Suspended)
         } else if self.scope < scope {
@@ -55,21 +55,7 @@ impl Session {
     }
 
     /// The player whose account the caller may manage.
-    pub(super) fn owner(self) -> Result<PlayerId, Error> {
+    pub(crate) fn owner(self) -> Result<PlayerId> {
         self.permit(Scope::Full).and_then(|()| self.player())
-    }
-
-    /// Fails if the token has been revoked.
-    pub(super) async fn confirm(
-        self,
-        players: &dyn PlayerStore,
-        freshness: Freshness,
-    ) -> Result<(), Error> {
-        match self.token {
-            Some(token) if players.bearer(token, freshness).await?.is_none() => {
-                Err(Error::Unauthorized)
-            }
-            _ => Ok(()),
-        }
     }
 }

@@ -2,31 +2,18 @@
 
 use std::sync::Arc;
 
-use super::account_editor::AccountEditor;
-use super::retry::Author;
-use super::store::Store;
-use super::{AccountStore, Error, Randomness, Retry, Session, ports};
-use crate::player::{Credential, Grant, Name, PlayerId, Salt, Scope, Token, TokenId};
+use crate::app::{AccountEditor, AccountStore, Author, Environment, Error, Result, Session};
+use crate::player::{Account, Credential, Grant, Name, PlayerId, Salt, Scope, Token, TokenId};
 
 /// A player's tokens.
 pub struct Tokens {
-    pub(super) editor: Arc<AccountEditor>,
-    pub(super) randomness: Arc<dyn Randomness>,
+    pub(crate) editor: Arc<AccountEditor>,
+    pub(crate) environment: Environment,
 }
 
 impl Tokens {
-    /// The service by itself, for an operator who has a store and no node.
-    pub fn new<S>(store: &Arc<S>, randomness: Arc<dyn Randomness>) -> Self
-    where
-        S: Store + AccountStore + 'static,
-    {
-        let editor =
-            AccountEditor { store: store.clone(), players: store.clone(), claims: store.clone() };
-        Self { editor: editor.into(), randomness }
-    }
-
     /// The caller's tokens, oldest first.
-    pub async fn list(&self, session: Session) -> Result<Vec<Grant>, Error> {
+    pub async fn list(&self, session: Session) -> Result<Vec<Grant>> {
         let account = self.editor.account(session.player()?).await?;
         Ok(account.tokens.into_iter().map(|token| token.grant).collect())
     }
@@ -35,53 +22,55 @@ impl Tokens {
     /// as long as both tokens stand.
     pub async fn issue(
         &self,
-        session: Session,
+        author: Author<'_>,
         bearer: &str,
-        (name, scope): (Name, Scope),
-        retry: Option<&Retry>,
-    ) -> Result<(Grant, Token), Error> {
-        let player = session.owner()?;
-        let parent = bearer.parse::<Token>().ok().filter(|it| session.token == Some(it.hashed()));
+        name: Name,
+        scope: Scope,
+    ) -> Result<(Grant, Token)> {
+        let player = author.session.owner()?;
+        let parent =
+            bearer.parse::<Token>().ok().filter(|it| author.session.token == Some(it.hashed()));
         let parent = parent.ok_or(Error::Unauthorized)?;
-        let (id, salt) = (self.random()?, Salt::from(self.random()?));
-        let (grant, token) = (Grant { id: id.into(), name, scope }, parent.derive(salt));
-        let new = Credential { grant, hash: token.hashed(), salt: Some(salt) };
-
-        let author = Author { session, retry };
-        let issued = self.editor.edit(author, (player, id), |it| it.issue(new.clone())).await?;
-        if issued == id {
-            return Ok((new.grant, token));
-        }
-        let again = |earlier: &Credential| {
-            let token = parent.derive(earlier.salt?);
-            (token.hashed() == earlier.hash).then(|| (earlier.grant.clone(), token))
+        let (id, salt) = (self.environment.random()?, Salt::from(self.environment.random()?));
+        let issue = |account: &Account| {
+            let made_by = account.token_with(parent.hashed()).map(|it| it.grant.id);
+            let grant = Grant { id: id.into(), name: name.clone(), scope, made_by };
+            account.issue(Credential {
+                grant,
+                hash: parent.derive(salt).hashed(),
+                salt: Some(salt),
+            })
+        };
+        let issued = self.editor.edit(author, player, &id, issue).await?;
+        let with_secret = |stored: &Credential| {
+            let token = parent.derive(stored.salt?);
+            (token.hashed() == stored.hash).then(|| (stored.grant.clone(), token))
         };
         let account = self.editor.account(player).await?;
-        account.token(issued.into()).and_then(again).ok_or(Error::KeyReused)
+        account.token(issued.into()).and_then(with_secret).ok_or(Error::KeyReused)
     }
 
-    /// Ends one of the caller's tokens, which may be the one in use.
-    pub async fn revoke(
-        &self,
-        session: Session,
-        id: TokenId,
-        retry: Option<&Retry>,
-    ) -> Result<(), Error> {
-        let (author, about) = (Author { session, retry }, (session.owner()?, *id.as_bytes()));
-        self.editor.edit(author, about, |account| account.revoke(id)).await.map(drop)
+    /// Ends one of the caller's tokens, which may be the one in use. With `cascade` it also ends
+    /// those that descend from it, except for the one in use and its own descendants.
+    pub async fn revoke(&self, author: Author<'_>, id: TokenId, cascade: bool) -> Result<()> {
+        let decide = |account: &Account| {
+            let in_use = author.session.token.and_then(|token| account.token_with(token));
+            let spared = in_use.map(|it| it.grant.id);
+            account.revoke(if cascade { account.family_of(id, spared) } else { vec![id] })
+        };
+        self.editor.edit(author, author.session.owner()?, id.as_bytes(), decide).await.map(drop)
     }
+}
 
-    /// Makes a `full` token for a player who has lost theirs. It asks for no proof.
-    pub async fn recover(&self, player: PlayerId) -> Result<Token, Error> {
-        let (id, token) = (self.random()?, Token::from(self.random()?));
-        let grant =
-            Grant { id: id.into(), name: Name::fixed("from the operator"), scope: Scope::Full };
-        let new = Credential { grant, hash: token.hashed(), salt: None };
-        self.editor.edit(Author::SERVER, (player, id), |it| it.recover(new.clone())).await?;
-        Ok(token)
-    }
-
-    fn random<const N: usize>(&self) -> Result<[u8; N], Error> {
-        ports::random(&*self.randomness)
-    }
+/// Makes a `full` token for a player who has lost theirs. It is for the operator, and needs no node.
+pub async fn recover_token(
+    store: &dyn AccountStore,
+    environment: &Environment,
+    player: PlayerId,
+) -> Result<Token> {
+    let (id, token) = (environment.random()?.into(), Token::from(environment.random()?));
+    let grant =
+        Grant { id, name: Name::fixed("from the operator"), scope: Scope::Full, made_by: None };
+    let new = Credential { grant, hash: token.hashed(), salt: None };
+    store.edit(player, None, &|account| Ok(account.recover(new.clone())?)).await.map(|()| token)
 }

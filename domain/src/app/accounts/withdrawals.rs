@@ -5,58 +5,47 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use async_trait::async_trait;
-
-use super::scheduler::{DuePages, Worker, all_pages};
-use super::seeks::Matchmaker;
-use super::tournaments::Director;
-use super::{AccountStore, Commands, Error, Tended, WallClock};
+use crate::app::{
+    AccountStore, Author, Commands, Director, Environment, ListingStore, Outcome, Result, SeekStore,
+};
+use crate::matches::Command;
 use crate::player::PlayerId;
-use crate::time::Timestamp;
 
 /// A join that was let in just before the change may commit after it, so a withdrawal is done
 /// again once any such write has ended or been given up.
 const WRITES_SETTLE: Duration = Duration::from_secs(30);
 
-#[derive(Clone)]
-pub(super) struct Withdrawals {
-    pub(super) store: Arc<dyn AccountStore>,
-    pub(super) commands: Arc<Commands>,
-    pub(super) matchmaker: Option<Arc<Matchmaker>>,
-    pub(super) director: Option<Arc<Director>>,
-    pub(super) clock: Arc<dyn WallClock>,
+pub(crate) struct Withdrawals {
+    pub(crate) accounts: Arc<dyn AccountStore>,
+    pub(crate) listings: Arc<dyn ListingStore>,
+    pub(crate) seeks: Arc<dyn SeekStore>,
+    pub(crate) commands: Arc<Commands>,
+    pub(crate) director: Arc<Director>,
+    pub(crate) environment: Environment,
 }
 
 impl Withdrawals {
     /// Gives up all that the player holds. It is harmless to repeat.
-    pub(super) async fn withdraw(&self, player: PlayerId) -> Result<(), Error> {
-        if let Some(matchmaker) = &self.matchmaker {
-            matchmaker.cancel(player, None).await?;
+    pub(crate) async fn withdraw(&self, player: PlayerId) -> Result<()> {
+        self.seeks.cancel_seeks(player, None).await?;
+        self.director.withdraw(player).await?;
+        for id in self.listings.live_matches(player).await? {
+            match self.commands.carry_out(Author::acting_for(player), id, Command::Withdraw).await {
+                Err(error) if error.is_transient() => return Err(error),
+                Err(error) => tracing::warn!(%id, %error, "a seat could not be given up"),
+                Ok(_) => {}
+            }
         }
-        if let Some(director) = &self.director {
-            director.withdraw(player).await?;
-        }
-        self.commands.withdraw_everywhere(player).await
-    }
-}
-
-#[async_trait]
-impl Worker for Withdrawals {
-    const NAME: &'static str = "withdrawals";
-    type Id = PlayerId;
-
-    fn due(&self, now: Timestamp) -> DuePages<'_, PlayerId> {
-        all_pages(move |after| self.store.withdrawals(now, after))
+        Ok(())
     }
 
-    async fn work(&self, player: PlayerId) -> Result<Tended, Error> {
-        let Some(due) = self.store.withdrawal(player).await? else { return Ok(Tended::Done) };
-        let (started, settled) = (Timestamp::from(self.clock.now()), due + WRITES_SETTLE);
+    pub(crate) async fn work(&self, player: PlayerId) -> Result<Outcome> {
+        let Some(due) = self.accounts.withdrawal(player).await? else { return Ok(Outcome::Done) };
+        let (started, settled) = (self.environment.now(), due + WRITES_SETTLE);
         self.withdraw(player).await?;
         if started < settled {
-            return Ok(Tended::NotBefore(settled));
+            return Ok(Outcome::NotBefore(settled));
         }
-        self.store.close_withdrawal(player, due).await?;
-        Ok(Tended::Done)
+        self.accounts.close_withdrawal(player, due).await.map(|()| Outcome::Done)
     }
 }

@@ -1,111 +1,62 @@
-//! Finished matches as followers read them, replayed once for all the followers of a node.
+//! Finished matches as projections read them, replayed once for all the projections of a node.
 
 use std::sync::Arc;
-use std::time::Duration;
 
-use async_trait::async_trait;
-use parking_lot::Mutex;
 use quick_cache::sync::Cache;
 
-use super::duty::{Duty, Round};
-use super::store::EventStore;
-use super::{Error, Finish};
+use crate::app::{Finish, MatchStore, Result};
 use crate::matches::{Log, Match, MatchId, Seq, Unreadable};
 use crate::proof::EventHash;
 use crate::stats::Figures;
 
-/// Enough for what finishes between the rounds of two followers.
-const CAPACITY: usize = 256;
-const MOST_UNREPORTED: usize = 1024;
+/// Enough for what finishes between the rounds of two projectors.
+const CAPACITY: usize = 1024;
 
 /// A finished match, and the figures of it alone.
-pub(super) struct Replayed {
-    pub(super) state: Match,
-    pub(super) figures: Figures,
+pub(crate) struct Replayed {
+    pub(crate) state: Match,
+    pub(crate) figures: Figures,
 }
 
-pub(super) struct Archive {
-    events: Arc<dyn EventStore>,
-    on_newer: OnNewer,
+pub(crate) struct Archive {
+    store: Arc<dyn MatchStore>,
     recent: Cache<(MatchId, Option<EventHash>), Option<Arc<Replayed>>>,
-    /// The matches that were left out and have not been reported yet.
-    skipped: Mutex<Vec<(MatchId, Unreadable)>>,
-}
-
-/// What to do at a match whose chain is whole, and which only a newer build can read.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum OnNewer {
-    /// Leave it for a node that can.
-    Stall,
-    Skip,
+    on_damage: Box<dyn Fn(MatchId, Unreadable) + Send + Sync>,
 }
 
 impl Archive {
-    pub(super) fn new(events: Arc<dyn EventStore>, on_newer: OnNewer) -> Arc<Self> {
-        Arc::new(Self { events, on_newer, recent: Cache::new(CAPACITY), skipped: Mutex::default() })
+    /// An archive that tells `on_damage` of each match that it leaves out.
+    pub(crate) fn new(
+        store: Arc<dyn MatchStore>,
+        on_damage: impl Fn(MatchId, Unreadable) + Send + Sync + 'static,
+    ) -> Arc<Self> {
+        Arc::new(Self { store, recent: Cache::new(CAPACITY), on_damage: Box::new(on_damage) })
     }
 
     /// The matches of a page, without those that are damaged.
-    pub(super) async fn replay(
-        &self,
-        page: &[Finish],
-    ) -> Result<Vec<(Finish, Arc<Replayed>)>, Error> {
+    pub(crate) async fn replay(&self, page: &[Finish]) -> Result<Vec<(Finish, Arc<Replayed>)>> {
         let mut replayed = Vec::with_capacity(page.len());
         for &finish in page {
             let key = (finish.id, finish.head);
-            let readable = self.recent.get_or_insert_async(&key, self.read(finish)).await?;
+            let readable = self.recent.get_or_insert_async(&key, self.read(finish.id)).await?;
             replayed.extend(readable.map(|it| (finish, it)));
         }
         Ok(replayed)
     }
 
-    /// The matches that have been left out since the last call.
-    pub(super) fn take_skipped(&self) -> Vec<(MatchId, Unreadable)> {
-        std::mem::take(&mut self.skipped.lock())
-    }
-
-    async fn read(&self, Finish { id, place, .. }: Finish) -> Result<Option<Arc<Replayed>>, Error> {
-        let why = match self.events.log(id).await?.as_ref().map(replay) {
-            Some(Ok(replayed)) => return Ok(Some(replayed.into())),
-            Some(Err(Obstacle::Newer(_))) if self.on_newer == OnNewer::Stall => {
-                return Err(Error::Unreadable(id, place));
-            }
-            Some(Err(Obstacle::Newer(why) | Obstacle::Damaged(why))) => why,
-            None => Unreadable(Seq::FIRST),
-        };
-        let mut skipped = self.skipped.lock();
-        if skipped.len() < MOST_UNREPORTED {
-            skipped.push((id, why));
-        }
-        Ok(None)
+    async fn read(&self, id: MatchId) -> Result<Option<Arc<Replayed>>> {
+        let replayed =
+            self.store.log(id).await?.as_ref().map_or(Err(Unreadable(Seq::FIRST)), replay);
+        Ok(replayed.map(Arc::new).map_err(|why| (self.on_damage)(id, why)).ok())
     }
 }
 
-/// Why a match in the finishing order cannot be replayed.
-pub(super) enum Obstacle {
-    Damaged(Unreadable),
-    Newer(Unreadable),
-}
-
-pub(super) fn replay(log: &Log) -> Result<Replayed, Obstacle> {
-    log.check_chain().map_err(Obstacle::Damaged)?;
-    let (state, figures) = Figures::of(log).map_err(Obstacle::Newer)?;
-    if !state.is_published() {
-        return Err(Obstacle::Damaged(Unreadable(state.seq().next())));
-    }
-    Ok(Replayed { state, figures })
-}
-
-/// Names the matches that were left out.
-#[async_trait]
-impl Duty for Archive {
-    fn name(&self) -> &'static str {
-        "followers"
-    }
-
-    async fn round(self: Arc<Self>) -> Round {
-        let skipped = self.take_skipped().into_iter();
-        let failures = skipped.map(|(id, why)| Error::Damaged(id, why)).collect();
-        Round { failures, ..Round::resting(Duration::from_secs(1)) }
+fn replay(log: &Log) -> Result<Replayed, Unreadable> {
+    log.check_chain()?;
+    let (state, figures) = Figures::of(log)?;
+    if state.is_published() {
+        Ok(Replayed { state, figures })
+    } else {
+        Err(Unreadable(state.seq().next()))
     }
 }

@@ -1,6 +1,6 @@
-//! Ratings with their history, and records, which follow the finishing order.
+//! The projection of ratings, with their history and players' records.
 //!
-//! A recount writes a draft beside the live ratings, which it replaces once it has caught up.
+//! A recount writes a draft beside the live ratings, and replaces them once it has caught up.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -8,100 +8,117 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 
-use super::archive::{Archive, Replayed};
-use super::duty::{Duty, Round};
-use super::follower::{Follower, Projection, Step};
-use super::store::{Bookmark, Place, Rated, Stored};
-use super::{Error, Finish, Generation, HistoryEntry, RatingPage, RatingStore, RecordEntry};
+use crate::app::{
+    Advance, Archive, Checkpoint, Finish, Place, Projection, ProjectionId, Projector, Result,
+    Runtime, Step, Task,
+};
+use crate::matches::Match;
 use crate::player::PlayerId;
-use crate::stats::{RatingPoint, RatingTable, Records, Tally};
+use crate::registry::GameId;
+use crate::stats::{Opponent, Rating, RatingPoint, RatingTable, Records, Tally};
 
-/// Adds finished matches to the ratings of one generation.
-pub(super) struct Rater {
-    pub(super) store: Arc<dyn RatingStore>,
-    pub(super) generation: Generation,
-    pub(super) archive: Arc<Archive>,
+/// Ratings. Each belongs to [`ProjectionId::Ratings`] or to the draft of [`ProjectionId::Recount`].
+#[async_trait]
+pub trait RatingStore: Send + Sync {
+    /// The ratings that these players have, in every game.
+    async fn ratings(&self, of: ProjectionId, players: &[PlayerId]) -> Result<Vec<Rated>>;
+
+    /// The best-rated players of a game who have enough matches and are not suspended, the best first.
+    async fn leaders(&self, game: GameId, min_matches: u32, limit: u32) -> Result<Vec<Rated>>;
+
+    /// A player's ratings after the matches that finished `before` a place, newest first.
+    async fn history(
+        &self,
+        player: PlayerId,
+        game: GameId,
+        before: Place,
+        limit: u32,
+    ) -> Result<Vec<(Place, RatingPoint)>>;
+
+    /// A player's tally against each opponent that they have met.
+    async fn records(&self, player: PlayerId, game: GameId) -> Result<Vec<(Opponent, Tally)>>;
+
+    async fn save_ratings(&self, page: RatingPage, advance: Advance) -> Result<()>;
+
+    /// Whether the live ratings come from the first release, and so have no history yet.
+    async fn is_inherited(&self) -> Result<bool>;
+
+    async fn clear_draft(&self) -> Result<()>;
+
+    /// Makes the draft live and leaves an empty one, unless it has moved from `at`. Says if it did.
+    async fn publish_draft(&self, at: Checkpoint) -> Result<bool>;
+}
+
+/// A player's rating in a game.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Rated {
+    pub game: GameId,
+    pub player: PlayerId,
+    pub rating: Rating,
+}
+
+/// What a page of finished matches changes.
+#[derive(Debug, Default)]
+pub struct RatingPage {
+    pub ratings: Vec<Rated>,
+    /// Each player's rating after the match at a place.
+    pub history: Vec<(PlayerId, GameId, Place, RatingPoint)>,
+    /// To be added to what is stored.
+    pub records: HashMap<(PlayerId, GameId, Opponent), Tally>,
+}
+
+pub(crate) struct Rater {
+    pub(crate) store: Arc<dyn RatingStore>,
+    pub(crate) archive: Arc<Archive>,
 }
 
 #[async_trait]
 impl Projection for Rater {
-    const NAME: &'static str = "ratings";
-
-    async fn bookmark(&self) -> Stored<Bookmark> {
-        self.store.bookmark(self.generation).await
-    }
-
-    async fn project(&self, page: &[Finish], from: Bookmark, to: Place) -> Result<(), Error> {
+    async fn project(&self, page: &[Finish], advance: Advance) -> Result<()> {
         let page = self.archive.replay(page).await?;
-        let mut ratings =
-            to_rating_table(self.store.ratings(self.generation, &rated_players(&page)).await?);
-        let (mut history, mut tallies) = (Vec::new(), HashMap::<_, Tally>::new());
-        for (Finish { place, id, .. }, replayed) in &page {
-            let state = &replayed.state;
-            let game = state.creation().game;
-            for (player, it) in ratings.add(state) {
-                let point = RatingPoint {
-                    id: *id,
-                    at: state.updated_at(),
-                    rating: it.rating,
-                    mu: it.mu,
-                    sigma: it.sigma,
-                };
-                history.push(HistoryEntry { player, game, place: *place, point });
+        let rated = page.iter().map(|(_, it)| &it.state).filter(|state| state.creation().rated);
+        let players: Vec<_> = rated.flat_map(Match::players).collect();
+        let before = self.store.ratings(advance.projection, &players).await?.into_iter();
+        let mut table = RatingTable(before.map(|it| ((it.game, it.player), it.rating)).collect());
+        let mut changes = RatingPage::default();
+        for (Finish { place, id, .. }, replayed) in page {
+            let (state, game) = (&replayed.state, replayed.state.creation().game);
+            for (player, Rating { rating, mu, sigma, .. }) in table.add(state) {
+                let point = RatingPoint { id, at: state.updated_at(), rating, mu, sigma };
+                changes.history.push((player, game, place, point));
             }
             for (player, opponent, tally) in Records::entries(state) {
-                *tallies.entry((player, game, opponent)).or_default() += tally;
+                *changes.records.entry((player, game, opponent)).or_default() += tally;
             }
         }
-        let entry =
-            |((player, game, opponent), tally)| RecordEntry { player, game, opponent, tally };
-        let (ratings, records) = (to_rows(&ratings), tallies.into_iter().map(entry).collect());
-        Ok(self
-            .store
-            .save(self.generation, RatingPage { from, to, ratings, history, records })
-            .await?)
+        let row = |((game, player), rating)| Rated { game, player, rating };
+        changes.ratings = table.0.into_iter().map(row).collect();
+        self.store.save_ratings(changes, advance).await
     }
 }
 
-/// Counts inherited ratings anew, once. All nodes work on the one draft.
-pub(super) struct RatingRecount(pub(super) Arc<Follower<Rater>>);
-
-impl RatingRecount {
-    /// Returns whether there is more to do.
-    async fn step(&self) -> Result<bool, Error> {
-        let store = &self.0.projection.store;
-        let is_needed = store.is_inherited().await?;
-        if is_needed && let Step::CaughtUp(end) = self.0.step().await? {
-            store.publish_draft(end).await?;
-        }
-        Ok(is_needed)
-    }
+/// Gives ratings from the first release their history, once. All nodes work on the one draft.
+pub(crate) struct RatingRecount {
+    pub(crate) store: Arc<dyn RatingStore>,
+    pub(crate) draft: Arc<Projector>,
+    pub(crate) runtime: Arc<dyn Runtime>,
 }
 
 #[async_trait]
-impl Duty for RatingRecount {
+impl Task for RatingRecount {
     fn name(&self) -> &'static str {
-        "recount"
+        ProjectionId::Recount.into()
     }
 
-    async fn round(self: Arc<Self>) -> Round {
-        match self.step().await {
-            Ok(true) => Round { backlog: self.0.lag().await, ..Round::resting(Duration::ZERO) },
-            Ok(false) => Round { backlog: Some(0), ..Round::resting(Duration::from_hours(1)) },
-            Err(error) => Round::failed(error, Duration::from_secs(10)),
+    async fn round(self: Arc<Self>) -> Result<Duration> {
+        if !self.store.is_inherited().await? {
+            self.runtime.set_backlog(self.name(), 0);
+            return Ok(Duration::from_hours(1));
         }
+        self.runtime.set_backlog(self.name(), self.draft.lag().await?);
+        if let Step::CaughtUp(end) = self.draft.step().await? {
+            self.store.publish_draft(end).await?;
+        }
+        Ok(Duration::ZERO)
     }
-}
-
-pub(super) fn rated_players(page: &[(Finish, Arc<Replayed>)]) -> Vec<PlayerId> {
-    let rated = page.iter().map(|(_, it)| &it.state).filter(|state| state.creation().rated);
-    rated.flat_map(crate::matches::Match::players).collect()
-}
-
-pub(super) fn to_rating_table(rows: Vec<Rated>) -> RatingTable {
-    RatingTable(rows.into_iter().map(|it| ((it.game, it.player), it.rating)).collect())
-}
-
-pub(super) fn to_rows(table: &RatingTable) -> Vec<Rated> {
-    table.0.iter().map(|(&(game, player), &rating)| Rated { game, player, rating }).collect()
 }

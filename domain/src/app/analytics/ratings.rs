@@ -5,13 +5,8 @@ use std::sync::Arc;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::follower::Follower;
-use super::rating_follower::Rater;
-use super::rating_store::Generation;
-use super::statistics::Counter;
-use super::store::{Freshness, Place, PlayerStore};
-use super::{Error, Permissions, RatingStore};
-use crate::player::{Name, Player, PlayerId, name_of};
+use crate::app::{Directory, Identity, Place, ProjectionId, Projector, Rated, RatingStore, Result};
+use crate::player::{Name, PlayerId, name_of};
 use crate::registry::GameId;
 use crate::stats::{Rating, RatingPoint, Records, ranks};
 
@@ -55,16 +50,9 @@ pub struct Ranked {
 
 /// How good the players are.
 pub struct Ratings {
-    pub(super) source: Source,
-    pub(super) players: Arc<dyn PlayerStore>,
-    pub(super) permissions: Arc<dyn Permissions>,
-}
-
-/// The follower that keeps the ratings.
-pub(super) enum Source {
-    Own(Arc<Follower<Rater>>),
-    /// That of the statistics, on a node with no [`RatingStore`].
-    Statistics(Arc<Follower<Counter>>),
+    pub(crate) store: Arc<dyn RatingStore>,
+    pub(crate) projector: Arc<Projector>,
+    pub(crate) directory: Arc<Directory>,
 }
 
 impl Ratings {
@@ -76,39 +64,29 @@ impl Ratings {
         min_matches: u32,
         skipped: u32,
         limit: u32,
-    ) -> Result<(Vec<Ranked>, Option<u32>), Error> {
+    ) -> Result<(Vec<Ranked>, Option<u32>)> {
         // Ranks depend on everyone above, and one more shows whether there is another page.
         let end = skipped.saturating_add(limit);
-        let to_read = end.saturating_add(1);
-        let leaders = match &self.source {
-            Source::Statistics(it) if min_matches == 0 => {
-                it.caught_up().await.store.leaders(game, to_read).await?
-            }
-            _ => self.store().await?.leaders(game, min_matches, to_read).await?,
-        };
+        let leaders = self.store().await.leaders(game, min_matches, end.saturating_add(1)).await?;
         let ranked = ranks(leaders.iter().map(|it| it.rating.rating)).zip(&leaders);
         let page: Vec<_> = ranked.skip(skipped as usize).take(limit as usize).collect();
         let ids: Vec<_> = page.iter().map(|(_, leader)| leader.player).collect();
-        let players = self.players.players(&ids, Freshness::Current).await?;
-        let lines = page.into_iter().map(|(rank, it)| Ranked {
+        let players = self.directory.current_players(&ids).await?;
+        let line = |(rank, &Rated { player, rating, .. })| Ranked {
             rank,
-            player: it.player,
-            name: name_of(&players, it.player),
-            rating: it.rating,
-        });
-        Ok((lines.collect(), (leaders.len() > end as usize).then_some(end)))
+            player,
+            name: name_of(&players, player),
+            rating,
+        };
+        Ok((page.into_iter().map(line).collect(), (leaders.len() > end as usize).then_some(end)))
     }
 
     /// A player's name and ratings.
-    pub async fn profile(&self, id: PlayerId) -> Result<Profile, Error> {
-        let name = self.player(id).await?.name;
-        let suspended = self.permissions.suspended(&[id]).await?.contains(&id);
-        let rated = match &self.source {
-            Source::Own(it) => it.caught_up().await.store.ratings(Generation::Live, &[id]).await?,
-            Source::Statistics(it) => it.caught_up().await.store.ratings(&[id]).await?,
-        };
+    pub async fn profile(&self, id: PlayerId) -> Result<Profile> {
+        let Identity { player, is_suspended, .. } = self.directory.identity(id).await?;
+        let rated = self.store().await.ratings(ProjectionId::Ratings, &[id]).await?;
         let ratings = rated.into_iter().map(|it| GameRating { game: it.game, rating: it.rating });
-        Ok(Profile { id, name, suspended, ratings: ratings.collect() })
+        Ok(Profile { id, name: player.name, suspended: is_suspended, ratings: ratings.collect() })
     }
 
     /// A page of a player's past ratings, newest first, and what to pass as `before` for the next.
@@ -118,31 +96,25 @@ impl Ratings {
         game: GameId,
         before: Option<Place>,
         limit: u32,
-    ) -> Result<(Vec<RatingPoint>, Option<Place>), Error> {
-        self.player(id).await?;
+    ) -> Result<(Vec<RatingPoint>, Option<Place>)> {
+        self.directory.identity(id).await?;
         let before = before.unwrap_or(Place(i64::MAX));
         // One more than asked for shows whether there is another page.
-        let points = self.store().await?.history(id, game, before, limit.saturating_add(1)).await?;
+        let points = self.store().await.history(id, game, before, limit.saturating_add(1)).await?;
         let (page, more) = points.split_at(points.len().min(limit as usize));
         let next = page.last().filter(|_| !more.is_empty()).map(|&(place, _)| place);
         Ok((page.iter().map(|&(_, point)| point).collect(), next))
     }
 
     /// A player's matches and wins against people and against bots.
-    pub async fn records(&self, id: PlayerId, game: GameId) -> Result<Records, Error> {
-        self.player(id).await?;
-        Ok(Records::new(game, &self.store().await?.records(id, game).await?))
+    pub async fn records(&self, id: PlayerId, game: GameId) -> Result<Records> {
+        self.directory.identity(id).await?;
+        Ok(Records::new(game, &self.store().await.records(id, game).await?))
     }
 
-    async fn player(&self, id: PlayerId) -> Result<Player, Error> {
-        self.players.players(&[id], Freshness::Current).await?.pop().ok_or(Error::NoSuchPlayer)
-    }
-
-    /// The store, with what has just finished counted.
-    async fn store(&self) -> Result<&dyn RatingStore, Error> {
-        match &self.source {
-            Source::Own(follower) => Ok(&*follower.caught_up().await.store),
-            Source::Statistics(_) => Err(Error::no_port("ratings")),
-        }
+    /// The store, with what has just finished counted. If that fails, the rest is still worth reading.
+    async fn store(&self) -> &dyn RatingStore {
+        self.projector.catch_up().await.ok();
+        &*self.store
     }
 }

@@ -4,20 +4,19 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use tokio::sync::oneshot;
 
-use super::journal::Matches;
-use super::scheduler::{DuePages, Worker, all_pages};
-use super::store::{Due, EventStore, Stored};
-use super::{Agenda, Error, Session, Tended, Thinkers, WallClock};
-use crate::matches::{MatchId, Rejection, Status};
+use crate::app::{
+    Environment, Error, Job, JobStore, Matches, Outcome, Result, Scheduler, Session, ThreadPool,
+    Trigger,
+};
+use crate::matches::{MatchId, Status};
 use crate::review::Review;
 use crate::time::Timestamp;
 
 /// The most reviews that may be waiting for one asker, and for all askers of one group. The queue
 /// is first come, first served, so these bound how long anyone can make another wait.
-const MOST_FOR_ASKER: usize = 4;
-const MOST_FOR_GROUP: usize = 16;
+const MAX_FOR_ASKER: usize = 4;
+const MAX_FOR_GROUP: usize = 16;
 /// Longer than a review takes on a busy node.
 const LEASE: Duration = Duration::from_secs(30);
 /// How long a review is passed over while another node has it.
@@ -34,42 +33,34 @@ pub struct Asker {
     pub member: String,
 }
 
-impl Asker {
-    pub const fn new(group: String, member: String) -> Self {
-        Self { group, member }
-    }
-}
-
 /// Keeps reviews, and the queue of those that have been asked for.
 #[async_trait]
 pub trait ReviewStore: Send + Sync {
-    async fn review(&self, id: MatchId) -> Stored<Option<Review>>;
+    async fn review(&self, id: MatchId) -> Result<Option<Review>>;
 
     /// Stores a review, unless the match has one, and forgets its failures.
-    async fn save_review(&self, review: &Review) -> Stored<()>;
+    async fn save_review(&self, review: &Review) -> Result<()>;
 
     /// When an attempt at the review of a match last failed.
-    async fn last_failure(&self, id: MatchId) -> Stored<Option<Timestamp>>;
+    async fn last_failure(&self, id: MatchId) -> Result<Option<Timestamp>>;
 
-    async fn note_failure(&self, id: MatchId, at: Timestamp) -> Stored<()>;
+    async fn note_failure(&self, id: MatchId, at: Timestamp) -> Result<()>;
 
     /// Each match that is waiting on behalf of a group, with the member who asked.
-    async fn waiting_for(&self, group: &str) -> Stored<Vec<(MatchId, String)>>;
+    async fn waiting_for(&self, group: &str) -> Result<Vec<(MatchId, String)>>;
 
     /// Puts a match in the queue, unless it is there.
-    async fn enqueue(&self, id: MatchId, asker: &Asker, now: Timestamp) -> Stored<()>;
+    async fn enqueue(&self, id: MatchId, asker: &Asker, now: Timestamp) -> Result<()>;
 
-    async fn dequeue(&self, id: MatchId) -> Stored<()>;
-
-    /// A page of the queue, the longest waiting first.
-    async fn queue(&self, after: Option<Due>) -> Stored<Vec<Due>>;
+    async fn dequeue(&self, id: MatchId) -> Result<()>;
 }
 
 /// Reviews of finished matches.
 pub struct Reviews {
-    pub(super) matches: Arc<Matches>,
-    pub(super) store: Arc<dyn ReviewStore>,
-    pub(super) clock: Arc<dyn WallClock>,
+    pub(crate) matches: Arc<Matches>,
+    pub(crate) store: Arc<dyn ReviewStore>,
+    pub(crate) scheduler: Arc<Scheduler>,
+    pub(crate) environment: Environment,
 }
 
 impl Reviews {
@@ -81,7 +72,7 @@ impl Reviews {
         session: Session,
         id: MatchId,
         asker: &Asker,
-    ) -> Result<Option<Review>, Error> {
+    ) -> Result<Option<Review>> {
         let state = self.matches.current(id).await?;
         state.admit(session.caller())?;
         if state.status() != Status::Finished {
@@ -90,11 +81,12 @@ impl Reviews {
         if let Some(review) = self.store.review(id).await? {
             return Ok(Some(review));
         }
-        let (now, failure) = (self.clock.now().into(), self.store.last_failure(id).await?);
+        let (now, failure) = (self.environment.now(), self.store.last_failure(id).await?);
         if failure.is_none_or(|at| at + PAUSE <= now)
             && may_join(id, asker, &self.store.waiting_for(&asker.group).await?)
         {
             self.store.enqueue(id, asker, now).await?;
+            self.scheduler.start(Job::Review(id), Trigger::Change);
         }
         if failure.is_some() { Err(Error::ReviewFailed(PAUSE)) } else { Ok(None) }
     }
@@ -102,56 +94,42 @@ impl Reviews {
 
 fn may_join(id: MatchId, asker: &Asker, waiting: &[(MatchId, String)]) -> bool {
     let own = waiting.iter().filter(|(_, member)| *member == asker.member).count();
-    own < MOST_FOR_ASKER
-        && waiting.len() < MOST_FOR_GROUP
+    own < MAX_FOR_ASKER
+        && waiting.len() < MAX_FOR_GROUP
         && waiting.iter().all(|&(other, _)| other != id)
 }
 
 /// Works through the queue.
-pub(super) struct Reviewer {
-    pub(super) store: Arc<dyn ReviewStore>,
-    pub(super) events: Arc<dyn EventStore>,
-    pub(super) agenda: Arc<dyn Agenda>,
-    pub(super) threads: Arc<dyn Thinkers>,
-    pub(super) clock: Arc<dyn WallClock>,
+pub(crate) struct Reviewer {
+    pub(crate) store: Arc<dyn ReviewStore>,
+    pub(crate) matches: Arc<Matches>,
+    pub(crate) leases: Arc<dyn JobStore>,
+    pub(crate) threads: Arc<dyn ThreadPool>,
+    pub(crate) environment: Environment,
 }
 
 impl Reviewer {
-    async fn make(&self, id: MatchId) -> Result<(), Error> {
+    async fn make(&self, id: MatchId) -> Result<()> {
         if self.store.review(id).await?.is_some() {
             return Ok(());
         }
-        let log = self.events.log(id).await?.ok_or(Rejection::NotFound)?;
-        let (sender, made) = oneshot::channel();
-        self.threads.spawn(Box::new(move || _ = sender.send(Review::of(&log))));
-        let made = made.await.map_err(|_| Error::Internal(format!("the review of {id} failed")))?;
-        Ok(self.store.save_review(&made.map_err(Error::in_match(id))?).await?)
-    }
-}
-
-#[async_trait]
-impl Worker for Reviewer {
-    const NAME: &'static str = "reviews";
-    /// So that a node leases only what it can start on.
-    const AT_ONCE: usize = 1;
-    type Id = MatchId;
-
-    fn due(&self, _: Timestamp) -> DuePages<'_, MatchId> {
-        all_pages(move |after| self.store.queue(after))
+        let log = self.matches.log(id).await?;
+        let review = self.threads.run(move || Review::of(&log)).await?;
+        self.store.save_review(&review.map_err(Error::in_match(id))?).await
     }
 
-    async fn work(&self, id: MatchId) -> Result<Tended, Error> {
-        let now = self.clock.now().into();
-        if !self.agenda.lease(&format!("review {id}"), now, now + LEASE).await? {
-            return Ok(Tended::NotBefore(now + REST));
+    pub(crate) async fn work(&self, id: MatchId) -> Result<Outcome> {
+        let now = self.environment.now();
+        if !self.leases.lease(Job::Review(id), now, now + LEASE).await? {
+            return Ok(Outcome::NotBefore(now + REST));
         }
         // A review that fails leaves the queue too, and is tried again only if it is asked for.
         let made = self.make(id).await;
         if made.is_err() {
-            self.store.note_failure(id, self.clock.now().into()).await?;
+            self.store.note_failure(id, self.environment.now()).await?;
         }
         self.store.dequeue(id).await?;
-        made.map(|()| Tended::Done)
+        made.map(|()| Outcome::Done)
     }
 }
 
@@ -164,7 +142,11 @@ mod tests {
         let may = |member: &str, members: &str| {
             let waiting = (1..).zip(members.chars());
             let waiting: Vec<_> = waiting.map(|(id, it)| ([id; 16].into(), it.into())).collect();
-            may_join([0; 16].into(), &Asker::new("home".into(), member.into()), &waiting)
+            may_join(
+                [0; 16].into(),
+                &Asker { group: "home".into(), member: member.into() },
+                &waiting,
+            )
         };
         assert_eq!([may("a", "aaa"), may("a", "aaaa"), may("b", "aaaa")], [true, false, true]);
         assert_eq!([may("e", "aaaabbbbccccddd"), may("e", "aaaabbbbccccdddd")], [true, false]);

@@ -1,4 +1,4 @@
-//! Statistics, which follow the finishing order.
+//! The projection of statistics.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
@@ -6,13 +6,26 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 
-use super::archive::{Archive, Replayed};
-use super::follower::{Follower, Projection};
-use super::store::{Bookmark, Count, FigureStore, Place, Stored};
-use super::{Error, Finish, rating_follower};
+use crate::app::{Advance, Archive, Finish, Place, Projection, Projector, Result};
 use crate::game::RulesVersion;
 use crate::registry::GameId;
-use crate::stats::{Cohort, Figures, RatingTable, Stats};
+use crate::stats::{Cohort, Figures, Stats};
+
+/// The running totals of each cohort.
+pub type Totals = BTreeMap<Cohort, Figures>;
+
+/// Keeps the totals.
+#[async_trait]
+pub trait StatisticsStore: Send + Sync {
+    /// The totals of a game's cohorts.
+    async fn totals(&self, game: GameId) -> Result<Totals>;
+
+    /// Replaces the totals of these cohorts.
+    async fn save_totals(&self, totals: &Totals, advance: Advance) -> Result<()>;
+
+    /// Replaces all totals with those of the matches up to a place.
+    async fn replace_totals(&self, totals: &Totals, to: Place) -> Result<()>;
+}
 
 /// Which matches of a game to count.
 #[derive(Debug, Clone, Copy)]
@@ -26,86 +39,47 @@ pub struct StatsFilter {
 
 /// How the games come out.
 pub struct Statistics {
-    pub(super) follower: Arc<Follower<Counter>>,
+    pub(crate) store: Arc<dyn StatisticsStore>,
+    pub(crate) projector: Arc<Projector>,
 }
 
 impl Statistics {
     /// The statistics of a game.
-    pub async fn of(&self, game: GameId, filter: StatsFilter) -> Result<Stats, Error> {
-        let store = &self.follower.caught_up().await.store;
-        let mut totals = BTreeMap::<_, Figures>::new();
-        for version in game.about().rules_versions() {
-            for (cohort, figures) in store.figures(game, version).await? {
-                if filter.players.is_none_or(|players| players == cohort.players)
-                    && filter.bots.is_none_or(|bots| bots == cohort.bots)
-                {
-                    totals.entry(version).or_default().add(figures);
-                }
+    pub async fn of(&self, game: GameId, filter: StatsFilter) -> Result<Stats> {
+        // If catching up fails, what has been counted so far is still worth reading.
+        self.projector.catch_up().await.ok();
+        let mut editions = BTreeMap::<_, Figures>::new();
+        for (cohort, figures) in self.store.totals(game).await? {
+            if filter.players.is_none_or(|players| players == cohort.players)
+                && filter.bots.is_none_or(|bots| bots == cohort.bots)
+            {
+                editions.entry(cohort.rules_version).or_default().add(figures);
             }
         }
-        Ok(Stats::new(game, filter.rules_version, totals))
-    }
-}
-
-/// All that a [`FigureStore`] holds. Its ratings are read by a node with no
-/// [`RatingStore`](super::RatingStore), such as one of version 0.1 during an upgrade.
-#[derive(Default)]
-pub(super) struct Totals {
-    figures: BTreeMap<Cohort, Figures>,
-    ratings: RatingTable,
-}
-
-impl Totals {
-    pub(super) fn add(&mut self, Replayed { state, figures }: &Replayed) {
-        if let Some(cohort) = Cohort::of(state) {
-            self.figures.entry(cohort).or_default().add(figures.clone());
-        }
-        self.ratings.add(state);
-    }
-
-    pub(super) fn into_count(self, from: Bookmark, to: Place) -> Count {
-        let (figures, ratings) = (self.figures.into_iter().collect(), self.ratings);
-        Count { from, to, figures, ratings: rating_follower::to_rows(&ratings) }
+        Ok(Stats::new(game, filter.rules_version, editions))
     }
 }
 
 /// Adds finished matches to the stored totals.
-pub(super) struct Counter {
-    pub(super) store: Arc<dyn FigureStore>,
-    pub(super) archive: Arc<Archive>,
-}
-
-/// Adds a page to the totals in `store`.
-pub(super) async fn count(
-    store: &dyn FigureStore,
-    page: &[(Finish, Arc<Replayed>)],
-    from: Bookmark,
-    to: Place,
-) -> Stored<()> {
-    let ratings = store.ratings(&rating_follower::rated_players(page)).await?;
-    let mut totals =
-        Totals { ratings: rating_follower::to_rating_table(ratings), ..Totals::default() };
-    for (_, replayed) in page {
-        if let Some(cohort) = Cohort::of(&replayed.state)
-            && let Entry::Vacant(unread) = totals.figures.entry(cohort)
-        {
-            let mut stored = store.figures(cohort.game, cohort.rules_version).await?.into_iter();
-            unread.insert(stored.find(|it| it.0 == cohort).map(|it| it.1).unwrap_or_default());
-        }
-        totals.add(replayed);
-    }
-    store.save_count(totals.into_count(from, to)).await
+pub(crate) struct Counter {
+    pub(crate) store: Arc<dyn StatisticsStore>,
+    pub(crate) archive: Arc<Archive>,
 }
 
 #[async_trait]
 impl Projection for Counter {
-    const NAME: &'static str = "statistics";
-
-    async fn bookmark(&self) -> Stored<Bookmark> {
-        self.store.bookmark().await
-    }
-
-    async fn project(&self, page: &[Finish], from: Bookmark, to: Place) -> Result<(), Error> {
-        Ok(count(&*self.store, &self.archive.replay(page).await?, from, to).await?)
+    async fn project(&self, page: &[Finish], advance: Advance) -> Result<()> {
+        let mut totals = Totals::new();
+        for (_, replayed) in self.archive.replay(page).await? {
+            let Some(cohort) = Cohort::of(&replayed.state) else { continue };
+            let total = match totals.entry(cohort) {
+                Entry::Occupied(total) => total.into_mut(),
+                Entry::Vacant(unread) => unread.insert(
+                    self.store.totals(cohort.game).await?.remove(&cohort).unwrap_or_default(),
+                ),
+            };
+            total.add(replayed.figures.clone());
+        }
+        self.store.save_totals(&totals, advance).await
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::store::Place;
+use crate::app::Place;
 use crate::proof::Leaf;
 
 /// A cursor is `place * CHECKS + check`, where the check comes from the match's hash. A number below
@@ -13,18 +13,18 @@ const CHECKS: u32 = 1_000_000_000;
 /// hold another match, or none, and reading on from it would skip matches in silence.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct BulkCursor {
-    pub(super) place: Place,
+    pub(crate) place: Place,
     /// Absent from a cursor that is a bare place.
     check: Option<u32>,
 }
 
 impl BulkCursor {
-    pub(super) fn new(place: Place, leaf: &Leaf) -> Self {
+    pub(crate) fn new(place: Place, leaf: &Leaf) -> Self {
         let [a, b, c, d, ..] = *leaf.hash().as_bytes();
         Self { place, check: Some(u32::from_be_bytes([a, b, c, d]) % CHECKS) }
     }
 
-    pub(super) const fn is_tied(self) -> bool {
+    pub(crate) const fn is_tied(self) -> bool {
         self.check.is_some()
     }
 }

@@ -6,10 +6,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 
-use super::archive::Archive;
-use super::follower::Projection;
-use super::store::{Bookmark, Place, Stored};
-use super::{Error, Finish};
+use crate::app::{Advance, Archive, ExportStore, Finish, Place, Projection, Result};
 use crate::game::RulesVersion;
 use crate::matches::Match;
 use crate::player::PlayerId;
@@ -29,7 +26,7 @@ pub struct ExportFilter {
 }
 
 impl ExportFilter {
-    pub(super) fn admits(&self, state: &Match) -> bool {
+    pub(crate) fn admits(&self, state: &Match) -> bool {
         let terms = state.creation();
         self.game.is_none_or(|game| game == terms.game)
             && self.rules_version.is_none_or(|version| version == terms.rules_version)
@@ -39,12 +36,12 @@ impl ExportFilter {
     }
 
     /// Whether so few matches may pass that each is better looked up than waited for.
-    pub(super) const fn is_narrow(&self) -> bool {
+    pub(crate) const fn is_narrow(&self) -> bool {
         self.player.is_some() || self.rated.is_some()
     }
 
     /// Every key under which a match that passes can be.
-    pub(super) fn keys(&self) -> Vec<IndexKey> {
+    pub(crate) fn keys(&self) -> Vec<IndexKey> {
         let mut keys = Vec::new();
         for &game in GameId::ALL.iter().filter(|&&it| self.game.is_none_or(|game| game == it)) {
             for rules_version in game.about().rules_versions() {
@@ -58,24 +55,6 @@ impl ExportFilter {
         });
         keys
     }
-}
-
-/// The places of finished matches by their terms, with its own place in the finishing order.
-#[async_trait]
-pub trait ExportIndex: Send + Sync {
-    async fn bookmark(&self) -> Stored<Bookmark>;
-
-    /// Adds those of `entries`, which are in finishing order, that are not there yet, and moves the
-    /// bookmark on `to` a place unless it is further.
-    async fn add(&self, entries: &[IndexEntry], to: Place) -> Stored<()>;
-
-    /// The first place after `after` that has one of `keys`, and finished at `since` or later.
-    async fn next_place(
-        &self,
-        keys: &[IndexKey],
-        after: Place,
-        since: Option<Timestamp>,
-    ) -> Stored<Option<Place>>;
 }
 
 /// What a match is found by. It is there once for each of its players, and once for none.
@@ -96,21 +75,21 @@ pub struct IndexEntry {
 }
 
 /// Adds finished matches to the index.
-pub(super) struct Indexer {
-    pub(super) index: Arc<dyn ExportIndex>,
-    pub(super) archive: Arc<Archive>,
+pub(crate) struct Indexer {
+    pub(crate) store: Arc<dyn ExportStore>,
+    pub(crate) archive: Arc<Archive>,
 }
 
 #[async_trait]
 impl Projection for Indexer {
-    const NAME: &'static str = "export_index";
-
-    async fn bookmark(&self) -> Stored<Bookmark> {
-        self.index.bookmark().await
+    /// Adding a page twice does no harm, so it does not matter who else has moved the checkpoint.
+    async fn project(&self, page: &[Finish], _: Advance) -> Result<()> {
+        self.index(page).await
     }
+}
 
-    /// Adding a page twice does no harm, so it does not matter who else has moved the bookmark.
-    async fn project(&self, page: &[Finish], _: Bookmark, to: Place) -> Result<(), Error> {
+impl Indexer {
+    pub(crate) async fn index(&self, page: &[Finish]) -> Result<()> {
         let mut entries = Vec::new();
         for (Finish { place, .. }, replayed) in self.archive.replay(page).await? {
             let (state, terms) = (&replayed.state, replayed.state.creation());
@@ -120,6 +99,6 @@ impl Projection for Indexer {
                 entries.push(IndexEntry { key, place, finished_at: state.updated_at() });
             }
         }
-        Ok(self.index.add(&entries, to).await?)
+        self.store.add_to_index(&entries, page.last().map(|it| it.place).unwrap_or_default()).await
     }
 }

@@ -2,31 +2,61 @@
 
 use std::sync::Arc;
 
-use super::journal::Matches;
-use super::store::{EventStore, Place};
-use super::{BulkCursor, Error, ExportFilter, ExportIndex, FinishingOrder, Session, Signer};
+use async_trait::async_trait;
+
+use crate::app::{
+    BulkCursor, Error, ExportFilter, FinishingOrder, IndexEntry, IndexKey, Matches, Place,
+    ProjectionId, Result, Session, Signer,
+};
 use crate::json::Invalid;
 use crate::matches::{Log, Match, MatchId, Rejection, Seq};
 use crate::proof::{Export, Leaf, PublicKey, Receipt};
 use crate::registry::GameId;
+use crate::time::Timestamp;
 
 /// How many logs that do not pass its filter one page may read. It meets so many only where the
 /// index has not come yet.
-const MOST_PASSED_OVER: usize = 1024;
+const MAX_PASSED_OVER: usize = 1024;
+
+/// Public finished matches, the index by which they are filtered, and the keys that sign them.
+#[async_trait]
+pub trait ExportStore: Send + Sync {
+    /// The logs of the next matches in the finishing order.
+    async fn published(
+        &self,
+        game: Option<GameId>,
+        after: Place,
+        limit: u32,
+    ) -> Result<Vec<(Place, Log)>>;
+
+    /// Adds those of `entries`, which are in finishing order, that the index lacks. Its checkpoint
+    /// moves on `to` a place, unless it is further.
+    async fn add_to_index(&self, entries: &[IndexEntry], to: Place) -> Result<()>;
+
+    /// The first place after `after` that has one of `keys`, and finished at `since` or later.
+    async fn next_place(
+        &self,
+        keys: &[IndexKey],
+        after: Place,
+        since: Option<Timestamp>,
+    ) -> Result<Option<Place>>;
+
+    /// Every key that has signed exports, oldest first.
+    async fn public_keys(&self) -> Result<Vec<PublicKey>>;
+}
 
 /// The files from which matches are audited.
 pub struct Exports {
-    pub(super) matches: Arc<Matches>,
-    pub(super) events: Arc<dyn EventStore>,
-    pub(super) order: Arc<dyn FinishingOrder>,
-    pub(super) index: Option<Arc<dyn ExportIndex>>,
-    pub(super) signer: Arc<dyn Signer>,
+    pub(crate) store: Arc<dyn ExportStore>,
+    pub(crate) order: Arc<dyn FinishingOrder>,
+    pub(crate) matches: Arc<Matches>,
+    pub(crate) signer: Arc<dyn Signer>,
 }
 
 impl Exports {
     /// The signed audit file of a match that is over.
-    pub async fn of(&self, session: Session, id: MatchId) -> Result<Export, Error> {
-        let log = self.events.log(id).await?.ok_or(Rejection::NotFound)?;
+    pub async fn of(&self, session: Session, id: MatchId) -> Result<Export> {
+        let log = self.matches.log(id).await?;
         let state = log.fold(None).map_err(Error::in_match(id))?;
         state.admit(session.caller())?;
         if !state.status().is_over() {
@@ -37,53 +67,32 @@ impl Exports {
     }
 
     /// The signed hash of a match's event `at`, or of its latest.
-    pub async fn receipt(
-        &self,
-        session: Session,
-        id: MatchId,
-        at: Option<Seq>,
-    ) -> Result<Receipt, Error> {
+    pub async fn receipt(&self, session: Session, id: MatchId, at: Option<Seq>) -> Result<Receipt> {
         let state = self.matches.current(id).await?;
         state.admit(session.caller())?;
         let seq = at.unwrap_or(state.seq());
         let head = if seq == state.seq() {
             Some(state.head())
         } else {
-            let records = self.events.records_after(id, seq.previous()).await?;
-            records.first().filter(|record| record.seq == seq).map(|record| record.hash)
+            self.matches.hash_at(id, seq).await?
         };
         let beyond = || Invalid::new("at", format!("this match has events 1 to {}", state.seq()));
         Ok(Receipt::new(id, seq, head.ok_or_else(beyond)?, |message| self.signer.sign(message)))
     }
 
     /// The place to read on from, if the cursor comes from this store's history.
-    pub async fn resume(&self, cursor: BulkCursor) -> Result<Place, Error> {
+    pub async fn resume(&self, cursor: BulkCursor) -> Result<Place> {
         let place = cursor.place;
         let is_known = if cursor.is_tied() {
             let finish = self.order.finishes(Place(place.0 - 1), 1).await?.pop();
             finish.is_some_and(|it| BulkCursor::new(it.place, &it.leaf()) == cursor)
         } else {
-            place == Place::default() || self.order.last_place().await?.is_none_or(|it| place <= it)
+            place == Place::default() || place <= self.order.last_place().await?
         };
         let reason = "this server's history does not have the match of this cursor, as after a \
             restore from a backup; start again without a cursor, or from the latest of your \
             earlier cursors that is accepted, and drop the lines after that one";
         if is_known { Ok(place) } else { Err(Invalid::new("cursor", reason).into()) }
-    }
-
-    /// The next public finished matches after a place in the finishing order, without cursors.
-    pub(super) async fn after(
-        &self,
-        game: Option<GameId>,
-        after: Place,
-        limit: u32,
-    ) -> Result<Vec<(Place, Export)>, Error> {
-        let filter = ExportFilter { game, ..ExportFilter::default() };
-        let mut exports = self.matching(&filter, after, limit).await?;
-        for (_, export) in &mut exports {
-            export.cursor = None;
-        }
-        Ok(exports)
     }
 
     /// Up to `limit` of the next matches that pass a filter, each with its cursor. There are none
@@ -93,14 +102,14 @@ impl Exports {
         filter: &ExportFilter,
         mut after: Place,
         limit: u32,
-    ) -> Result<Vec<(Place, Export)>, Error> {
+    ) -> Result<Vec<(Place, Export)>> {
         let mut passed_over = 0;
-        while passed_over < MOST_PASSED_OVER {
+        while passed_over < MAX_PASSED_OVER {
             if passed_over > 0 || filter.is_narrow() {
                 after = self.skip_ahead(filter, after).await?;
             }
             let limit = if filter.is_narrow() { limit.min(1) } else { limit };
-            let page = self.events.published(filter.game, after, limit).await?;
+            let page = self.store.published(filter.game, after, limit).await?;
             let Some(&(last, _)) = page.last() else { return Ok(Vec::new()) };
             (after, passed_over) = (last, passed_over + page.len());
             let exports = self.sign_passing(filter, page)?;
@@ -112,11 +121,10 @@ impl Exports {
     }
 
     /// The last place up to which the index knows that nothing after `after` passes.
-    async fn skip_ahead(&self, filter: &ExportFilter, after: Place) -> Result<Place, Error> {
-        let Some(index) = &self.index else { return Ok(after) };
+    async fn skip_ahead(&self, filter: &ExportFilter, after: Place) -> Result<Place> {
         // Read first, since the index may grow meanwhile.
-        let indexed = index.bookmark().await?.place;
-        let next = index.next_place(&filter.keys(), after, filter.since).await?;
+        let indexed = self.order.checkpoint(ProjectionId::ExportIndex).await?.place;
+        let next = self.store.next_place(&filter.keys(), after, filter.since).await?;
         Ok(next.map_or(indexed, |next| Place(next.0 - 1)).min(indexed).max(after))
     }
 
@@ -125,7 +133,7 @@ impl Exports {
         &self,
         filter: &ExportFilter,
         page: Vec<(Place, Log)>,
-    ) -> Result<Vec<(Place, Export)>, Error> {
+    ) -> Result<Vec<(Place, Export)>> {
         let mut exports = Vec::new();
         for (place, log) in page {
             let leaf = Leaf::of(&log);
@@ -147,11 +155,12 @@ impl Exports {
     }
 
     /// Every key that has signed this store's exports.
-    pub async fn public_keys(&self) -> Result<Vec<PublicKey>, Error> {
-        Ok(self.events.public_keys().await?)
+    pub async fn public_keys(&self) -> Result<Vec<PublicKey>> {
+        self.store.public_keys().await
     }
 
-    fn sign(&self, log: Log, state: &Match) -> Result<Export, Error> {
-        Ok(Export::new(log, state, |message| self.signer.sign(message))?)
+    fn sign(&self, log: Log, state: &Match) -> Result<Export> {
+        Export::new(log, state, |message| self.signer.sign(message))
+            .map_err(Error::in_match(state.id()))
     }
 }

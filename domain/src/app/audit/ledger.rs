@@ -10,31 +10,29 @@ use async_trait::async_trait;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::follower::{Follower, Projection};
-use super::store::{Bookmark, Place, Stored};
-use super::{Error, Finish, Signer};
+use crate::app::{Advance, Error, Finish, Place, Projection, Projector, Result, Signer};
 use crate::json::Invalid;
 use crate::matches::MatchId;
 use crate::proof::tree::{self, Subtree};
-use crate::proof::{Checkpoint, Frontier, Leaf, TreeHash};
+use crate::proof::{self, Frontier, Leaf, TreeHash};
 
 /// The rows of a ledger, which are only ever added to.
 #[async_trait]
 pub trait LedgerStore: Send + Sync {
-    /// The row with the highest index.
-    async fn last_row(&self) -> Stored<Option<LedgerRow>>;
+    /// The number of rows.
+    async fn size(&self) -> Result<u64>;
 
     /// The rows with these indices, in any order.
-    async fn rows(&self, indices: &[u64]) -> Stored<Vec<LedgerRow>>;
+    async fn rows(&self, indices: &[u64]) -> Result<Vec<LedgerRow>>;
 
     /// The leaves from an index on, in order.
-    async fn leaves(&self, from: u64, limit: u32) -> Stored<Vec<Leaf>>;
+    async fn leaves(&self, from: u64, limit: u32) -> Result<Vec<Leaf>>;
 
     /// The index of a match's leaf.
-    async fn index_of(&self, id: MatchId) -> Stored<Option<u64>>;
+    async fn index_of(&self, id: MatchId) -> Result<Option<u64>>;
 
-    /// Adds all of these consecutive rows, or none if the index of the first is taken.
-    async fn extend(&self, rows: &[LedgerRow]) -> Stored<()>;
+    /// Adds these consecutive rows.
+    async fn extend(&self, rows: &[LedgerRow], advance: Advance) -> Result<()>;
 }
 
 /// A leaf, with the part of the tree that it completes.
@@ -47,12 +45,6 @@ pub struct LedgerRow {
     pub leaf: Leaf,
     /// The hash of each perfect subtree that ends with the leaf, the smallest first.
     pub subtrees: Vec<TreeHash>,
-}
-
-impl LedgerRow {
-    pub const fn new(index: u64, place: Place, leaf: Leaf, subtrees: Vec<TreeHash>) -> Self {
-        Self { index, place, leaf, subtrees }
-    }
 }
 
 /// The proof that a match is in the ledger, as RFC 9162 defines it.
@@ -68,69 +60,68 @@ pub struct InclusionProof {
 
 /// Checkpoints of the ledger, and proofs under them. Each covers all that finished before the call.
 pub struct Ledger {
-    pub(super) follower: Arc<Follower<Tree>>,
-    pub(super) signer: Arc<dyn Signer>,
+    pub(crate) store: Arc<dyn LedgerStore>,
+    pub(crate) tree: Arc<Tree>,
+    pub(crate) projector: Arc<Projector>,
+    pub(crate) signer: Arc<dyn Signer>,
 }
 
 impl Ledger {
     /// The ledger's size and root, signed.
-    pub async fn checkpoint(&self) -> Result<Checkpoint, Error> {
-        let tree = self.follower.complete().await?;
-        let frontier = tree.frontier(tree.size().await?).await?;
-        Ok(Checkpoint::new(&frontier, self.signer.key(), |text| self.signer.sign(text)))
+    pub async fn checkpoint(&self) -> Result<proof::Checkpoint> {
+        self.projector.catch_up().await?;
+        let frontier = self.tree.frontier(self.store.size().await?).await?;
+        Ok(proof::Checkpoint::new(&frontier, self.signer.key(), |text| self.signer.sign(text)))
     }
 
     /// Up to `limit` leaves from an index on.
-    pub async fn leaves(&self, from: u64, limit: u32) -> Result<Vec<Leaf>, Error> {
-        Ok(self.follower.complete().await?.store.leaves(from, limit).await?)
+    pub async fn leaves(&self, from: u64, limit: u32) -> Result<Vec<Leaf>> {
+        self.projector.catch_up().await?;
+        self.store.leaves(from, limit).await
     }
 
     /// Proves that a match is among the first `size` leaves, or among all.
-    pub async fn inclusion(&self, id: MatchId, size: Option<u64>) -> Result<InclusionProof, Error> {
-        let tree = self.follower.complete().await?;
-        let index = tree.store.index_of(id).await?.ok_or(Error::NotInLedger)?;
-        let size = tree.up_to("size", size).await?;
+    pub async fn inclusion(&self, id: MatchId, size: Option<u64>) -> Result<InclusionProof> {
+        self.projector.catch_up().await?;
+        let index = self.store.index_of(id).await?.ok_or(Error::NotInLedger)?;
+        let size = self.tree.up_to("size", size).await?;
         let too_small =
             || Invalid::new("size", format!("this match is in the trees above {index}"));
         let path = tree::inclusion_path(index, size).ok_or_else(too_small)?;
-        Ok(InclusionProof { index, size, hashes: tree.hashes(path).await? })
+        Ok(InclusionProof { index, size, hashes: self.tree.hashes(path).await? })
     }
 
     /// Proves that the tree of `to` leaves, or of all, begins with that of `from` leaves.
-    pub async fn consistency(&self, from: u64, to: Option<u64>) -> Result<Vec<TreeHash>, Error> {
-        let tree = self.follower.complete().await?;
-        let to = tree.up_to("to", to).await?;
+    pub async fn consistency(&self, from: u64, to: Option<u64>) -> Result<Vec<TreeHash>> {
+        self.projector.catch_up().await?;
+        let to = self.tree.up_to("to", to).await?;
         let too_large = || Invalid::new("from", format!("the later tree has only {to} leaves"));
-        tree.hashes(tree::consistency_path(from, to).ok_or_else(too_large)?).await
+        self.tree.hashes(tree::consistency_path(from, to).ok_or_else(too_large)?).await
     }
 }
 
 /// The stored tree, to which finished matches are added.
-pub(super) struct Tree {
-    pub(super) store: Arc<dyn LedgerStore>,
+pub(crate) struct Tree {
+    pub(crate) store: Arc<dyn LedgerStore>,
 }
 
 impl Tree {
-    async fn size(&self) -> Stored<u64> {
-        Ok(self.store.last_row().await?.map_or(0, |last| last.index + 1))
-    }
-
     /// The size that was asked for in `field`, or else the present one.
-    async fn up_to(&self, field: &str, asked: Option<u64>) -> Result<u64, Error> {
-        let size = self.size().await?;
+    async fn up_to(&self, field: &str, asked: Option<u64>) -> Result<u64> {
+        let size = self.store.size().await?;
         if asked.is_some_and(|asked| asked > size) {
             return Err(Invalid::new(field, format!("the ledger has only {size} leaves")).into());
         }
         Ok(asked.unwrap_or(size))
     }
 
-    async fn frontier(&self, size: u64) -> Result<Frontier, Error> {
+    async fn frontier(&self, size: u64) -> Result<Frontier> {
         let all = self.subtrees(std::iter::once(0..size)).await?.pop();
         Ok(Frontier::new(size, all.unwrap_or_default()))
     }
 
     /// The hash of the node over each run of leaves.
-    async fn hashes(&self, nodes: Vec<Range<u64>>) -> Result<Vec<TreeHash>, Error> {
+    async fn hashes(&self, nodes: Vec<Range<u64>>) -> Result<Vec<TreeHash>> {
         Ok(self.subtrees(nodes).await?.iter().map(|parts| TreeHash::join(parts)).collect())
     }
 
@@ -138,7 +129,7 @@ impl Tree {
     async fn subtrees(
         &self,
         nodes: impl IntoIterator<Item = Range<u64>>,
-    ) -> Result<Vec<Vec<TreeHash>>, Error> {
+    ) -> Result<Vec<Vec<TreeHash>>> {
         let nodes: Vec<Vec<_>> =
             nodes.into_iter().map(|it| Subtree::covering(it).collect()).collect();
         let indices: Vec<_> = nodes.iter().flatten().map(|it| it.last_leaf).collect();
@@ -154,21 +145,17 @@ impl Tree {
 
 #[async_trait]
 impl Projection for Tree {
-    const NAME: &'static str = "ledger";
-
-    /// The last row is the bookmark, and the size its revision.
-    async fn bookmark(&self) -> Stored<Bookmark> {
-        let last = self.store.last_row().await?;
-        let (place, size) = last.map_or((Place::default(), 0), |it| (it.place, it.index + 1));
-        Ok(Bookmark { place, revision: size.cast_signed() })
-    }
-
-    async fn project(&self, page: &[Finish], from: Bookmark, _: Place) -> Result<(), Error> {
-        let mut frontier = self.frontier(from.revision.cast_unsigned()).await?;
+    async fn project(&self, page: &[Finish], advance: Advance) -> Result<()> {
+        let mut frontier = self.frontier(self.store.size().await?).await?;
         let row = |finish: &Finish| {
             let leaf = finish.leaf();
-            LedgerRow::new(frontier.size(), finish.place, leaf, frontier.push(&leaf))
+            LedgerRow {
+                index: frontier.size(),
+                place: finish.place,
+                leaf,
+                subtrees: frontier.push(&leaf),
+            }
         };
-        Ok(self.store.extend(&page.iter().map(row).collect::<Vec<_>>()).await?)
+        self.store.extend(&page.iter().map(row).collect::<Vec<_>>(), advance).await
     }
 }

@@ -3,186 +3,168 @@
 //! Nothing is emptied. Each part is built beside the old one and then takes its place in one
 //! transaction, so a rebuild may stop at any point and be run again.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use async_trait::async_trait;
 use parking_lot::Mutex;
 
-use super::archive::{Archive, OnNewer};
-use super::export_index::Indexer;
-use super::follower::{Follower, PAGE, Projection};
-use super::rating_follower::Rater;
-use super::statistics::Totals;
-use super::store::{Bookmark, Count, EventStore, Place, Stored};
-use super::{Error, ExportIndex, Finish, FinishingOrder, Generation, RatingStore};
+use crate::app::{
+    Archive, Environment, ExportStore, Finish, FinishingOrder, Indexer, MatchStore, PROJECTOR_PAGE,
+    Place, ProjectionId, Projector, Rater, RatingStore, Result, StatisticsStore, Step, StoredMatch,
+    Totals,
+};
 use crate::json::Invalid;
 use crate::matches::{Log, MatchId, Outline, Progress, Rejection, Unreadable};
+use crate::stats::Cohort;
+use crate::time::Timestamp;
 
-/// Replaces projections while appends go on.
+/// Reads every match, and replaces listings while appends go on.
 #[async_trait]
 pub trait RepairStore: Send + Sync {
-    /// Replaces the listings of these matches, but for those whose logs have grown since, which
-    /// it returns.
-    async fn replace_listings(&self, listings: Vec<(Outline, Progress)>) -> Stored<Vec<MatchId>>;
+    /// The next few matches by id, with every trace of them, however damaged.
+    async fn stored_matches(&self, after: Option<MatchId>) -> Result<Vec<StoredMatch>>;
+
+    /// The number of matches.
+    async fn count(&self) -> Result<u64>;
+
+    /// How many places in the finishing order were given out and are now gone.
+    async fn lost_places(&self) -> Result<i64>;
+
+    /// Replaces the listings of these matches, and returns those whose logs have grown meanwhile.
+    ///
+    /// A match that was not listed as it is comes among its players' changes. If it is live, its
+    /// seats could not move until `now`, which is recorded as an outage.
+    async fn replace_listings(
+        &self,
+        listings: Vec<(Outline, Progress)>,
+        now: Timestamp,
+    ) -> Result<Vec<MatchId>>;
 
     /// Takes a match out of the listings and the due work. Its log stays.
-    async fn unlist(&self, id: MatchId) -> Stored<()>;
-
-    /// Makes `count` all that a [`FigureStore`](super::store::FigureStore) holds.
-    async fn replace_figures(&self, count: Count) -> Stored<()>;
+    async fn unlist(&self, id: MatchId) -> Result<()>;
 }
 
-/// An operator's repairs. Each tells `advance` how many matches every page held.
-pub struct Rebuild {
-    events: Arc<dyn EventStore>,
-    order: Arc<dyn FinishingOrder>,
-    repairs: Arc<dyn RepairStore>,
-    ratings: Arc<dyn RatingStore>,
+/// An operator's repairs. Each tells `progress` how many matches every page held.
+pub struct Rebuild<S> {
+    store: Arc<S>,
+    environment: Environment,
     archive: Arc<Archive>,
+    skipped: Arc<Mutex<BTreeMap<MatchId, Unreadable>>>,
 }
 
-impl Rebuild {
-    pub fn new<S>(store: &Arc<S>) -> Self
-    where
-        S: EventStore + FinishingOrder + RepairStore + RatingStore + 'static,
-    {
-        Self {
-            events: store.clone(),
-            order: store.clone(),
-            repairs: store.clone(),
-            ratings: store.clone(),
-            archive: Archive::new(store.clone(), OnNewer::Skip),
-        }
+impl<S> Rebuild<S>
+where
+    S: MatchStore
+        + RepairStore
+        + FinishingOrder
+        + StatisticsStore
+        + RatingStore
+        + ExportStore
+        + 'static,
+{
+    pub fn new(store: Arc<S>, environment: Environment) -> Self {
+        let skipped = Arc::<Mutex<BTreeMap<_, _>>>::default();
+        let damaged = Arc::clone(&skipped);
+        let archive =
+            Archive::new(store.clone(), move |id, why| _ = damaged.lock().insert(id, why));
+        Self { store, environment, archive, skipped }
     }
 
-    /// Lists every match again. One that cannot be read is set aside and given to `skip`.
-    pub async fn listings(
-        &self,
-        advance: impl FnMut(usize),
-        skip: impl FnMut(MatchId, Unreadable),
-    ) -> Result<(), Error> {
-        relist(&*self.events, &&*self.repairs, advance, skip).await
+    /// Lists every match again, and sets aside those that cannot be read.
+    pub async fn listings(&self, mut progress: impl FnMut(usize)) -> Result<()> {
+        let mut after = None;
+        loop {
+            let page = self.store.stored_matches(after).await?;
+            let Some(last) = page.last() else { return Ok(()) };
+            after = Some(last.log.id);
+            let count = page.len();
+            self.relist(page.into_iter().map(|it| it.log).collect()).await?;
+            progress(count);
+        }
     }
 
     /// Counts the statistics again.
-    pub async fn statistics(&self, advance: impl FnMut(usize)) -> Result<(), Error> {
-        let draft = Draft { archive: Arc::clone(&self.archive), totals: Mutex::default() };
-        let follower = Follower::new(draft, Arc::clone(&self.order));
-        let end = follower.finish(advance).await?;
-        let (_, totals) = std::mem::take(&mut *follower.projection.totals.lock());
-        Ok(self.repairs.replace_figures(totals.into_count(end, end.place)).await?)
+    pub async fn statistics(&self, progress: impl FnMut(usize)) -> Result<()> {
+        let mut totals = Totals::new();
+        let count = async |page: &[Finish]| {
+            for (_, replayed) in self.archive.replay(page).await? {
+                if let Some(cohort) = Cohort::of(&replayed.state) {
+                    totals.entry(cohort).or_default().add(replayed.figures.clone());
+                }
+            }
+            Ok(())
+        };
+        let end = self.read_finishes(count, progress).await?;
+        self.store.replace_totals(&totals, end).await
     }
 
     /// Counts the ratings again.
-    pub async fn ratings(&self, mut advance: impl FnMut(usize)) -> Result<(), Error> {
-        let (store, archive) = (Arc::clone(&self.ratings), Arc::clone(&self.archive));
-        let rater = Rater { store, generation: Generation::Draft, archive };
-        let follower = Follower::new(rater, Arc::clone(&self.order));
-        self.ratings.clear_draft().await?;
-        while !self.ratings.publish_draft(follower.finish(&mut advance).await?).await? {}
-        Ok(())
+    pub async fn ratings(&self, mut progress: impl FnMut(usize)) -> Result<()> {
+        let rater = Rater { store: self.store.clone(), archive: Arc::clone(&self.archive) };
+        let draft = Projector::new(ProjectionId::Recount, Arc::new(rater), self.store.clone());
+        self.store.clear_draft().await?;
+        loop {
+            match draft.step().await? {
+                Step::Advanced(count) => progress(count),
+                Step::CaughtUp(end) if self.store.publish_draft(end).await? => return Ok(()),
+                Step::CaughtUp(_) => {}
+            }
+        }
     }
 
     /// Adds to the index of the bulk export whatever it lacks.
-    pub async fn export_index(
-        &self,
-        index: Arc<dyn ExportIndex>,
-        mut advance: impl FnMut(usize),
-    ) -> Result<(), Error> {
-        let indexer = Indexer { index, archive: Arc::clone(&self.archive) };
-        let mut from = Bookmark { place: Place::default(), revision: 0 };
-        while let page @ [.., last] = &*self.order.finishes(from.place, PAGE).await? {
-            indexer.project(page, from, last.place).await?;
-            advance(page.len());
-            from.place = last.place;
-        }
-        Ok(())
+    pub async fn export_index(&self, progress: impl FnMut(usize)) -> Result<()> {
+        let indexer = Indexer { store: self.store.clone(), archive: Arc::clone(&self.archive) };
+        self.read_finishes(async |page| indexer.index(page).await, progress).await.map(drop)
     }
 
-    /// The finished matches that the counts have left out, up to 1,024 of them.
-    pub fn uncounted(&self) -> Vec<(MatchId, Unreadable)> {
-        self.archive.take_skipped()
+    /// The matches that have been left out so far, because they cannot be read.
+    pub fn skipped(&self) -> BTreeMap<MatchId, Unreadable> {
+        self.skipped.lock().clone()
     }
 
     /// Takes a match that cannot be read out of the listings and the due work, and says what is
     /// wrong with it. A rebuild lists it again once it can be read.
-    pub async fn set_aside(&self, id: MatchId) -> Result<Unreadable, Error> {
-        let log = self.events.log(id).await?.ok_or(Rejection::NotFound)?;
+    pub async fn set_aside(&self, id: MatchId) -> Result<Unreadable> {
+        let log = self.store.log(id).await?.ok_or(Rejection::NotFound)?;
         let Err(why) = log.fold(None) else {
             return Err(Invalid::new("", "this match can be read; abort it instead").into());
         };
-        self.repairs.unlist(id).await?;
-        Ok(why)
-    }
-}
-
-/// Statistics that are counted in memory.
-struct Draft {
-    archive: Arc<Archive>,
-    totals: Mutex<(Place, Totals)>,
-}
-
-#[async_trait]
-impl Projection for Draft {
-    const NAME: &'static str = "statistics";
-
-    async fn bookmark(&self) -> Stored<Bookmark> {
-        Ok(Bookmark { place: self.totals.lock().0, revision: 0 })
+        self.store.unlist(id).await.map(|()| why)
     }
 
-    async fn project(&self, page: &[Finish], _: Bookmark, to: Place) -> Result<(), Error> {
-        let page = self.archive.replay(page).await?;
-        let (place, totals) = &mut *self.totals.lock();
-        for (_, replayed) in &page {
-            totals.add(replayed);
-        }
-        *place = to;
-        Ok(())
-    }
-}
-
-/// Where [`relist`] puts what it finds.
-pub(super) trait Relisting {
-    /// Returns the matches that have to be read again.
-    async fn replace(&self, listings: Vec<(Outline, Progress)>) -> Stored<Vec<MatchId>>;
-    async fn remove(&self, id: MatchId) -> Stored<()>;
-}
-
-impl Relisting for &dyn RepairStore {
-    async fn replace(&self, listings: Vec<(Outline, Progress)>) -> Stored<Vec<MatchId>> {
-        self.replace_listings(listings).await
-    }
-
-    async fn remove(&self, id: MatchId) -> Stored<()> {
-        self.unlist(id).await
-    }
-}
-
-pub(super) async fn relist(
-    events: &dyn EventStore,
-    target: &impl Relisting,
-    mut advance: impl FnMut(usize),
-    mut skip: impl FnMut(MatchId, Unreadable),
-) -> Result<(), Error> {
-    let mut after = None;
-    loop {
-        let mut logs: Vec<Log> =
-            events.dossiers(after).await?.into_iter().map(|it| it.log).collect();
-        let Some(last) = logs.last() else { return Ok(()) };
-        after = Some(last.id);
-        let count = logs.len();
+    async fn relist(&self, mut logs: Vec<Log>) -> Result<()> {
         while !logs.is_empty() {
             let mut listings = Vec::new();
             for log in logs.drain(..) {
                 match log.fold(None) {
                     Ok(state) => listings.push((state.outline(), state.progress())),
-                    Err(why) => target.remove(log.id).await.map(|()| skip(log.id, why))?,
+                    Err(why) => {
+                        self.store.unlist(log.id).await?;
+                        self.skipped.lock().insert(log.id, why);
+                    }
                 }
             }
-            for id in target.replace(listings).await? {
-                logs.extend(events.log(id).await?);
+            for id in self.store.replace_listings(listings, self.environment.now()).await? {
+                logs.extend(self.store.log(id).await?);
             }
         }
-        advance(count);
+        Ok(())
+    }
+
+    /// Gives `take` the whole finishing order, a page at a time, and returns its last place.
+    async fn read_finishes(
+        &self,
+        mut take: impl AsyncFnMut(&[Finish]) -> Result<()>,
+        mut progress: impl FnMut(usize),
+    ) -> Result<Place> {
+        let mut end = Place::default();
+        while let page @ [.., last] = &*self.store.finishes(end, PROJECTOR_PAGE).await? {
+            take(page).await?;
+            progress(page.len());
+            end = last.place;
+        }
+        Ok(end)
     }
 }

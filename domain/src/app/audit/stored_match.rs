@@ -1,72 +1,39 @@
-//! Work on a whole store: rebuilding and auditing.
+//! Checking all that a database holds about a match.
 
-use super::archive;
-use super::rebuild::{Relisting, relist};
-use super::store::{Dossier, Store, Stored};
-use super::{Error, Finish, statistics};
-use crate::matches::{MatchId, Outline, Progress, Unreadable};
-use crate::proof::{self, Flaw};
+use crate::app::Result;
+use crate::matches::{Log, Seq};
+use crate::proof;
+use crate::proof::Flaw;
 
-/// Empties the listings and lists every match again, telling `advance` of each page. Matches that
-/// cannot be read stay unlisted and are given to `skip`. A store that is being served is better
-/// given to [`Rebuild`](super::Rebuild), which empties nothing.
-pub async fn rebuild_listings(
-    store: &dyn Store,
-    advance: impl FnMut(usize),
-    skip: impl FnMut(MatchId, Unreadable),
-) -> Result<(), Error> {
-    store.clear_listings().await?;
-    relist(store, &ClearedListings(store), advance, skip).await
+/// All that the store holds about one match id, read at one moment.
+#[derive(Debug, Clone)]
+pub struct StoredMatch {
+    /// A missing or malformed secret or hash reads as zeros, and so fails an audit.
+    pub log: Log,
+    /// The `seq` that its listing has reached.
+    pub listed_seq: Option<Seq>,
+    /// The game under which it has a place in the finishing order, as stored.
+    pub published_as: Option<String>,
 }
 
-struct ClearedListings<'a>(&'a dyn Store);
-
-impl Relisting for ClearedListings<'_> {
-    async fn replace(&self, listings: Vec<(Outline, Progress)>) -> Stored<Vec<MatchId>> {
-        self.0.relist(listings).await.map(|()| Vec::new())
-    }
-
-    async fn remove(&self, _: MatchId) -> Stored<()> {
-        Ok(())
-    }
-}
-
-/// Empties the statistics and their ratings and counts them again, telling `advance` of each page.
-/// Matches that cannot be read stay uncounted.
-pub async fn rebuild_figures(
-    store: &dyn Store,
-    mut advance: impl FnMut(usize),
-) -> Result<(), Error> {
-    store.clear_figures().await?;
-    loop {
-        let from = store.bookmark().await?;
-        let page = store.published(None, from.place, super::follower::PAGE).await?;
-        let Some(&(to, _)) = page.last() else { return Ok(()) };
-        let replay = |(place, log): &(_, _)| {
-            Some((Finish::of(*place, log), archive::replay(log).ok()?.into()))
-        };
-        let readable: Vec<_> = page.iter().filter_map(replay).collect();
-        statistics::count(store, &readable, from, to).await?;
-        advance(page.len());
-    }
-}
-
-/// Checks one match's log, and that the rest of the store agrees with it.
-pub fn audit(dossier: &Dossier) -> Result<(), Flaw> {
-    let state = proof::audit(&dossier.log)?;
-    if let Some(listed) = dossier.listed_seq.filter(|&listed| listed > state.seq()) {
-        let reason = format!("events are missing: the listing has reached seq {listed}");
-        return Err(Flaw::at(state.seq().next(), reason));
-    }
-    let game = state.is_published().then(|| state.creation().game.as_str());
-    let reason = match (game, dossier.published_as.as_deref()) {
-        (None, Some(_)) => "it is in the finishing order, and must not be",
-        (Some(_), None) => "it is not in the finishing order",
-        (own, listed) if own != listed => "it is in the finishing order under another game",
-        _ if dossier.listed_seq != Some(state.seq()) => {
-            "its listing is missing or behind; run `kharman rebuild`"
+impl StoredMatch {
+    /// Checks the log, and that the rest of the store agrees with it.
+    pub fn audit(&self) -> Result<(), Flaw> {
+        let state = proof::audit(&self.log)?;
+        if let Some(listed) = self.listed_seq.filter(|&listed| listed > state.seq()) {
+            let reason = format!("events are missing: the listing has reached seq {listed}");
+            return Err(Flaw::at(state.seq().next(), reason));
         }
-        _ => return Ok(()),
-    };
-    Err(Flaw::at(state.seq(), reason))
+        let game = state.is_published().then(|| state.creation().game.as_str());
+        let reason = match (game, self.published_as.as_deref()) {
+            (None, Some(_)) => "it is in the finishing order, and must not be",
+            (Some(_), None) => "it is not in the finishing order",
+            (own, listed) if own != listed => "it is in the finishing order under another game",
+            _ if self.listed_seq != Some(state.seq()) => {
+                "its listing is missing or behind; run `kharman rebuild`"
+            }
+            _ => return Ok(()),
+        };
+        Err(Flaw::at(state.seq(), reason))
+    }
 }

@@ -1,14 +1,18 @@
 //! Why a use case fails.
 
+use std::hash::Hash;
 use std::time::Duration;
 
 use strum::IntoStaticStr;
 
-use super::store::{Place, Unavailable};
+use crate::app::Place;
 use crate::json::Invalid;
 use crate::matches::{MatchId, Rejection, Seq, Unreadable};
 use crate::player::{Denial, PlayerId, Scope};
 use crate::tournament::{Refusal, TournamentId};
+
+/// The outcome of a use case, or of a call to a port.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A failed use case. Only after `Unavailable` may a write have happened.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -31,9 +35,9 @@ pub enum Error {
     /// The match said no.
     #[error(transparent)]
     Rejected(#[from] Rejection),
-    /// The store did not answer.
-    #[error(transparent)]
-    Unavailable(#[from] Unavailable),
+    /// The store did not answer. The cause is for the operator's eyes.
+    #[error("{0}")]
+    Unavailable(String),
     /// Other commands kept getting there first.
     #[error("other requests kept changing it first; retry")]
     Contended,
@@ -43,10 +47,10 @@ pub enum Error {
     /// The match's log cannot be read. No other match is affected.
     #[error("match {0}: {1}")]
     Damaged(MatchId, Unreadable),
-    /// The node, or its writes, stood still for this long. Only a [`Duty`](super::Duty) tells of it.
+    /// The node, or its writes, stood still for this long. Only background work reports it.
     #[error("the node or its database stalled for {0:.1?}, so clocks get a grace")]
     Stalled(Duration),
-    /// The wall clock jumped by so many milliseconds. Only a [`Duty`](super::Duty) tells of it.
+    /// The wall clock jumped by this many milliseconds. Only background work reports it.
     #[error(
         "the wall clock jumped by {0} ms; the node keeps its own time, unless that lasts or it is restarted"
     )]
@@ -54,7 +58,7 @@ pub enum Error {
     /// The ledger has no leaf for a match.
     #[error("the ledger has no such match; it holds those that are public and finished")]
     NotInLedger,
-    /// The answer needs a follower that has more to take in than one request may wait for.
+    /// The answer needs a projector that has more to take in than one request may wait for.
     #[error("the server is still catching up with its finished matches; retry soon")]
     Behind,
     /// The node itself failed, as when the system gives no randomness.
@@ -204,31 +208,17 @@ impl Error {
     }
 
     /// Whether the server was at fault, and may well not be in a moment.
-    pub(super) const fn is_transient(&self) -> bool {
+    pub(crate) const fn is_transient(&self) -> bool {
         matches!(self, Self::Unavailable(_) | Self::Contended | Self::QueueFull | Self::Internal(_))
     }
 
-    /// The error as [`App`](super::App)'s own methods give it, whose callers retry on `Unavailable`.
-    pub(super) fn for_app_methods(self) -> Self {
-        match self {
-            Self::Damaged(_, why) => why.into(),
-            transient if transient.is_transient() => Unavailable(transient.to_string()).into(),
-            other => other,
-        }
-    }
-
-    /// The node was put together without one of [`MorePorts`](super::MorePorts).
-    pub(super) fn no_port(name: &str) -> Self {
-        Self::Internal(format!("this node has no port for {name}"))
-    }
-
     /// Names the match whose log could not be read.
-    pub(super) fn in_match(id: MatchId) -> impl Fn(Unreadable) -> Self {
+    pub(crate) fn in_match(id: MatchId) -> impl Fn(Unreadable) -> Self {
         move |why| Self::Damaged(id, why)
     }
 
     /// Names the tournament whose log could not be read.
-    pub(super) fn in_tournament(id: TournamentId) -> impl Fn(Unreadable) -> Self {
+    pub(crate) fn in_tournament(id: TournamentId) -> impl Fn(Unreadable) -> Self {
         move |Unreadable(seq)| Self::DamagedTournament(id, seq)
     }
 }
@@ -246,11 +236,5 @@ impl From<Refusal> for Error {
 impl From<Invalid> for Error {
     fn from(invalid: Invalid) -> Self {
         Self::Rejected(invalid.into())
-    }
-}
-
-impl From<Unreadable> for Error {
-    fn from(unreadable: Unreadable) -> Self {
-        Self::Rejected(unreadable.into())
     }
 }

@@ -1,7 +1,6 @@
 //! Fair queuing for anything that only a few may do at once.
 
 use std::collections::{HashMap, VecDeque};
-use std::fmt;
 use std::hash::Hash;
 use std::sync::Arc;
 
@@ -19,7 +18,7 @@ struct Queue<Group, Member> {
     waiting: Ring<Group, Ring<Member, VecDeque<oneshot::Sender<()>>>>,
 }
 
-/// Leave to go ahead, which passes to the next in line when it is dropped.
+/// A permit. Dropping it wakes the next waiter.
 pub struct Permit<Group: Copy + Eq + Hash, Member: Copy + Eq + Hash> {
     queue: Arc<Mutex<Queue<Group, Member>>>,
     /// Present until the permit has been granted.
@@ -51,7 +50,7 @@ impl<Group: Copy + Eq + Hash, Member: Copy + Eq + Hash> FairQueue<Group, Member>
         members.flatten().any(|waiter| !waiter.is_closed())
     }
 
-    pub(super) fn is_member_waiting(&self, group: Group, member: Member) -> bool {
+    pub(crate) fn is_member_waiting(&self, group: Group, member: Member) -> bool {
         let queue = self.0.lock();
         let line = queue.waiting.lines.get(&group).and_then(|members| members.lines.get(&member));
         line.into_iter().flatten().any(|waiter| !waiter.is_closed())
@@ -129,18 +128,6 @@ impl<Key: Copy + Eq + Hash, Line: Default> Ring<Key, Line> {
             self.order.push_back(key);
         }
         taken
-    }
-}
-
-impl<Group, Member> fmt::Debug for FairQueue<Group, Member> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("FairQueue").finish_non_exhaustive()
-    }
-}
-
-impl<Group: Copy + Eq + Hash, Member: Copy + Eq + Hash> fmt::Debug for Permit<Group, Member> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Permit").finish_non_exhaustive()
     }
 }
 

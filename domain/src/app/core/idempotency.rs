@@ -1,9 +1,22 @@
 //! Retry keys, by which a repeated request gets its first answer again and changes nothing.
+//!
+//! A write claims its key in its own transaction, so a repeat always fails. Only a request that has
+//! failed needs its key looked up.
 
-use super::store::{Claim, EventStore, Fingerprint, Freshness, PlayerStore, RetryKey};
-use super::{Error, ErrorKind, Session};
+use std::sync::Arc;
+
+use async_trait::async_trait;
+
+use crate::app::{Directory, Error, ErrorKind, Result, Session};
+use crate::bytes::hex_bytes;
 use crate::game::Seat;
 use crate::matches::{MatchId, Seq};
+use crate::player::{Caller, PlayerId, Scope};
+
+hex_bytes! {
+    /// A hash of what a request asked for.
+    Fingerprint, 32
+}
 
 /// A request's `Idempotency-Key`, and what the request asked for.
 #[derive(Debug, Clone)]
@@ -12,69 +25,116 @@ pub struct Retry {
     pub fingerprint: Fingerprint,
 }
 
-/// On whose behalf something is written.
-#[derive(Clone, Copy)]
-pub(super) struct Author<'a> {
-    pub(super) session: Session,
-    pub(super) retry: Option<&'a Retry>,
+/// A retry key, within the scope of the caller who sent it.
+#[derive(Debug, Clone)]
+pub struct RetryKey {
+    /// A player, or none for the operator.
+    pub owner: Option<PlayerId>,
+    pub retry: Retry,
 }
 
-impl Author<'_> {
-    pub(super) const SERVER: Self = Self { session: Session::STRANGER, retry: None };
+/// Where the answer to a request is found.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Answer {
+    /// The id of the match, tournament, seek, token or player that it is about.
+    pub subject: [u8; 16],
+    /// The event of that match or tournament at which it was given.
+    pub seq: Seq,
+    /// The seat for which the request acted.
+    pub seat: Option<Seat>,
+}
 
-    /// The claim on the author's retry key, if any, for a write whose answer is at `seq` of `id`.
-    pub(super) fn claim(
-        self,
-        id: MatchId,
-        seq: Seq,
-        seat: Option<Seat>,
-    ) -> Option<(RetryKey, Claim)> {
-        self.key().map(|(key, fingerprint)| (key, Claim { fingerprint, id, seq, seat }))
+impl Answer {
+    pub(crate) const fn about(subject: &[u8; 16]) -> Self {
+        Self { subject: *subject, seq: Seq::ZERO, seat: None }
+    }
+}
+
+/// A key that a write takes, with the answer for its repeats. If the key is taken already, the
+/// write fails with [`Error::KeyReused`].
+pub type Claim = (RetryKey, Answer);
+
+/// What a key has been used for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum KeyUse {
+    Unused,
+    SameRequest(Answer),
+    OtherRequest,
+}
+
+/// Finds the retry keys that writes have claimed.
+#[async_trait]
+pub trait KeyStore: Send + Sync {
+    /// Looks among the moves of the match `moved_in`, or else among all keys that are not moves'.
+    async fn key_use(&self, key: &RetryKey, moved_in: Option<MatchId>) -> Result<KeyUse>;
+}
+
+/// On whose behalf something is written.
+#[derive(Debug, Clone, Copy)]
+pub struct Author<'a> {
+    pub session: Session,
+    pub retry: Option<&'a Retry>,
+    /// The id that the sending program gave itself, so that its stream leaves out the answer.
+    pub client: Option<&'a str>,
+}
+
+impl<'a> Author<'a> {
+    pub(crate) const SERVER: Self = Self::new(Session::STRANGER, None);
+
+    pub const fn new(session: Session, retry: Option<&'a Retry>) -> Self {
+        Self { session, retry, client: None }
     }
 
-    /// The claim of the earlier request that this one repeats, or else its own `failure`. A repeat
-    /// cannot succeed, because its key is taken, so only a failure needs the key looked up.
-    pub(super) async fn recall(
-        self,
-        failure: Error,
-        claims: &dyn EventStore,
-        players: &dyn PlayerStore,
-    ) -> Result<Claim, Error> {
-        self.recall_in(None, failure, claims, players).await
+    /// The server, acting for a player.
+    pub(crate) const fn acting_for(player: PlayerId) -> Self {
+        Self::new(Session::trusted(Caller::Player(player)), None)
     }
 
-    /// Like [`Author::recall`], for a request that may be a move in the match `id`.
-    pub(super) async fn recall_in(
-        self,
-        id: Option<MatchId>,
+    pub(crate) const fn caller(self) -> Caller {
+        self.session.caller()
+    }
+
+    pub(crate) fn claim(self, answer: Answer) -> Option<Claim> {
+        Some((self.key()?, answer))
+    }
+
+    fn key(self) -> Option<RetryKey> {
+        Some(RetryKey { owner: self.caller().player(), retry: self.retry?.clone() })
+    }
+}
+
+/// Recognises repeated requests.
+pub(crate) struct RetryKeys {
+    pub(crate) store: Arc<dyn KeyStore>,
+    pub(crate) directory: Arc<Directory>,
+}
+
+impl RetryKeys {
+    /// The answer to the earlier request that a failed one repeats, or else its own `failure`.
+    pub(crate) async fn recall(
+        &self,
+        author: Author<'_>,
+        moved_in: Option<MatchId>,
         failure: Error,
-        claims: &dyn EventStore,
-        players: &dyn PlayerStore,
-    ) -> Result<Claim, Error> {
+    ) -> Result<Answer> {
         let could_repeat = !failure.is_transient() && failure != Error::Unauthorized;
-        let Some((key, fingerprint)) = self.key().filter(|_| could_repeat) else {
-            return Err(failure);
-        };
-        let Some(stored) = claims.claim(&key).await? else { return Err(failure) };
-        let whole = id.map(|id| Claim { fingerprint, id, ..stored });
-        let claim = whole.filter(|whole| whole.abridged() == stored).unwrap_or(stored);
-        if claim.fingerprint != fingerprint {
-            let is_invalid = failure.kind() == ErrorKind::Invalid;
-            return Err(if is_invalid { failure } else { Error::KeyReused });
+        let Some(key) = author.key().filter(|_| could_repeat) else { return Err(failure) };
+        match self.store.key_use(&key, moved_in).await? {
+            KeyUse::SameRequest(answer) => {
+                self.directory.authorize(author.session, Scope::Read).await.map(|()| answer)
+            }
+            KeyUse::OtherRequest if failure.kind() != ErrorKind::Invalid => Err(Error::KeyReused),
+            KeyUse::OtherRequest | KeyUse::Unused => Err(failure),
         }
-        self.session.confirm(players, Freshness::Current).await.map(|()| claim)
     }
 
-    /// For a request that writes something else before it can claim its key.
-    pub(super) async fn check_key_is_free(self, claims: &dyn EventStore) -> Result<(), Error> {
-        match self.key() {
-            Some((key, _)) if claims.claim(&key).await?.is_some() => Err(Error::KeyReused),
+    /// Fails if the key is taken. It is for a request that may end without the write that claims it.
+    pub(crate) async fn check_unused(&self, author: Author<'_>) -> Result<()> {
+        match author.key() {
+            Some(key) if self.store.key_use(&key, None).await? != KeyUse::Unused => {
+                Err(Error::KeyReused)
+            }
             _ => Ok(()),
         }
-    }
-
-    fn key(self) -> Option<(RetryKey, Fingerprint)> {
-        let owner = self.session.caller().player();
-        self.retry.map(|retry| (RetryKey { owner, key: retry.key.clone() }, retry.fingerprint))
     }
 }

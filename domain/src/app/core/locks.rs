@@ -12,20 +12,20 @@ use tokio::sync::{Mutex, OwnedMutexGuard};
 
 const CAPACITY: usize = 4096;
 
-pub(super) type Guard = OwnedMutexGuard<()>;
+pub(crate) type Guard = OwnedMutexGuard<()>;
 
-pub(super) struct Locks<Key>(Cache<Key, Arc<Mutex<()>>>);
+pub(crate) struct Locks<Key>(Cache<Key, Arc<Mutex<()>>>);
 
 impl<Key: Copy + Eq + Hash> Locks<Key> {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self(Cache::new(CAPACITY))
     }
 
-    pub(super) async fn lock(&self, key: Key) -> Guard {
+    pub(crate) async fn lock(&self, key: Key) -> Guard {
         self.mutex(key).lock_owned().await
     }
 
-    pub(super) fn try_lock(&self, key: Key) -> Option<Guard> {
+    pub(crate) fn try_lock(&self, key: Key) -> Option<Guard> {
         self.mutex(key).try_lock_owned().ok()
     }
 

@@ -1,167 +1,179 @@
-//! Followers: named readers of the finishing order, each with a place of its own.
+//! Projectors, which read finished matches in order from a checkpoint of their own.
 //!
-//! A follower saves its place in the transaction that saves its result. If two nodes work on the
-//! same page, only one of them saves it.
+//! A projector moves its checkpoint in the transaction that saves its result. If two nodes work on
+//! the same page, only one of them saves it.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use async_trait::async_trait;
-use tokio::sync::Mutex;
+use parking_lot::Mutex;
 
-use super::Error;
-use super::duty::{Duty, Round};
-use super::store::{Bookmark, Place, Stored};
-use crate::matches::{Log, MatchId};
+use crate::app::{Error, Result, Runtime, Tail, Task};
+use crate::matches::MatchId;
 use crate::proof::{EventHash, Leaf};
 
 /// How many finished matches are taken in one transaction.
-pub(super) const PAGE: u32 = 32;
+pub(crate) const PROJECTOR_PAGE: u32 = 32;
 /// A read first catches up with what has just finished, but never by more pages than this.
 const PAGES_BEFORE_A_READ: usize = 32;
-const FOLLOW_EVERY: Duration = Duration::from_secs(1);
-const RETRY_WHEN_STALLED: Duration = Duration::from_mins(1);
+const PROJECT_EVERY: Duration = Duration::from_secs(1);
 
-/// Public finished matches, in the order in which they finished.
-#[async_trait]
-pub trait FinishingOrder: Send + Sync {
-    /// The next matches after a place. No match ever appears before one already read.
-    async fn finishes(&self, after: Place, limit: u32) -> Stored<Vec<Finish>>;
-
-    /// The last place that has been given out, if the store can tell.
-    async fn last_place(&self) -> Stored<Option<Place>>;
-}
+/// A place in the finishing order of public matches, from 1.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Place(pub i64);
 
 /// A match in the finishing order.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Finish {
-    pub(crate) place: Place,
-    pub(crate) id: MatchId,
+    pub place: Place,
+    pub id: MatchId,
     /// The hash of its last stored event, unless that is missing or damaged.
-    pub(crate) head: Option<EventHash>,
+    pub head: Option<EventHash>,
 }
 
 impl Finish {
-    pub const fn new(place: Place, id: MatchId, head: Option<EventHash>) -> Self {
-        Self { place, id, head }
-    }
-
     /// A match that has lost its last event's hash gets zeros in its place.
-    pub(super) fn leaf(&self) -> Leaf {
+    pub(crate) fn leaf(&self) -> Leaf {
         Leaf { id: self.id, head: self.head.unwrap_or(EventHash::ORIGIN) }
     }
-
-    pub(super) fn of(place: Place, log: &Log) -> Self {
-        Self { place, id: log.id, head: log.records.last().map(|last| last.hash) }
-    }
 }
 
-/// What a follower makes of the finishing order.
+/// Names a projection and its checkpoint.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum ProjectionId {
+    Statistics,
+    Ratings,
+    /// Ratings that are being counted again, beside those that everyone reads.
+    Recount,
+    ExportIndex,
+    Ledger,
+}
+
+/// How far a projection has come.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Checkpoint {
+    pub place: Place,
+    /// Rises with every change, so that a checkpoint never comes back after a rebuild.
+    pub revision: i64,
+}
+
+/// A move of a checkpoint. What is saved with it is dropped if the checkpoint has left `from`.
+#[derive(Debug, Clone, Copy)]
+pub struct Advance {
+    pub projection: ProjectionId,
+    pub from: Checkpoint,
+    pub to: Place,
+}
+
+/// Public finished matches in the order of their commits, and the checkpoints in that order.
 #[async_trait]
-pub(super) trait Projection: Send + Sync + 'static {
-    const NAME: &'static str;
+pub trait FinishingOrder: Send + Sync {
+    /// The next matches after a place. No match ever appears before one already read.
+    async fn finishes(&self, after: Place, limit: u32) -> Result<Vec<Finish>>;
 
-    /// How far it has come.
-    async fn bookmark(&self) -> Stored<Bookmark>;
+    /// The last place that has been given out.
+    async fn last_place(&self) -> Result<Place>;
 
-    /// Takes in a page and moves on `to` its last place, unless the bookmark has left `from`.
-    async fn project(&self, page: &[Finish], from: Bookmark, to: Place) -> Result<(), Error>;
+    async fn checkpoint(&self, projection: ProjectionId) -> Result<Checkpoint>;
 }
 
-pub(super) struct Follower<P> {
-    pub(super) projection: P,
+/// What a projector makes of finished matches.
+#[async_trait]
+pub(crate) trait Projection: Send + Sync {
+    /// Saves what a page adds, together with the `advance` past it.
+    async fn project(&self, page: &[Finish], advance: Advance) -> Result<()>;
+}
+
+/// Feeds one projection.
+pub(crate) struct Projector {
+    id: ProjectionId,
+    projection: Arc<dyn Projection>,
     order: Arc<dyn FinishingOrder>,
     /// Spares this node from taking in the same page twice at once.
-    alone: Mutex<()>,
-    /// Whether it has met a match that it must leave to a newer node.
-    is_stalled: AtomicBool,
+    alone: tokio::sync::Mutex<()>,
 }
 
-/// What one page came to.
-pub(super) enum Step {
-    /// So many matches were taken in.
+/// What came of one page.
+pub(crate) enum Step {
+    /// This many matches were taken in.
     Advanced(usize),
-    /// Nothing has finished after this bookmark.
-    CaughtUp(Bookmark),
+    /// Nothing has finished after this checkpoint.
+    CaughtUp(Checkpoint),
 }
 
-impl<P: Projection> Follower<P> {
-    pub(super) fn new(projection: P, order: Arc<dyn FinishingOrder>) -> Arc<Self> {
-        Arc::new(Self { projection, order, alone: Mutex::new(()), is_stalled: false.into() })
+impl Projector {
+    pub(crate) fn new(
+        id: ProjectionId,
+        projection: Arc<dyn Projection>,
+        order: Arc<dyn FinishingOrder>,
+    ) -> Arc<Self> {
+        Arc::new(Self { id, projection, order, alone: tokio::sync::Mutex::new(()) })
     }
 
     /// Takes in the next page.
-    pub(super) async fn step(&self) -> Result<Step, Error> {
+    pub(crate) async fn step(&self) -> Result<Step> {
         let _alone = self.alone.lock().await;
-        let from = self.projection.bookmark().await?;
-        let page = self.order.finishes(from.place, PAGE).await?;
-        let step = match page.last() {
-            None => Ok(Step::CaughtUp(from)),
-            Some(last) => {
-                let projected = self.projection.project(&page, from, last.place).await;
-                projected.map(|()| Step::Advanced(page.len()))
-            }
-        };
-        self.is_stalled.store(step.as_ref().is_err_and(|error| !error.is_transient()), Relaxed);
-        step
+        let from = self.order.checkpoint(self.id).await?;
+        let page = self.order.finishes(from.place, PROJECTOR_PAGE).await?;
+        let Some(last) = page.last() else { return Ok(Step::CaughtUp(from)) };
+        self.projection
+            .project(&page, Advance { projection: self.id, from, to: last.place })
+            .await?;
+        Ok(Step::Advanced(page.len()))
     }
 
-    /// The projection for a read, so that a client who has just finished a match finds it there.
-    /// If catching up fails, what has been taken in so far is still worth reading.
-    pub(super) async fn caught_up(&self) -> &P {
-        for _ in 0..PAGES_BEFORE_A_READ {
-            let is_stalled = self.is_stalled.load(Relaxed);
-            if is_stalled || !matches!(self.step().await, Ok(Step::Advanced(_))) {
-                break;
-            }
-        }
-        &self.projection
-    }
-
-    /// Like [`Follower::caught_up`], for a read that must cover all that finished before it.
-    pub(super) async fn complete(&self) -> Result<&P, Error> {
+    /// Takes in all that finished before the call, so that a client finds the match that they have
+    /// just finished. It fails if that is too much for a request to wait for.
+    pub(crate) async fn catch_up(&self) -> Result<()> {
         let last = self.order.last_place().await?;
         for _ in 0..PAGES_BEFORE_A_READ {
-            let place = self.projection.bookmark().await?.place;
-            let is_there = last.is_some_and(|last| place >= last);
+            let is_there = self.order.checkpoint(self.id).await?.place >= last;
             if is_there || matches!(self.step().await?, Step::CaughtUp(_)) {
-                return Ok(&self.projection);
+                return Ok(());
             }
         }
         Err(Error::Behind)
     }
 
-    /// Takes in everything, telling `advance` of each page, and returns where that ends.
-    pub(super) async fn finish(&self, mut advance: impl FnMut(usize)) -> Result<Bookmark, Error> {
-        loop {
-            match self.step().await? {
-                Step::Advanced(count) => advance(count),
-                Step::CaughtUp(bookmark) => return Ok(bookmark),
-            }
-        }
-    }
-
     /// How many finished matches it has yet to take in.
-    pub(super) async fn lag(&self) -> Option<u64> {
-        let last = self.order.last_place().await.ok()??;
-        Some((last.0 - self.projection.bookmark().await.ok()?.place.0).try_into().unwrap_or(0))
+    pub(crate) async fn lag(&self) -> Result<u64> {
+        let last = self.order.last_place().await?;
+        Ok((last.0 - self.order.checkpoint(self.id).await?.place.0).try_into().unwrap_or(0))
     }
 }
 
+/// Runs a projector whenever the tail has seen a match finish.
+pub(crate) struct ProjectorTask {
+    pub(crate) projector: Arc<Projector>,
+    pub(crate) tail: Arc<Tail>,
+    pub(crate) runtime: Arc<dyn Runtime>,
+    /// The last place that the tail knew when the projector last caught up.
+    pub(crate) caught_up_at: Mutex<Option<Place>>,
+}
+
 #[async_trait]
-impl<P: Projection> Duty for Follower<P> {
+impl Task for ProjectorTask {
     fn name(&self) -> &'static str {
-        P::NAME
+        self.projector.id.into()
     }
 
-    async fn round(self: Arc<Self>) -> Round {
-        let round = match self.step().await {
-            Ok(Step::Advanced(count)) if count == PAGE as usize => Round::resting(Duration::ZERO),
-            Ok(_) => return Round { backlog: Some(0), ..Round::resting(FOLLOW_EVERY) },
-            Err(error) if error.is_transient() => return Round::failed(error, FOLLOW_EVERY),
-            Err(error) => Round::failed(error, RETRY_WHEN_STALLED),
-        };
-        Round { backlog: self.lag().await, ..round }
+    async fn round(self: Arc<Self>) -> Result<Duration> {
+        let last_place = Some(self.tail.head().last_place);
+        if *self.caught_up_at.lock() == last_place {
+            return Ok(PROJECT_EVERY);
+        }
+        match self.projector.step().await {
+            Ok(Step::Advanced(count)) if count < PROJECTOR_PAGE as usize => {}
+            Ok(Step::CaughtUp(_)) => {}
+            more => {
+                self.runtime.set_backlog(self.name(), self.projector.lag().await?);
+                return more.map(|_| Duration::ZERO);
+            }
+        }
+        *self.caught_up_at.lock() = last_place;
+        self.runtime.set_backlog(self.name(), 0);
+        Ok(PROJECT_EVERY)
     }
 }

@@ -1,201 +1,296 @@
 //! Due work: "come back to this at that time", written with the change that needs it.
 //!
-//! Every node sweeps the store for what is due, so a dead node strands nothing. Doing something
-//! twice must therefore be harmless.
+//! Every node sweeps the store for what is due, so a dead node strands nothing. Doing a job twice
+//! must therefore be harmless.
 
 use std::collections::HashMap;
-use std::fmt::Display;
 use std::hash::Hash;
-use std::mem;
 use std::sync::Arc;
 use std::time::Duration;
+use std::{fmt, mem};
 
 use async_trait::async_trait;
-use futures_util::stream::{self, BoxStream, StreamExt, TryStreamExt};
 use parking_lot::Mutex;
+use strum::{EnumDiscriminants, VariantArray};
 use tokio::sync::Semaphore;
 
-use super::duty::{Duty, Job, Round};
-use super::store::Stored;
-use super::{Error, WallClock};
+use super::catch_panic;
+use crate::app::{Commit, Environment, Observer, Pool, Result, Runtime, Tail, Task, Touch};
+use crate::matches::MatchId;
+use crate::player::PlayerId;
 use crate::time::Timestamp;
+use crate::tournament::TournamentId;
 
 const SWEEP_EVERY: Duration = Duration::from_millis(250);
-/// How long something is left alone after a failure that may pass, and after any other.
+/// While nothing is committed or about to fall due, only one round in this many asks the store.
+const IDLE_ROUNDS: u8 = 4;
+/// How long a job is left alone after a failure that may pass, and after any other.
 const RETRY_SOON: Duration = Duration::from_secs(1);
 const RETRY_LATER: Duration = Duration::from_mins(1);
-/// The most jobs of one worker that are under way or in line. The rest wait in the store.
-const MOST_JOBS: usize = 2048;
+/// The most jobs of one kind that are under way or in line. The rest wait in the store.
+const MAX_JOBS: usize = 2048;
 /// A sweep starts no more than this, so that a backlog leaves room for what has just changed.
-const MOST_JOBS_BY_SWEEP: usize = 1024;
+const MAX_SWEPT_JOBS: usize = 1024;
+/// How many jobs a page from the store holds, unless it is the last.
+pub const DUE_PAGE: u32 = 256;
 
-/// How many matches one worker reads at once after a sweep. Any number can fall due together, and
-/// reads for play must not wait behind them all.
-pub(super) const SWEPT_READS: usize = 2;
-
-/// How something stands after it has been tended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Tended {
-    /// It needs nothing now.
-    Done,
-    /// It is still due, but there is no point in trying before this time.
-    NotBefore(Timestamp),
+/// A piece of due work.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, EnumDiscriminants)]
+#[strum_discriminants(name(JobKind), derive(VariantArray))]
+pub enum Job {
+    /// Enforce a match's deadlines.
+    Clock(MatchId),
+    /// Move for a match's bots.
+    Bot(MatchId),
+    /// Create an arranged match, or enforce its deadline to join.
+    Arrangement(MatchId),
+    /// The same for a tournament's table. A whole round's fall due together.
+    Table(MatchId),
+    /// Pair or expire seeks.
+    Pool(Pool),
+    /// Record how a tournament's tables ended, and create the next.
+    Tournament(TournamentId),
+    /// Take a suspended or erased player out of all that they are in.
+    Withdrawal(PlayerId),
+    /// Review a finished match.
+    Review(MatchId),
 }
 
-/// One kind of due work.
-#[async_trait]
-pub(super) trait Worker: Send + Sync + 'static {
-    const NAME: &'static str;
-    /// How many jobs are worked on at once. The rest wait in line.
-    const AT_ONCE: usize = MOST_JOBS;
-    type Id: Copy + Eq + Hash + Display + Send + Sync;
+impl JobKind {
+    /// What logs and metrics call it.
+    const fn name(self) -> &'static str {
+        match self {
+            Self::Clock => "clocks",
+            Self::Bot => "bots",
+            Self::Arrangement => "arrangements",
+            Self::Table => "tournament tables",
+            Self::Pool => "seeks",
+            Self::Tournament => "tournaments",
+            Self::Withdrawal => "withdrawals",
+            Self::Review => "reviews",
+        }
+    }
 
-    /// What is due by `now`.
-    fn due(&self, now: Timestamp) -> DuePages<'_, Self::Id>;
-
-    /// Does what is due, which may be nothing.
-    async fn work(&self, id: Self::Id) -> Result<Tended, Error>;
-
-    /// Like [`Worker::work`], for something that has just changed and that someone may be waiting for.
-    async fn work_promptly(&self, id: Self::Id) -> Result<Tended, Error> {
-        self.work(id).await
+    /// How many jobs of this kind a node works on at once.
+    const fn concurrency(self) -> usize {
+        match self {
+            // With fewer, one caller could set deadlines much faster than they are enforced.
+            Self::Arrangement => 128,
+            // With more, a round of a large tournament would take every connection to the store.
+            Self::Table => 4,
+            // A node then leases only what it can start on.
+            Self::Review => 1,
+            Self::Clock | Self::Bot | Self::Pool | Self::Tournament | Self::Withdrawal => MAX_JOBS,
+        }
     }
 }
 
+/// The id of what the job is about.
+impl fmt::Display for Job {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Clock(id)
+            | Self::Bot(id)
+            | Self::Arrangement(id)
+            | Self::Table(id)
+            | Self::Review(id) => id.fmt(f),
+            Self::Pool(id) => id.fmt(f),
+            Self::Tournament(id) => id.fmt(f),
+            Self::Withdrawal(id) => id.fmt(f),
+        }
+    }
+}
+
+/// Finds what is due. A match is due once, as a [`Job::Clock`], for its deadlines and its bots.
+#[async_trait]
+pub trait JobStore: Send + Sync {
+    /// When the first job of each kind is due, for the kinds that have any.
+    async fn first_due(&self) -> Result<Vec<(JobKind, Timestamp)>>;
+
+    /// The page of jobs that are due by `now` and follow `after`, the longest waiting first.
+    async fn due(
+        &self,
+        kind: JobKind,
+        now: Timestamp,
+        after: Option<(Timestamp, Job)>,
+    ) -> Result<Vec<(Timestamp, Job)>>;
+
+    /// Claims a costly job for this node `until` then, unless another holds it beyond `now`.
+    async fn lease(&self, job: Job, now: Timestamp, until: Timestamp) -> Result<bool>;
+}
+
+/// How a job has come out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Outcome {
+    Done,
+    /// It may still be due, but there is no point in trying before this time.
+    NotBefore(Timestamp),
+}
+
 /// Why a job runs.
-#[derive(Clone, Copy)]
-enum Cause {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Trigger {
+    /// Something has just changed, and someone may be waiting for the job.
     Change,
     Sweep,
 }
 
-/// What is due, as the store gives it.
-pub(super) type DuePages<'a, Id> = BoxStream<'a, Stored<Vec<Id>>>;
-
-/// What is due, where one query is enough for a sweep.
-pub(super) fn one_page<'a, Id>(
-    page: impl Future<Output = Stored<Vec<Id>>> + Send + 'a,
-) -> DuePages<'a, Id> {
-    stream::once(page).boxed()
+/// Does jobs.
+#[async_trait]
+pub(crate) trait Worker: Send + Sync {
+    async fn work(&self, job: Job, trigger: Trigger) -> Result<Outcome>;
 }
 
-/// What is due, where `read` gives the page after an entry, until a page is empty.
-pub(super) fn all_pages<'a, Id, Page>(
-    read: impl Fn(Option<(Timestamp, Id)>) -> Page + Send + 'a,
-) -> DuePages<'a, Id>
-where
-    Id: Copy + Send + 'a,
-    Page: Future<Output = Stored<Vec<(Timestamp, Id)>>> + Send + 'a,
-{
-    let next = move |after| {
-        let page = read(after);
-        async move {
-            let page = page.await?;
-            Ok(page.last().map(|&last| (page.iter().map(|&(_, id)| id).collect(), Some(last))))
+/// Starts due jobs, and never the same one twice at once.
+pub(crate) struct Scheduler {
+    store: Arc<dyn JobStore>,
+    worker: Box<dyn Worker>,
+    runtime: Arc<dyn Runtime>,
+    tail: Arc<Tail>,
+    environment: Environment,
+    /// One for each kind, so that a deadline never waits behind a bot.
+    queues: Vec<Queue>,
+    /// The jobs that sweeps pass over for now.
+    resting: Mutex<HashMap<Job, Timestamp>>,
+    last_sweep: Mutex<LastSweep>,
+}
+
+struct Queue {
+    /// The jobs under way or in line, and whether each was asked for again meanwhile.
+    started: Mutex<HashMap<Job, bool>>,
+    permits: Semaphore,
+}
+
+#[derive(Default)]
+struct LastSweep {
+    position: i64,
+    first_due: Option<Timestamp>,
+    rounds_to_skip: u8,
+}
+
+impl Scheduler {
+    pub(crate) fn new(
+        store: Arc<dyn JobStore>,
+        worker: Box<dyn Worker>,
+        runtime: Arc<dyn Runtime>,
+        tail: Arc<Tail>,
+        environment: Environment,
+    ) -> Arc<Self> {
+        let queue = |kind: &JobKind| Queue {
+            started: Mutex::default(),
+            permits: Semaphore::new(kind.concurrency()),
+        };
+        let queues = JobKind::VARIANTS.iter().map(queue).collect();
+        let (resting, last_sweep) = Default::default();
+        Arc::new(Self { store, worker, runtime, tail, environment, queues, resting, last_sweep })
+    }
+
+    /// Starts a job unless too many are. If it is under way, a change makes it run once more.
+    pub(crate) fn start(self: &Arc<Self>, job: Job, trigger: Trigger) {
+        let limit = if trigger == Trigger::Sweep { MAX_SWEPT_JOBS } else { MAX_JOBS };
+        let mut started = self.queue(job).started.lock();
+        if let Some(again) = started.get_mut(&job) {
+            *again |= trigger == Trigger::Change;
+        } else if started.len() < limit {
+            started.insert(job, false);
+            self.runtime.spawn(Box::pin(Arc::clone(self).run(job, trigger)));
         }
-    };
-    stream::try_unfold(None, next).boxed()
-}
-
-/// Starts a worker's jobs, one at a time for each id.
-pub(super) struct Scheduler<W: Worker> {
-    pub(super) worker: W,
-    clock: Arc<dyn WallClock>,
-    /// The jobs under way, and whether each was asked for again meanwhile.
-    running: Mutex<HashMap<W::Id, bool>>,
-    turns: Semaphore,
-    /// What sweeps pass over for now.
-    resting: Mutex<HashMap<W::Id, Timestamp>>,
-    failures: Mutex<Vec<Error>>,
-}
-
-impl<W: Worker> Scheduler<W> {
-    pub(super) fn new(worker: W, clock: Arc<dyn WallClock>) -> Arc<Self> {
-        let (running, resting, failures) = Default::default();
-        let turns = Semaphore::new(W::AT_ONCE);
-        Arc::new(Self { worker, clock, running, turns, resting, failures })
     }
 
-    /// The job for something that has just changed, unless one under way will do it.
-    pub(super) fn wake(self: &Arc<Self>, id: W::Id) -> Option<Job> {
-        self.start(id, Cause::Change)
-    }
-
-    fn start(self: &Arc<Self>, id: W::Id, cause: Cause) -> Option<Job> {
-        let mut running = self.running.lock();
-        if let Some(again) = running.get_mut(&id) {
-            *again = true;
-        } else if running.len() < MOST_JOBS {
-            running.insert(id, false);
-            return Some(Box::pin(Arc::clone(self).run(id, cause)));
-        }
-        None
-    }
-
-    async fn run(self: Arc<Self>, id: W::Id, mut cause: Cause) {
+    async fn run(self: Arc<Self>, job: Job, mut trigger: Trigger) {
+        let (queue, name) = (self.queue(job), JobKind::from(job).name());
         loop {
-            let _turn = self.turns.acquire().await;
-            let work = match mem::replace(&mut cause, Cause::Change) {
-                Cause::Change => self.worker.work_promptly(id),
-                Cause::Sweep => self.worker.work(id),
-            };
-            let tended = work.await.unwrap_or_else(|error| {
+            let _permit = queue.permits.acquire().await;
+            let work = self.worker.work(job, mem::replace(&mut trigger, Trigger::Change));
+            let outcome = catch_panic(work).await.unwrap_or_else(|error| {
+                tracing::debug!(duty = name, id = %job, %error, "due work failed");
+                self.runtime.report(name, &error);
                 let pause = if error.is_transient() { RETRY_SOON } else { RETRY_LATER };
-                tracing::debug!(duty = W::NAME, %id, %error, "due work failed");
-                self.failures.lock().push(error);
-                Tended::NotBefore(self.now() + pause)
+                Outcome::NotBefore(self.environment.now() + pause)
             });
-            match tended {
-                Tended::NotBefore(time) => self.resting.lock().insert(id, time),
-                Tended::Done => self.resting.lock().remove(&id),
+            match outcome {
+                Outcome::NotBefore(time) => self.resting.lock().insert(job, time),
+                Outcome::Done => self.resting.lock().remove(&job),
             };
-            let mut running = self.running.lock();
-            if running.insert(id, false) != Some(true) {
-                running.remove(&id);
+            let mut started = queue.started.lock();
+            if started.insert(job, false) != Some(true) {
+                started.remove(&job);
                 return;
             }
         }
     }
 
-    /// Adds a job for all that is due, and returns how much that is.
-    async fn sweep(self: &Arc<Self>, jobs: &mut Vec<Job>) -> Stored<u64> {
-        let now = self.now();
-        self.resting.lock().retain(|_, until| *until > now);
-        let (mut due, mut pages) = (0, self.worker.due(now));
-        while let Some(page) = pages.try_next().await? {
-            for id in page {
-                due += 1;
-                if !self.resting.lock().contains_key(&id) && self.has_room_to_sweep(&id) {
-                    jobs.extend(self.start(id, Cause::Sweep));
+    /// Starts the due jobs of one kind, and returns how many there are.
+    async fn sweep(self: &Arc<Self>, kind: JobKind, now: Timestamp) -> Result<u64> {
+        let (mut count, mut after) = (0, None);
+        loop {
+            let page = self.store.due(kind, now, after).await?;
+            for &(_, job) in &page {
+                let bot = if let Job::Clock(id) = job { Some(Job::Bot(id)) } else { None };
+                for job in bot.into_iter().chain([job]) {
+                    if !self.resting.lock().contains_key(&job) {
+                        self.start(job, Trigger::Sweep);
+                    }
                 }
             }
+            (count, after) = (count + page.len() as u64, page.last().copied());
+            if page.len() < DUE_PAGE as usize {
+                return Ok(count);
+            }
         }
-        Ok(due)
     }
 
-    fn has_room_to_sweep(&self, id: &W::Id) -> bool {
-        let running = self.running.lock();
-        running.len() < MOST_JOBS_BY_SWEEP && !running.contains_key(id)
+    fn is_idle(&self, position: i64, now: Timestamp) -> bool {
+        let mut last = self.last_sweep.lock();
+        let may_skip = last.rounds_to_skip > 0;
+        last.rounds_to_skip = last.rounds_to_skip.saturating_sub(1);
+        may_skip && last.position == position && last.first_due.is_none_or(|due| now < due)
     }
 
-    fn now(&self) -> Timestamp {
-        self.clock.now().into()
+    fn queue(&self, job: Job) -> &Queue {
+        &self.queues[JobKind::from(job) as usize]
     }
 }
 
 #[async_trait]
-impl<W: Worker> Duty for Scheduler<W> {
+impl Task for Scheduler {
     fn name(&self) -> &'static str {
-        W::NAME
+        "scheduler"
     }
 
-    async fn round(self: Arc<Self>) -> Round {
-        let mut round = Round::resting(SWEEP_EVERY);
-        match self.sweep(&mut round.jobs).await {
-            Ok(due) => round.backlog = Some(due),
-            Err(failure) => round.failures.push(failure.into()),
+    async fn round(self: Arc<Self>) -> Result<Duration> {
+        let (position, now) = (self.tail.head().position.number, self.environment.now());
+        if self.is_idle(position, now) {
+            return Ok(SWEEP_EVERY);
         }
-        round.failures.append(&mut self.failures.lock());
-        round
+        self.resting.lock().retain(|_, until| *until > now);
+        let firsts = self.store.first_due().await?;
+        for &kind in JobKind::VARIANTS.iter().filter(|&&kind| kind != JobKind::Bot) {
+            let is_due = firsts.iter().any(|&(other, due)| other == kind && due <= now);
+            let count = if is_due { self.sweep(kind, now).await? } else { 0 };
+            self.runtime.set_backlog(kind.name(), count);
+            if kind == JobKind::Clock {
+                self.runtime.set_backlog(JobKind::Bot.name(), count);
+            }
+        }
+        let first_due = firsts.iter().map(|&(_, due)| due).min();
+        *self.last_sweep.lock() =
+            LastSweep { position, first_due, rounds_to_skip: IDLE_ROUNDS - 1 };
+        Ok(SWEEP_EVERY)
+    }
+}
+
+/// The node that brings a bot's turn about plays it at once.
+impl Observer for Scheduler {
+    fn apply(self: Arc<Self>, commit: &Commit) {
+        for update in commit.touches.iter().filter_map(Touch::update) {
+            if update.state.waiting_bot().is_some() {
+                self.start(Job::Bot(update.state.id()), Trigger::Change);
+            }
+        }
+    }
+
+    fn reset(&self) {
+        self.resting.lock().clear();
     }
 }

@@ -1,58 +1,43 @@
-//! What a node does unasked. The domain says what and when; whoever has threads and timers runs it.
+//! Background work. The domain says what to do and when, and a runtime with timers runs it.
 
-use std::pin::Pin;
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
+use futures_util::FutureExt;
+use futures_util::future::BoxFuture;
 
-use super::Error;
-use crate::matches::{MatchId, Seq};
-use crate::player::PlayerId;
+use crate::app::{Error, Result};
 
-/// Work to be run to its end, beside everything else.
-pub type Job = Pin<Box<dyn Future<Output = ()> + Send>>;
-
-/// Work that a node does in rounds, for as long as it serves.
+/// Work that a node repeats for as long as it serves.
 #[async_trait]
-pub trait Duty: Send + Sync {
+pub trait Task: Send + Sync {
     /// What logs and metrics call it.
     fn name(&self) -> &'static str;
 
-    /// Does one round.
-    async fn round(self: Arc<Self>) -> Round;
-}
+    /// Does one round, and returns how long to pause before the next.
+    async fn round(self: Arc<Self>) -> Result<Duration>;
 
-/// What came of one round of a [`Duty`].
-pub struct Round {
-    /// What to start now.
-    pub jobs: Vec<Job>,
-    /// How long to wait before the next round.
-    pub rest: Duration,
-    /// How many things are waiting for the duty, if it knows.
-    pub backlog: Option<u64>,
-    /// What has gone wrong since the round before.
-    pub failures: Vec<Error>,
-}
-
-impl Round {
-    /// A round with nothing to start or to tell.
-    pub const fn resting(rest: Duration) -> Self {
-        Self { jobs: Vec::new(), rest, backlog: None, failures: Vec::new() }
-    }
-
-    pub(super) fn failed(error: Error, rest: Duration) -> Self {
-        Self { failures: vec![error], ..Self::resting(rest) }
+    /// Resolves when the pause should end early.
+    async fn woken(&self) {
+        std::future::pending::<()>().await;
     }
 }
 
-/// A hint that makes things prompt. It may be lost, since a [`Duty`] finds the same in the store.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Chore {
-    /// A bot is to move.
-    Tend(MatchId),
-    /// Another node has appended.
-    Notice(MatchId, Seq),
-    /// Another node has changed a match or a seek of this player's.
-    Wake(PlayerId),
+/// Runs a node's jobs, and tells the operator how background work fares.
+pub trait Runtime: Send + Sync {
+    fn spawn(&self, job: BoxFuture<'static, ()>);
+
+    /// Logs and counts a failure of the task or the kind of job named `source`.
+    fn report(&self, source: &'static str, error: &Error);
+
+    /// Says how many things are waiting for `source`.
+    fn set_backlog(&self, source: &'static str, count: u64);
+}
+
+/// Turns a panic into an error, so that it ends this piece of work and no other.
+pub async fn catch_panic<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
+    let outcome = AssertUnwindSafe(work).catch_unwind().await;
+    outcome.unwrap_or_else(|_| Err(Error::Internal("background work panicked".to_owned())))
 }

@@ -1,104 +1,196 @@
-//! The players who are waiting on this node for news of their matches or seeks.
+//! Telling the requests that wait on this node what has been committed.
+//!
+//! Each subscriber has a short mailbox. One who lets it overflow is told to read the store instead,
+//! so a slow subscriber holds little memory and never slows a move.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::future::poll_fn;
+use std::hash::Hash;
+use std::mem;
 use std::sync::Arc;
+use std::task::{Poll, Waker};
 
-use parking_lot::RwLock;
-use tokio::sync::broadcast;
-use tokio::sync::broadcast::error::TryRecvError;
+use parking_lot::Mutex;
 
-use crate::matches::Match;
+use crate::app::{ClientId, Commit, Directory, Observer, Position, Result, Session, Touch, Update};
+use crate::matches::{MatchId, Seq};
 use crate::player::PlayerId;
+use crate::tournament::TournamentId;
 
-/// How many wake-ups may wait for a listener. One who falls further behind must ask the store.
-const BACKLOG: usize = 16;
+const MAX_UNREAD: usize = 32;
 
-/// It holds the match if this node has just appended to it.
-type WakeUp = Option<Arc<Match>>;
+/// What can be subscribed to.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Topic {
+    Match(MatchId),
+    Tournament(TournamentId),
+    /// A player's matches and seeks.
+    Player(PlayerId),
+    Account(PlayerId),
+}
+
+/// Touches in the order of their commits. A commit's touches always come together.
+pub(crate) type News = Vec<(Position, Touch)>;
+
+/// The subscribers of this node.
+pub(crate) struct Topics {
+    directory: Arc<Directory>,
+    registry: Mutex<Registry>,
+}
 
 #[derive(Default)]
-pub(super) struct Listeners(RwLock<HashMap<PlayerId, broadcast::Sender<WakeUp>>>);
-
-/// Tells of news for one player.
-pub(super) struct Listener {
-    wake_ups: broadcast::Receiver<WakeUp>,
-    /// Fields drop in order, so this sees the channel without the receiver above.
-    _entry: Entry,
+struct Registry {
+    subscribers: HashMap<Topic, HashSet<u64>>,
+    mailboxes: HashMap<u64, Mailbox>,
+    last_number: u64,
 }
 
-struct Entry(Arc<Listeners>, PlayerId);
-
-/// What has happened since a listener was last woken.
-pub(super) enum News {
-    /// These appends and no others, in order. There may be none.
-    Appends(Vec<Arc<Match>>),
-    /// Only the store can say.
-    Unknown,
+struct Mailbox {
+    /// Absent once news has been lost.
+    unread: Option<News>,
+    waker: Option<Waker>,
+    /// The program that reads it, which is not sent the answers to its own moves.
+    client: Option<ClientId>,
 }
 
-impl Listeners {
-    pub(super) fn listen(self: &Arc<Self>, player: PlayerId) -> Listener {
-        let channel = || broadcast::Sender::new(BACKLOG);
-        let wake_ups = self.0.write().entry(player).or_insert_with(channel).subscribe();
-        Listener { wake_ups, _entry: Entry(Arc::clone(self), player) }
+impl Topics {
+    pub(crate) fn new(directory: Arc<Directory>) -> Arc<Self> {
+        Arc::new(Self { directory, registry: Mutex::default() })
     }
 
-    /// Tells `players` that they may have news.
-    pub(super) fn wake(&self, players: impl IntoIterator<Item = PlayerId>) {
-        self.send(players, None);
+    /// Subscribes for as long as the session's token is valid.
+    pub(crate) async fn subscribe(
+        self: &Arc<Self>,
+        topic: Topic,
+        session: Session,
+        client: Option<ClientId>,
+    ) -> Result<Subscription> {
+        let account = session.caller().player().map(Topic::Account);
+        let topics: Vec<_> = account.into_iter().chain([topic]).collect();
+        let number = self.registry.lock().add(&topics, client);
+        let subscription = Subscription { all: Arc::clone(self), number, topics, session };
+        // The token may have been revoked just before.
+        self.directory.confirm(session).await.map(|_| subscription)
     }
+}
 
-    /// Tells `players` of an append that is durable and has led to `state`.
-    pub(super) fn tell(&self, players: impl IntoIterator<Item = PlayerId>, state: &Arc<Match>) {
-        self.send(players, Some(state));
-    }
-
-    fn send(&self, players: impl IntoIterator<Item = PlayerId>, state: Option<&Arc<Match>>) {
-        let listening = self.0.read();
-        for sender in players.into_iter().filter_map(|player| listening.get(&player)) {
-            sender.send(state.cloned()).ok();
+impl Registry {
+    fn add(&mut self, topics: &[Topic], client: Option<ClientId>) -> u64 {
+        self.last_number += 1;
+        for &topic in topics {
+            self.subscribers.entry(topic).or_default().insert(self.last_number);
         }
+        let mailbox = Mailbox { unread: Some(Vec::new()), waker: None, client };
+        self.mailboxes.insert(self.last_number, mailbox);
+        self.last_number
     }
 
-    pub(super) fn players(&self) -> Vec<PlayerId> {
-        self.0.read().keys().copied().collect()
-    }
-}
-
-impl Listener {
-    /// Waits for a wake-up, and takes all that have come. It is safe to cancel.
-    pub(super) async fn woken(&mut self) -> News {
-        let first = self.wake_ups.recv().await.ok().flatten();
-        match (first, self.take()) {
-            (Some(first), News::Appends(mut appends)) => {
-                appends.insert(0, first);
-                News::Appends(appends)
+    fn deliver(&mut self, topic: Topic, at: Position, touch: &Touch, wakers: &mut Vec<Waker>) {
+        let answered = touch.update().and_then(|update| update.answered.as_ref());
+        for number in self.subscribers.get(&topic).into_iter().flatten() {
+            let Some(mailbox) = self.mailboxes.get_mut(number) else { continue };
+            if answered.is_some() && answered == mailbox.client.as_ref() {
+                continue;
             }
-            _ => News::Unknown,
-        }
-    }
-
-    /// Takes the wake-ups that have come, without waiting for any.
-    pub(super) fn take(&mut self) -> News {
-        let mut appends = Vec::new();
-        while appends.len() < BACKLOG {
-            match self.wake_ups.try_recv() {
-                Ok(Some(state)) => appends.push(state),
-                Err(TryRecvError::Empty) => return News::Appends(appends),
-                _ => break,
+            match &mut mailbox.unread {
+                Some(unread) if unread.len() < MAX_UNREAD => unread.push((at, touch.clone())),
+                unread => *unread = None,
             }
+            wakers.extend(mailbox.waker.take());
         }
-        self.wake_ups = self.wake_ups.resubscribe();
-        News::Unknown
     }
 }
 
-impl Drop for Entry {
+impl Touch {
+    /// The match after the change, if that is known without a read.
+    pub(crate) fn update(&self) -> Option<&Arc<Update>> {
+        if let Self::Match(touch) = self { touch.update.get() } else { None }
+    }
+}
+
+impl Observer for Topics {
+    fn apply(self: Arc<Self>, commit: &Commit) {
+        let (mut registry, mut wakers) = (self.registry.lock(), Vec::new());
+        for touch in &commit.touches {
+            let (topic, players) = match touch {
+                Touch::Match(touch) => (Topic::Match(touch.id), &*touch.players),
+                Touch::Tournament(id, _) => (Topic::Tournament(*id), &[][..]),
+                Touch::Seeks(player) => (Topic::Player(*player), &[][..]),
+                Touch::Account(player) => (Topic::Account(*player), &[][..]),
+            };
+            for topic in players.iter().copied().map(Topic::Player).chain([topic]) {
+                registry.deliver(topic, commit.position, touch, &mut wakers);
+            }
+        }
+        drop(registry);
+        wakers.into_iter().for_each(Waker::wake);
+    }
+
+    fn reset(&self) {
+        for mailbox in self.registry.lock().mailboxes.values_mut() {
+            mailbox.unread = None;
+            mailbox.waker.take().into_iter().for_each(Waker::wake);
+        }
+    }
+}
+
+/// One request's interest in a topic, which ends when this is dropped.
+pub struct Subscription {
+    all: Arc<Topics>,
+    number: u64,
+    topics: Vec<Topic>,
+    session: Session,
+}
+
+impl Subscription {
+    /// Waits until there is something to take. It is safe to cancel.
+    pub(crate) async fn ready(&self) {
+        poll_fn(|context| match self.all.registry.lock().mailboxes.get_mut(&self.number) {
+            Some(mailbox) if mailbox.unread.as_ref().is_some_and(Vec::is_empty) => {
+                mailbox.waker = Some(context.waker().clone());
+                Poll::Pending
+            }
+            _ => Poll::Ready(()),
+        })
+        .await;
+    }
+
+    /// Empties the mailbox. It gives `None` if news was lost, and fails if the token was revoked.
+    pub(crate) async fn take(&self) -> Result<Option<News>> {
+        let empty = |mailbox: &mut Mailbox| mem::replace(&mut mailbox.unread, Some(Vec::new()));
+        let news = self.all.registry.lock().mailboxes.get_mut(&self.number).and_then(empty);
+        let is_of_account = |(_, touch): &(_, Touch)| matches!(touch, Touch::Account(_));
+        if news.as_ref().is_none_or(|news| news.iter().any(is_of_account)) {
+            self.all.directory.confirm(self.session).await?;
+        }
+        Ok(news)
+    }
+
+    /// Waits until the match or tournament has an event after `seq`, or news is lost.
+    pub async fn wait_past(&self, seq: Seq) -> Result<()> {
+        let is_later = |(_, touch): &(_, Touch)| match touch {
+            Touch::Match(touch) => touch.seq > seq,
+            Touch::Tournament(_, latest) => *latest > seq,
+            Touch::Seeks(_) | Touch::Account(_) => false,
+        };
+        while self.take().await?.is_some_and(|news| !news.iter().any(is_later)) {
+            self.ready().await;
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Subscription {
     fn drop(&mut self) {
-        let Self(all, player) = self;
-        let mut listening = all.0.write();
-        if listening.get(player).is_some_and(|sender| sender.receiver_count() == 0) {
-            listening.remove(player);
+        let mut registry = self.all.registry.lock();
+        registry.mailboxes.remove(&self.number);
+        for topic in &self.topics {
+            if let Some(subscribers) = registry.subscribers.get_mut(topic)
+                && subscribers.remove(&self.number)
+                && subscribers.is_empty()
+            {
+                registry.subscribers.remove(topic);
+            }
         }
     }
 }

@@ -5,9 +5,8 @@ use std::sync::Arc;
 use quick_cache::Weighter;
 use quick_cache::sync::Cache;
 
-use super::Error;
-use super::journal::MatchJournal;
-use crate::matches::{Match, MatchId, Record};
+use crate::app::{Error, Matches, Result};
+use crate::matches::{Match, MatchId};
 
 /// The most bytes of positions that a node keeps.
 const CAPACITY: u64 = 32 << 20;
@@ -20,7 +19,7 @@ const GAME_STATE_BYTES: usize = 1024;
 type History = Arc<Vec<Match>>;
 
 /// Only matches that are over are kept, since any other may have moved on at each read.
-pub(super) struct Histories(Cache<MatchId, History, BySize>);
+pub(crate) struct Histories(Cache<MatchId, History, BySize>);
 
 #[derive(Clone)]
 struct BySize;
@@ -38,22 +37,21 @@ impl Default for Histories {
 }
 
 impl Histories {
-    pub(super) fn has(&self, id: MatchId) -> bool {
+    pub(crate) fn has(&self, id: MatchId) -> bool {
         self.0.contains_key(&id)
     }
 
-    pub(super) async fn get(&self, journal: &MatchJournal, id: MatchId) -> Result<History, Error> {
+    pub(crate) async fn get(&self, matches: &Matches, id: MatchId) -> Result<History> {
         if let Some(history) = self.0.get(&id)
             && let Some(end) = history.last()
         {
             // A failover may have taken the end back, and made the cards secret again.
-            let records = journal.events.records_after(id, end.seq().previous()).await?;
-            if Record::after(end.head(), &records).is_some() {
+            if matches.hash_at(id, end.seq()).await? == Some(end.head()) {
                 return Ok(history);
             }
             self.0.remove(&id);
         }
-        let log = journal.log(id).await?;
+        let log = matches.log(id).await?;
         let mut history = Vec::with_capacity(log.records.len());
         let end = log.replay(None, |state, _| history.push(state.clone()));
         let history = Arc::new(history);

@@ -2,7 +2,7 @@
 
 use tokio::sync::Semaphore;
 
-use super::fair::{FairQueue, Permit};
+use crate::app::{FairQueue, Permit};
 use crate::player::PlayerId;
 
 /// How many cheap moves of matches without people are being stored at once.
@@ -17,13 +17,13 @@ type Group = Option<PlayerId>;
 
 /// What a bot's move needs a permit for.
 #[derive(Clone, Copy)]
-pub(super) struct Ticket {
-    pub(super) charged_to: PlayerId,
-    pub(super) is_attended: bool,
-    pub(super) needs_thought: bool,
+pub(crate) struct Ticket {
+    pub(crate) charged_to: PlayerId,
+    pub(crate) is_attended: bool,
+    pub(crate) needs_thought: bool,
 }
 
-pub(super) struct Lanes {
+pub(crate) struct Lanes {
     thinking: FairQueue<Group, PlayerId>,
     unattended: FairQueue<Group, PlayerId>,
     /// For matches without people, and for those with.
@@ -37,13 +37,13 @@ struct Room {
 
 impl Ticket {
     /// A cheap reply to a person waits for nothing.
-    pub(super) const fn must_queue(self) -> bool {
+    pub(crate) const fn must_queue(self) -> bool {
         self.needs_thought || !self.is_attended
     }
 }
 
 impl Lanes {
-    pub(super) fn new(threads: usize) -> Self {
+    pub(crate) fn new(threads: usize) -> Self {
         let room = |()| Room { shared: Semaphore::new(ROOM), reserve: Semaphore::new(RESERVE) };
         Self {
             // One more than there are threads, so that a thread that finishes has a job waiting.
@@ -54,7 +54,7 @@ impl Lanes {
     }
 
     /// Waits for a permit to make one move, unless too many wait already.
-    pub(super) async fn enter(&self, ticket: Ticket) -> Option<Permit<Group, PlayerId>> {
+    pub(crate) async fn enter(&self, ticket: Ticket) -> Option<Permit<Group, PlayerId>> {
         let Ticket { charged_to: creator, is_attended, needs_thought } = ticket;
         let queue = if needs_thought { &self.thinking } else { &self.unattended };
         let (group, room) = (is_attended.then_some(creator), &self.rooms[usize::from(is_attended)]);

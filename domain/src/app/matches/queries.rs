@@ -5,10 +5,9 @@ use std::sync::Arc;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::histories::Histories;
-use super::journal::Matches;
-use super::store::{Freshness, ListFilter, ListingStore};
-use super::{Error, Session};
+use crate::app::{
+    Directory, Histories, ListFilter, ListingStore, Matches, Presenter, Result, Session, Update,
+};
 use crate::game::{Language, Seat, Seats};
 use crate::json::Invalid;
 use crate::matches::{Event, EventData, Match, MatchId, Rejection, Seq, Sight, Snapshot, Summary};
@@ -24,18 +23,16 @@ pub struct ScorePoint {
     pub scores: Vec<i32>,
 }
 
-/// Matches as each caller may see them.
+/// Matches as each caller may see them. A read is as new as the tail, so sync that first.
 pub struct Queries {
-    matches: Arc<Matches>,
-    listings: Arc<dyn ListingStore>,
-    histories: Histories,
+    pub(crate) matches: Arc<Matches>,
+    pub(crate) presenter: Arc<Presenter>,
+    pub(crate) directory: Arc<Directory>,
+    pub(crate) listings: Arc<dyn ListingStore>,
+    pub(crate) histories: Histories,
 }
 
 impl Queries {
-    pub(super) fn new(matches: Arc<Matches>, listings: Arc<dyn ListingStore>) -> Self {
-        Self { matches, listings, histories: Histories::default() }
-    }
-
     /// Whether the match can be read at any event without folding its whole log.
     pub fn has_history(&self, id: MatchId) -> bool {
         self.histories.has(id)
@@ -43,7 +40,7 @@ impl Queries {
 
     /// Whether the match can be read or changed without folding its whole log.
     pub fn is_cached(&self, id: MatchId) -> bool {
-        self.matches.is_cached(id)
+        self.matches.cached(id).is_some()
     }
 
     /// How many events the next join would write, if the match is a cached fork that it would start.
@@ -58,15 +55,10 @@ impl Queries {
     }
 
     /// A match as it is now.
-    pub async fn get(
-        &self,
-        session: Session,
-        id: MatchId,
-        sight: Sight,
-    ) -> Result<Snapshot, Error> {
-        let state = self.matches.current(id).await?;
-        let snapshot = self.show(session, &state, &state, sight).await?;
-        self.matches.journal.as_of_now(&state, snapshot).await
+    pub async fn get(&self, session: Session, id: MatchId, sight: Sight) -> Result<Snapshot> {
+        let state = self.matches.recent(id).await?;
+        let viewpoint = state.viewpoint_on(&state, session.caller(), sight)?;
+        Ok(self.presenter.scene(Update::new(state, Vec::new()), viewpoint).await?.snapshot())
     }
 
     /// A match as it was just after event `at`.
@@ -76,42 +68,21 @@ impl Queries {
         id: MatchId,
         sight: Sight,
         at: Seq,
-    ) -> Result<Snapshot, Error> {
-        let journal = &self.matches.journal;
-        let history = self.histories.get(journal, id).await?;
+    ) -> Result<Snapshot> {
+        let history = self.histories.get(&self.matches, id).await?;
         let now = history.last().ok_or(Rejection::NotFound)?;
         now.admit(session.caller())?;
         let then = history.iter().find(|state| state.seq() == at);
         let beyond = || Invalid::new("at", format!("this match has events 1 to {}", now.seq()));
-        let snapshot = self.show(session, now, then.ok_or_else(beyond)?, sight).await?;
-        Ok(Snapshot { tournament: journal.arrangement_fields(now).await?.tournament, ..snapshot })
-    }
-
-    /// Shows the match as it was `then` to whoever may see it `now`.
-    async fn show(
-        &self,
-        session: Session,
-        now: &Match,
-        then: &Match,
-        sight: Sight,
-    ) -> Result<Snapshot, Error> {
+        let then = then.ok_or_else(beyond)?;
         let viewpoint = now.viewpoint_on(then, session.caller(), sight)?;
-        Ok(then.snapshot(viewpoint, &self.matches.journal.names(then).await?))
-    }
-
-    pub(super) async fn events(
-        &self,
-        session: Session,
-        id: MatchId,
-        sight: Sight,
-        after: Seq,
-        limit: usize,
-    ) -> Result<Vec<Event>, Error> {
-        self.events_in(None, session, id, sight, after, limit).await
+        let scene =
+            self.presenter.scene(Update::new(then.clone().into(), Vec::new()), viewpoint).await?;
+        Ok(Snapshot { join_by: None, ..scene.in_the_past().snapshot() })
     }
 
     /// Up to `limit` events after `after`, redacted for the viewpoint, with `text` in any `language`.
-    pub async fn events_in(
+    pub async fn events(
         &self,
         language: Option<Language>,
         session: Session,
@@ -119,39 +90,39 @@ impl Queries {
         sight: Sight,
         after: Seq,
         limit: usize,
-    ) -> Result<Vec<Event>, Error> {
+    ) -> Result<Vec<Event>> {
         let mut events = Vec::new();
         let observe = |_: &Match, event: Event| {
             if event.seq > after && events.len() < limit {
                 events.push(event);
             }
         };
-        let state = self.matches.journal.replay(id, observe).await?;
+        let state = self.matches.replay(id, observe).await?;
         let viewer = state.viewpoint(session.caller(), sight, Seats::NONE)?.viewer();
         Ok(events.iter().map(|event| state.show(event, viewer, language)).collect())
     }
 
     /// Each seat's score after each move. Scores are public, so this works during play.
-    pub async fn timeline(&self, session: Session, id: MatchId) -> Result<Vec<ScorePoint>, Error> {
+    pub async fn timeline(&self, session: Session, id: MatchId) -> Result<Vec<ScorePoint>> {
         let mut points = Vec::new();
         let observe = |state: &Match, event: Event| {
             if let (EventData::MovePlayed { seat, .. }, Some(table)) = (event.data, state.table()) {
                 points.push(ScorePoint { seq: event.seq, seat, scores: table.scores() });
             }
         };
-        let state = self.matches.journal.replay(id, observe).await?;
+        let state = self.matches.replay(id, observe).await?;
         state.admit(session.caller())?;
         Ok(points)
     }
 
     /// Public matches and the caller's own, newest first.
-    pub async fn list(&self, session: Session, filter: &ListFilter) -> Result<Vec<Summary>, Error> {
+    pub async fn list(&self, session: Session, filter: &ListFilter) -> Result<Vec<Summary>> {
         if filter.my_turn || filter.invited {
             session.player()?;
         }
         let mut summaries = self.listings.list(session.caller(), filter).await?;
         let ids: Vec<_> = summaries.iter().flat_map(|it| it.outline.players()).collect();
-        let players = self.matches.journal.players.players(&ids, Freshness::Current).await?;
+        let players = self.directory.current_players(&ids).await?;
         for summary in &mut summaries {
             summary.name_seats(&players);
         }

@@ -1,72 +1,86 @@
 //! Since when players have been able to move.
 //!
 //! A forfeit accuses a player, so a node makes one only if it knows that it could have taken the
-//! move. A start, a pause, a slow or failed write and a refusal for overload are all outages. The
-//! latest is kept in the store, so that every node grants the grace that one of them shows.
+//! move. A start, a pause, a slow or failed move and a refusal for overload are all outages. An
+//! outage is a commit, so every node grants the grace and every feed shows the later deadlines.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicI64, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicI64, AtomicU64};
 use std::time::Duration;
 
 use async_trait::async_trait;
 use parking_lot::Mutex;
 
-use super::duty::{Duty, Round};
-use super::store::Stored;
-use super::{Agenda, Error, WallClock};
+use crate::app::{CommitLog, Environment, Error, Result, Tail, Task};
 use crate::time::Timestamp;
 
 const BEAT_EVERY: Duration = Duration::from_millis(250);
-/// A gap between two beats, or a write, that takes longer than this is an outage.
+/// A gap between two beats, or a move's write, that takes longer than this is an outage.
 const STALL: Duration = Duration::from_secs(1);
 /// An outage that is stored as further ahead than this came from a wrong clock.
-const MOST_SKEW: Duration = Duration::from_secs(10);
+pub const MAX_CLOCK_SKEW: Duration = Duration::from_secs(10);
 
-pub(super) struct Uptime {
-    agenda: Arc<dyn Agenda>,
-    clock: Arc<dyn WallClock>,
-    /// The latest outage of this node, and the latest of any that the store is known to hold.
+pub(crate) struct Uptime {
+    log: Arc<dyn CommitLog>,
+    tail: Arc<Tail>,
+    environment: Environment,
+    /// The latest outage of this node, in milliseconds since 1970.
     own_outage: AtomicI64,
-    shared_outage: AtomicI64,
     writes_begun: AtomicU64,
     writes_ended: AtomicU64,
     probes_begun: AtomicU64,
     /// Held during a probe. It is the number of the last one that passed.
     probe: tokio::sync::Mutex<u64>,
-    /// Absent until the first beat.
-    pulse: Mutex<Option<Pulse>>,
+    beat: Mutex<Beat>,
 }
 
 #[derive(Clone, Copy)]
-struct Pulse {
+struct Beat {
     at: Timestamp,
-    /// So many writes had begun by this time, and not all of them have been seen to end.
+    /// This many writes had begun by this time, and not all of them have been seen to end.
     awaited: (u64, Timestamp),
     is_stalled: bool,
+    /// Every other beat reads the log, which keeps an idle node to two queries a second.
+    reads_log: bool,
 }
 
 impl Uptime {
-    pub(super) fn new(agenda: Arc<dyn Agenda>, clock: Arc<dyn WallClock>) -> Self {
-        Self {
-            agenda,
-            clock,
-            own_outage: AtomicI64::default(),
-            shared_outage: AtomicI64::default(),
-            writes_begun: AtomicU64::default(),
-            writes_ended: AtomicU64::default(),
-            probes_begun: AtomicU64::default(),
-            probe: tokio::sync::Mutex::default(),
-            pulse: Mutex::default(),
-        }
+    pub(crate) fn new(
+        log: Arc<dyn CommitLog>,
+        tail: Arc<Tail>,
+        environment: Environment,
+    ) -> Arc<Self> {
+        let at = environment.now();
+        let beat = Beat { at, awaited: (0, at), is_stalled: false, reads_log: false }.into();
+        let (own_outage, writes_begun, writes_ended, probes_begun, probe) = Default::default();
+        Arc::new(Self {
+            log,
+            tail,
+            environment,
+            own_outage,
+            writes_begun,
+            writes_ended,
+            probes_begun,
+            probe,
+            beat,
+        })
+    }
+
+    /// Commits the outage that ends with this node's start. A database that takes no writes thus
+    /// fails the start, and not the first move.
+    pub(crate) async fn start(&self) -> Result<()> {
+        self.note_outage();
+        self.log.record_outage(self.own_outage()).await
     }
 
     /// Records that a player could not have moved just now.
-    pub(super) fn note_outage(&self) {
-        self.own_outage.store(self.now().millis(), Relaxed);
+    pub(crate) fn note_outage(&self) {
+        self.own_outage.store(self.environment.now().millis(), Relaxed);
     }
 
-    /// Runs a write, which is an outage if it fails and for as long as it hangs.
-    pub(super) async fn watch<T>(&self, write: impl Future<Output = Stored<T>>) -> Stored<T> {
+    /// Runs a move's write, which is an outage if the store fails it and for as long as it hangs.
+    pub(crate) async fn watch<T>(&self, write: impl Future<Output = Result<T>>) -> Result<T> {
         struct Ending<'a>(&'a AtomicU64);
         impl Drop for Ending<'_> {
             fn drop(&mut self) {
@@ -75,96 +89,83 @@ impl Uptime {
         }
         self.writes_begun.fetch_add(1, Relaxed);
         let _ending = Ending(&self.writes_ended);
-        write.await.inspect_err(|_| self.note_outage())
-    }
-
-    /// The latest outage that every node honours, and so the one to show to clients.
-    pub(super) fn last_shared_outage(&self) -> Timestamp {
-        Timestamp::from_millis(self.shared_outage.load(Relaxed))
+        let written = write.await;
+        if written.as_ref().is_err_and(Error::is_transient) {
+            self.note_outage();
+        }
+        written
     }
 
     /// The latest outage that this node knows of, which is `now` if it has missed its beat.
-    pub(super) fn last_outage(&self, now: Timestamp) -> Timestamp {
-        if self.pulse.lock().is_some_and(|pulse| pulse.at + STALL < now) {
+    pub(crate) fn last_outage(&self, now: Timestamp) -> Timestamp {
+        if self.beat.lock().at + STALL < now {
             return now;
         }
-        self.last_own_outage().max(self.last_shared_outage())
+        self.own_outage().max(self.tail.head().outage)
     }
 
     /// Checks that a move could be stored, and learns of other nodes' outages. Callers who come
     /// during a probe share the next one, so that many deadlines at once do not flood the writer.
-    pub(super) async fn probe(&self) -> Stored<()> {
+    pub(crate) async fn probe(&self) -> Result<()> {
         let begun_before = self.probes_begun.load(Relaxed);
         let mut last_passed = self.probe.lock().await;
         if *last_passed <= begun_before {
-            let (number, asked) = (self.probes_begun.fetch_add(1, Relaxed) + 1, self.now());
-            self.watch(self.agenda.probe_write()).await?;
-            self.publish().await?;
-            if asked + STALL < self.now() {
+            let number = self.probes_begun.fetch_add(1, Relaxed) + 1;
+            let asked = self.environment.now();
+            self.watch(self.log.probe()).await?;
+            if asked + STALL < self.environment.now() {
                 self.note_outage();
             }
+            self.share().await?;
             *last_passed = number;
         }
         Ok(())
     }
 
-    async fn publish(&self) -> Stored<()> {
-        let exchange = self.agenda.record_outage(self.last_own_outage(), self.now() + MOST_SKEW);
-        self.shared_outage.store(self.watch(exchange).await?.millis(), Relaxed);
-        Ok(())
-    }
-
-    /// Writes only if the store is behind this node, or ahead of the time.
-    async fn keep_in_step(&self) -> Stored<()> {
-        let stored = self.agenda.last_outage().await.inspect_err(|_| self.note_outage())?;
-        if stored < self.last_own_outage() || self.now() + MOST_SKEW < stored {
-            return self.publish().await;
+    /// Reads the log, and commits this node's outage if the stored one is older or is in the future.
+    async fn share(&self) -> Result<()> {
+        self.tail.sync().await.inspect_err(|_| self.note_outage())?;
+        let (stored, own) = (self.tail.head().outage, self.own_outage());
+        if stored < own || self.environment.now() + MAX_CLOCK_SKEW < stored {
+            self.log.record_outage(own).await?;
+            self.tail.sync().await?;
         }
-        self.shared_outage.store(stored.millis(), Relaxed);
         Ok(())
     }
 
-    /// Returns how long the node has been stalled, if a stall has just come to light.
-    fn beat(&self) -> Option<Duration> {
-        let now = self.now();
+    /// Returns the new beat, and how long the node has been stalled if that has just come to light.
+    fn beat(&self) -> (Beat, Option<Duration>) {
+        let now = self.environment.now();
         let begun = (self.writes_begun.load(Relaxed), now);
-        let mut pulse = self.pulse.lock();
-        let Some(last) = *pulse else {
-            self.note_outage();
-            *pulse = Some(Pulse { at: now, awaited: begun, is_stalled: false });
-            return None;
-        };
-        let hangs = self.writes_ended.load(Relaxed) < last.awaited.0;
+        let mut beat = self.beat.lock();
+        let hangs = self.writes_ended.load(Relaxed) < beat.awaited.0;
         let (awaited, since) =
-            if hangs { (last.awaited, last.awaited.1) } else { (begun, last.at) };
+            if hangs { (beat.awaited, beat.awaited.1) } else { (begun, beat.at) };
         let is_stalled = since + STALL < now;
         if is_stalled {
             self.note_outage();
         }
-        *pulse = Some(Pulse { at: now, awaited, is_stalled });
-        (is_stalled && !last.is_stalled).then(|| now.since(since))
+        let new_stall = (is_stalled && !beat.is_stalled).then(|| now.since(since));
+        *beat = Beat { at: now, awaited, is_stalled, reads_log: !beat.reads_log };
+        (*beat, new_stall)
     }
 
-    fn last_own_outage(&self) -> Timestamp {
+    fn own_outage(&self) -> Timestamp {
         Timestamp::from_millis(self.own_outage.load(Relaxed))
-    }
-
-    fn now(&self) -> Timestamp {
-        self.clock.now().into()
     }
 }
 
 #[async_trait]
-impl Duty for Uptime {
+impl Task for Uptime {
     fn name(&self) -> &'static str {
         "uptime"
     }
 
     /// A store that is slow to answer delays the next beat, and so shows as a stall too.
-    async fn round(self: Arc<Self>) -> Round {
-        let mut round = Round::resting(BEAT_EVERY);
-        round.failures.extend(self.beat().map(Error::Stalled));
-        round.failures.extend(self.keep_in_step().await.err().map(Error::from));
-        round
+    async fn round(self: Arc<Self>) -> Result<Duration> {
+        let (beat, stall) = self.beat();
+        let is_needed = beat.reads_log || self.tail.head().outage < self.own_outage();
+        let shared = if is_needed { self.share().await } else { Ok(()) };
+        stall.map_or(shared, |stall| Err(Error::Stalled(stall))).map(|()| BEAT_EVERY)
     }
 }

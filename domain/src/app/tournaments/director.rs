@@ -5,22 +5,14 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use async_trait::async_trait;
 use futures_util::{StreamExt, TryStreamExt, stream};
 
-use super::deadlines::Deadlines;
-use super::journal::TournamentJournal;
-use super::watchers::Watchers;
-use super::{TableStage, TournamentStore};
-use crate::app::arranger::Arranger;
-use crate::app::fair::FairQueue;
-use crate::app::locks::Locks;
-use crate::app::retry::Author;
-use crate::app::runner::Runner;
-use crate::app::scheduler::{DuePages, Scheduler, Worker, one_page};
-use crate::app::{Duty, Error, Session, Tended, ports};
+use crate::app::{
+    Arranger, Author, Environment, Error, FairQueue, Locks, Matches, Outcome, Result, TableStage,
+    TournamentRunner, TournamentStore,
+};
 use crate::matches::{self, Match, MatchId, Status};
-use crate::player::{Caller, PlayerId};
+use crate::player::PlayerId;
 use crate::time::Timestamp;
 use crate::tournament::{EventData, Scoresheet, Tournament, TournamentId, Withdrawal};
 
@@ -31,9 +23,12 @@ const PAGE: usize = 64;
 /// How long a tournament rests when a table of it cannot be read.
 const REST: Duration = Duration::from_secs(1);
 
-pub(in crate::app) struct Director {
-    pub(super) runner: Runner<TournamentJournal>,
-    pub(super) arranger: Arc<Arranger>,
+pub(crate) struct Director {
+    store: Arc<dyn TournamentStore>,
+    runner: Arc<TournamentRunner>,
+    matches: Arc<Matches>,
+    arranger: Arc<Arranger>,
+    environment: Environment,
     /// Spares this node from creating one table twice at once.
     locks: Locks<TournamentId>,
     /// Work on tables waits here, so that it goes round the creators and then round their tournaments.
@@ -41,28 +36,20 @@ pub(in crate::app) struct Director {
 }
 
 impl Director {
-    pub(in crate::app) fn new(
+    pub(crate) fn new(
         store: Arc<dyn TournamentStore>,
+        runner: Arc<TournamentRunner>,
+        matches: Arc<Matches>,
         arranger: Arc<Arranger>,
+        environment: Environment,
     ) -> Arc<Self> {
-        let journal = TournamentJournal { watchers: Watchers::new(store.clone()), store };
-        let runner = Runner::new(journal, arranger.clock.clone());
-        Arc::new(Self { runner, arranger, locks: Locks::new(), turns: FairQueue::new(AT_ONCE) })
-    }
-
-    pub(in crate::app) fn duties(self: &Arc<Self>) -> [Arc<dyn Duty>; 3] {
-        let scheduler = Scheduler::new(self.clone(), self.arranger.clock.clone());
-        let (store, arranger) = (self.runner.journal.store.clone(), self.arranger.clone());
-        [
-            scheduler,
-            Scheduler::new(Deadlines { store, arranger }, self.arranger.clock.clone()),
-            self.runner.journal.watchers.clone(),
-        ]
+        let (locks, turns) = (Locks::new(), FairQueue::new(AT_ONCE));
+        Arc::new(Self { store, runner, matches, arranger, environment, locks, turns })
     }
 
     /// Takes an erased or suspended player out of every tournament.
-    pub(in crate::app) async fn withdraw(&self, player: PlayerId) -> Result<(), Error> {
-        for id in self.store().entries(player).await? {
+    pub(crate) async fn withdraw(&self, player: PlayerId) -> Result<()> {
+        for id in self.store.entries(player).await? {
             let leave = |state: &Tournament, _| {
                 state.leave(player, Withdrawal::Removed).map(Vec::from_iter)
             };
@@ -76,14 +63,14 @@ impl Director {
     }
 
     /// Creates the matches of the tables that have none yet, and returns those for which it cannot.
-    pub(super) async fn create_tables(&self, id: TournamentId) -> Result<Vec<MatchId>, Error> {
+    pub(crate) async fn create_tables(&self, id: TournamentId) -> Result<Vec<MatchId>> {
         let _guard = self.locks.lock(id).await;
-        let mut planned = self.store().tables(id, TableStage::Planned).await?;
+        let mut planned = self.store.tables(id, TableStage::Planned).await?;
         if planned.is_empty() {
             return Ok(planned);
         }
         // Nodes that start at different tables share the work, where they would otherwise clash.
-        let lot = usize::from(u16::from_be_bytes(ports::random(&*self.arranger.randomness)?));
+        let lot = usize::from(u16::from_be_bytes(self.environment.random()?));
         let first = lot % planned.len();
         planned.rotate_left(first);
         let state = self.runner.recent(id).await?;
@@ -91,8 +78,8 @@ impl Director {
     }
 
     /// Declines a leaver's tables that have not started. What this misses lapses at its deadline.
-    pub(super) async fn decline_tables(&self, state: &Tournament, player: PlayerId) {
-        let author = Author { session: Session::trusted(Caller::Player(player)), retry: None };
+    pub(crate) async fn decline_tables(&self, state: &Tournament, player: PlayerId) {
+        let author = Author::acting_for(player);
         for table in state.tables().filter(|it| it.ending.is_none() && state.seats(player, it)) {
             let (id, leave) = (table.seating.id, matches::Command::Leave { seat: None });
             if self.arranger.get_or_create(id).await.is_ok() {
@@ -103,22 +90,22 @@ impl Director {
 
     /// Aborts what a tournament that is over leaves behind: tables of bots alone, which would play on
     /// outside its creator's limit, and after an abort the tables that have not started.
-    async fn call_off_tables(&self, over: &Tournament) -> Result<(), Error> {
-        let live = self.store().tables(over.id, TableStage::Live).await?;
+    async fn call_off_tables(&self, over: &Tournament) -> Result<()> {
+        let live = self.store.tables(over.id, TableStage::Live).await?;
         let is_idle = |state: &Match, _| match state.status() {
             Status::Open => over.status() == Status::Aborted,
             status => status == Status::Playing && state.players().is_empty(),
         };
         self.for_each_table(over, live, |table| self.arranger.abort_if(table, is_idle)).await?;
-        Ok(self.store().retire(over.id).await?)
+        self.store.retire(over.id).await
     }
 
     /// Records how some tables ended, brings `state` up to date, and says whether it could read them all.
-    async fn record(&self, state: &mut Arc<Tournament>, tables: &[MatchId]) -> Result<bool, Error> {
+    async fn record(&self, state: &mut Arc<Tournament>, tables: &[MatchId]) -> Result<bool> {
         let (id, mut sheets) = (state.id, Vec::new());
         let _turn = self.turns.acquire(state.creator, id).await;
         for &table in tables {
-            match self.arranger.matches.current(table).await.map(|state| Scoresheet::of(&state)) {
+            match self.matches.current(table).await.map(|state| Scoresheet::of(&state)) {
                 Ok(sheet) => sheets.extend(sheet),
                 Err(error) if error.is_transient() => return Err(error),
                 Err(error) => tracing::debug!(%id, %error, "a table cannot be read"),
@@ -133,7 +120,7 @@ impl Director {
             !state.status().is_over() && state.table(table).is_some_and(|it| it.points.is_none())
         };
         let done: Vec<_> = tables.iter().copied().filter(|it| !is_awaited(it)).collect();
-        self.store().forget_tables(&done).await?;
+        self.store.forget_tables(&done).await?;
         Ok(done.len() == tables.len())
     }
 
@@ -143,7 +130,7 @@ impl Director {
         &self,
         state: &mut Arc<Tournament>,
         decide: impl Fn(&Tournament, Timestamp) -> Vec<EventData>,
-    ) -> Result<(), Error> {
+    ) -> Result<()> {
         if !state.status().is_over() {
             let decide = |state: &Tournament, now| Ok::<_, Error>(decide(state, now));
             (*state, _) = self.runner.change(Author::SERVER, state.id, decide).await?;
@@ -158,7 +145,7 @@ impl Director {
         state: &Tournament,
         tables: Vec<MatchId>,
         work: impl Fn(MatchId) -> Work,
-    ) -> Result<Vec<MatchId>, Error> {
+    ) -> Result<Vec<MatchId>> {
         let attempt = |table| {
             let work = work(table);
             async move {
@@ -174,23 +161,10 @@ impl Director {
         Ok(failed.into_iter().flatten().collect())
     }
 
-    pub(super) fn store(&self) -> &dyn TournamentStore {
-        &*self.runner.journal.store
-    }
-}
-
-#[async_trait]
-impl Worker for Arc<Director> {
-    const NAME: &'static str = "tournaments";
-    type Id = TournamentId;
-
-    fn due(&self, now: Timestamp) -> DuePages<'_, TournamentId> {
-        one_page(self.store().due_tournaments(now))
-    }
-
-    async fn work(&self, id: TournamentId) -> Result<Tended, Error> {
+    /// Records the tables that have ended, and creates those that follow from it.
+    pub(crate) async fn work(&self, id: TournamentId) -> Result<Outcome> {
         let (mut state, mut is_stuck) = (self.runner.recent(id).await?, false);
-        for ended in self.store().tables(id, TableStage::Ended).await?.chunks(PAGE) {
+        for ended in self.store.tables(id, TableStage::Ended).await?.chunks(PAGE) {
             is_stuck |= !self.record(&mut state, ended).await?;
         }
         self.append(&mut state, |state, now| Vec::from_iter(state.overdue(now))).await?;
@@ -200,6 +174,6 @@ impl Worker for Arc<Director> {
         if state.status().is_over() {
             self.call_off_tables(&state).await?;
         }
-        Ok(if is_stuck { Tended::NotBefore(self.arranger.now() + REST) } else { Tended::Done })
+        Ok(if is_stuck { Outcome::NotBefore(self.environment.now() + REST) } else { Outcome::Done })
     }
 }

@@ -2,22 +2,22 @@
 
 use std::sync::Arc;
 
-use super::watchers::Watchers;
-use super::{TournamentAppend, TournamentAppended, TournamentBase, TournamentStore};
-use crate::app::retry::Author;
-use crate::app::runner::{Aggregate, Journal};
-use crate::app::{Arrangement, Error};
+use crate::app::{
+    Aggregate, Answer, Arrangement, Author, Commit, Error, Journal, Observer, Result, Runner,
+    Touch, TournamentAppend, TournamentBase, TournamentStore,
+};
 use crate::matches::{Record, Seq};
 use crate::proof::EventHash;
 use crate::time::Timestamp;
 use crate::tournament::{Change, EventData, Refusal, Seating, Terms, Tournament, TournamentId};
 
 /// How many tournaments that are not over one player may have created.
-const MOST_TOURNAMENTS: u32 = 32;
+const MAX_TOURNAMENTS: u32 = 32;
 
-pub(super) struct TournamentJournal {
-    pub(super) store: Arc<dyn TournamentStore>,
-    pub(super) watchers: Arc<Watchers>,
+pub(crate) type TournamentRunner = Runner<TournamentJournal>;
+
+pub(crate) struct TournamentJournal {
+    pub(crate) store: Arc<dyn TournamentStore>,
 }
 
 impl Aggregate for Tournament {
@@ -45,11 +45,11 @@ impl Journal for TournamentJournal {
     type State = Tournament;
     type Note = ();
 
-    async fn load(&self, id: TournamentId) -> Result<Tournament, Error> {
+    async fn load(&self, id: TournamentId) -> Result<Tournament> {
         Tournament::fold(&self.log(id, None).await?).map_err(Error::in_tournament(id))
     }
 
-    async fn catch_up(&self, mut state: Arc<Tournament>) -> Result<Option<Arc<Tournament>>, Error> {
+    async fn catch_up(&self, mut state: Arc<Tournament>) -> Result<Option<Arc<Tournament>>> {
         let id = state.id;
         let records = self.store.tournament_records(id, state.seq.previous(), u32::MAX).await?;
         let Some(newer) = Record::after(state.head, &records) else { return Ok(None) };
@@ -65,42 +65,59 @@ impl Journal for TournamentJournal {
         before: &Tournament,
         events: Vec<EventData>,
         now: Timestamp,
-    ) -> Result<Option<(Arc<Tournament>, ())>, Error> {
+    ) -> Result<Option<(Arc<Tournament>, ())>> {
         let change = Change::new(before, events, now)?;
         let stored = self.commit(author, change, TournamentBase::After(before.head)).await?;
         Ok(stored.map(|state| (state, ())))
     }
 }
 
-impl TournamentJournal {
+impl TournamentRunner {
     /// The log up to event `until`, or all of it.
-    pub(super) async fn log(
+    pub(crate) async fn log(&self, id: TournamentId, until: Option<Seq>) -> Result<Vec<Record>> {
+        self.journal.log(id, until).await
+    }
+
+    pub(crate) async fn create(
         &self,
-        id: TournamentId,
-        until: Option<Seq>,
-    ) -> Result<Vec<Record>, Error> {
+        author: Author<'_>,
+        change: Change,
+    ) -> Result<Arc<Tournament>> {
+        let base =
+            TournamentBase::New { max_live: MAX_TOURNAMENTS, max_bot_seats: Terms::MOST_BOT_SEATS };
+        let stored = self.journal.commit(author, change, base).await?;
+        Ok(stored.ok_or(Refusal::TooManyTournaments(MAX_TOURNAMENTS))?)
+    }
+}
+
+impl Observer for TournamentRunner {
+    fn apply(self: Arc<Self>, commit: &Commit) {
+        for touch in &commit.touches {
+            if let Touch::Tournament(id, seq) = *touch {
+                self.doubt(id, seq);
+            }
+        }
+    }
+
+    fn reset(&self) {
+        self.forget_all();
+    }
+}
+
+impl TournamentJournal {
+    async fn log(&self, id: TournamentId, until: Option<Seq>) -> Result<Vec<Record>> {
         let limit = until.and_then(|seq| i64::from(seq).try_into().ok()).unwrap_or(u32::MAX);
         let records = self.store.tournament_records(id, Seq::ZERO, limit).await?;
         if records.is_empty() { Err(Refusal::NotFound.into()) } else { Ok(records) }
     }
 
-    pub(super) async fn create(
-        &self,
-        author: Author<'_>,
-        change: Change,
-    ) -> Result<Arc<Tournament>, Error> {
-        let (most_live, most_bot_seats) = (MOST_TOURNAMENTS, Terms::MOST_BOT_SEATS);
-        let base = TournamentBase::New { most_live, most_bot_seats };
-        self.commit(author, change, base).await?.ok_or(Error::Contended)
-    }
-
-    /// Stores a change and then makes it known; `None` after a conflict.
+    /// Stores a change; `None` if its base does not hold.
     async fn commit(
         &self,
         author: Author<'_>,
         Change { state, records, events }: Change,
         base: TournamentBase,
-    ) -> Result<Option<Arc<Tournament>>, Error> {
+    ) -> Result<Option<Arc<Tournament>>> {
         // Its end may leave tables to be called off.
         let ended_at = state.is_over().then_some(state.updated_at);
         let mut append = TournamentAppend {
@@ -111,7 +128,7 @@ impl TournamentJournal {
             tables: Vec::new(),
             entered: Vec::new(),
             left: Vec::new(),
-            claim: author.claim((*state.id.as_bytes()).into(), state.seq, None),
+            claim: author.claim(Answer { seq: state.seq, ..Answer::about(state.id.as_bytes()) }),
         };
         for event in events {
             match event {
@@ -123,16 +140,7 @@ impl TournamentJournal {
                 _ => {}
             }
         }
-        match self.store.append_to_tournament(append).await? {
-            TournamentAppended::Stored => {}
-            TournamentAppended::Conflict => return Ok(None),
-            TournamentAppended::KeyTaken => return Err(Error::KeyReused),
-            TournamentAppended::TooMany => {
-                return Err(Refusal::TooManyTournaments(MOST_TOURNAMENTS).into());
-            }
-        }
-        self.watchers.tell(state.id, state.seq);
-        Ok(Some(Arc::new(state)))
+        Ok(self.store.append_to_tournament(append).await?.then(|| Arc::new(state)))
     }
 }
 

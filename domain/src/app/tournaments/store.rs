@@ -2,8 +2,7 @@
 
 use async_trait::async_trait;
 
-use crate::app::Arrangement;
-use crate::app::store::{Claim, RetryKey, Stored};
+use crate::app::{Arrangement, Claim, Result};
 use crate::matches::{MatchId, Record, Seq, Status};
 use crate::player::PlayerId;
 use crate::proof::EventHash;
@@ -24,27 +23,17 @@ pub struct TournamentAppend {
     pub tables: Vec<Arrangement>,
     pub entered: Vec<PlayerId>,
     pub left: Vec<PlayerId>,
-    /// A retry key that must still be free.
-    pub claim: Option<(RetryKey, Claim)>,
+    pub claim: Option<Claim>,
 }
 
-/// What an append builds on. A log either exists or does not, so there will be no third case.
+/// What an append builds on.
 #[derive(Debug, Clone, Copy)]
 pub enum TournamentBase {
-    /// Nothing. With this one, the creator's tournaments that are not over may be at most so many,
-    /// and have at most so many [bot seats](crate::tournament::Terms::bot_seats).
-    New { most_live: u32, most_bot_seats: u32 },
+    /// Nothing. The append is refused if it would take the creator over these limits on their
+    /// tournaments that are not over, and on the [bot seats](crate::tournament::Terms::bot_seats) in them.
+    New { max_live: u32, max_bot_seats: u32 },
     /// The event with this hash, with which the log must end.
     After(EventHash),
-}
-
-/// How an append came out. Only `Stored` changed anything.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum TournamentAppended {
-    Stored,
-    Conflict,
-    KeyTaken,
-    TooMany,
 }
 
 /// How far the match of a table has come. The write that changes the match changes this too.
@@ -71,8 +60,8 @@ pub struct TournamentFilter {
 /// Tournaments' logs, and what is written with them.
 #[async_trait]
 pub trait TournamentStore: Send + Sync {
-    /// Writes all of `append` durably, or none of it.
-    async fn append_to_tournament(&self, append: TournamentAppend) -> Stored<TournamentAppended>;
+    /// Writes all of `append` durably, or none of it if its base does not hold. Says which.
+    async fn append_to_tournament(&self, append: TournamentAppend) -> Result<bool>;
 
     /// Up to `limit` of a tournament's events after `seq`, in order.
     async fn tournament_records(
@@ -80,29 +69,20 @@ pub trait TournamentStore: Send + Sync {
         id: TournamentId,
         seq: Seq,
         limit: u32,
-    ) -> Stored<Vec<Record>>;
-
-    /// The last `seq` of each of these tournaments.
-    async fn tournament_seqs(&self, ids: &[TournamentId]) -> Stored<Vec<(TournamentId, Seq)>>;
+    ) -> Result<Vec<Record>>;
 
     /// Newest first.
-    async fn tournaments(&self, filter: &TournamentFilter) -> Stored<Vec<Summary>>;
+    async fn tournaments(&self, filter: &TournamentFilter) -> Result<Vec<Summary>>;
 
     /// The tournaments that are not over, and that a player is still in.
-    async fn entries(&self, player: PlayerId) -> Stored<Vec<TournamentId>>;
-
-    /// The tournaments that are due by `now`, or have a table that is planned or has ended.
-    async fn due_tournaments(&self, now: Timestamp) -> Stored<Vec<TournamentId>>;
-
-    /// A page of the tables whose arrangements are due by `now`, the longest waiting first.
-    async fn due_tables(&self, now: Timestamp) -> Stored<Vec<MatchId>>;
+    async fn entries(&self, player: PlayerId) -> Result<Vec<TournamentId>>;
 
     /// Notes that a tournament that is over needs the server no more, but for its tables.
-    async fn retire(&self, id: TournamentId) -> Stored<()>;
+    async fn retire(&self, id: TournamentId) -> Result<()>;
 
     /// A tournament's tables that are at this stage.
-    async fn tables(&self, id: TournamentId, stage: TableStage) -> Stored<Vec<MatchId>>;
+    async fn tables(&self, id: TournamentId, stage: TableStage) -> Result<Vec<MatchId>>;
 
     /// Stops following tables that have ended.
-    async fn forget_tables(&self, ids: &[MatchId]) -> Stored<()>;
+    async fn forget_tables(&self, ids: &[MatchId]) -> Result<()>;
 }

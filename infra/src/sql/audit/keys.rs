@@ -1,9 +1,8 @@
 //! The signing key, which lives in the database so that all nodes share it.
 
-use super::SqlStore;
-use super::error::{Result, StoreError};
-use super::statement::{params, sql};
 use crate::Ed25519Signer;
+use crate::sql::SqlStore;
+use crate::sql::db::{Result, StoreError, params, sql};
 
 impl SqlStore {
     /// The newest signing key. The first node to ask makes one.
@@ -15,13 +14,11 @@ impl SqlStore {
         getrandom::fill(&mut seed).map_err(std::io::Error::other)?;
         let insert =
             "INSERT INTO signing_keys (number, seed) VALUES (1, $1) ON CONFLICT DO NOTHING";
-        let mut transaction = self.database.begin().await?;
-        transaction.fetch(sql(insert, params![&seed])).await?;
-        transaction.commit().await?;
+        self.database.write().await?.fetch(sql(insert, params![&seed])).await?;
         self.signers().await?.pop().ok_or_else(|| StoreError::Damaged("seed".to_owned()))
     }
 
-    pub(super) async fn signers(&self) -> Result<Vec<Ed25519Signer>> {
+    pub(crate) async fn signers(&self) -> Result<Vec<Ed25519Signer>> {
         let query = sql("SELECT seed FROM signing_keys ORDER BY number", []);
         let rows = self.database.fetch(query).await?;
         rows.iter().map(|row| Ok(Ed25519Signer::new(&row.bytes("seed")?))).collect()

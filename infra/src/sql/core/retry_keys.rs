@@ -1,113 +1,139 @@
-//! Retry keys, of which each is in one of two tables.
+//! Retry keys.
 //!
-//! Nearly all are those of moves, and are kept for ever. On SQLite these go to `move_keys`, in a
-//! sixth of the room. On PostgreSQL a node of the first release must find them, so that table only
-//! holds what a copy has brought. A write to either table checks the other.
+//! Nearly all are those of moves. Such a key is two hashes in its event's row, and is unique within
+//! its match. Every other key is a row of `retry_keys`.
 
-use kharman_domain::app::store::{Claim, RetryKey};
+use async_trait::async_trait;
+use kharman_domain::app::{Answer, Claim, Error, Fingerprint, KeyStore, KeyUse, Result, RetryKey};
 use kharman_domain::game::Seat;
-use kharman_domain::matches::{MatchId, Seq};
-use serde::{Serialize, Serializer};
+use kharman_domain::matches::MatchId;
+use kharman_domain::player::PlayerId;
 use sha2::{Digest, Sha256};
 
-use super::database::Database;
-use super::error::Result;
-use super::row::{Row, damaged};
-use super::statement::{Array, Param, Statement, params, sql};
+use crate::sql::SqlStore;
+use crate::sql::db::{Connection, Param, Row, params, sql};
 
-/// Among a billion keys, the odds that any is refused for another's digest are under one in a million.
-const DIGEST_BYTES: usize = 10;
+const FIND: &str =
+    "SELECT fingerprint, match_id, seq, seat FROM retry_keys WHERE owner = $1 AND name = $2";
+const FIND_IN_EVENTS: &str =
+    "SELECT retry_fingerprint, seq FROM events WHERE match_id = $1 AND retry_key = $2";
+/// Release 0.2 kept the keys of moves on SQLite here, without their matches.
+const FIND_ABRIDGED: &str = "SELECT fingerprint, seq FROM move_keys WHERE digest = $1";
+pub(crate) const CLAIM: &str =
+    "INSERT INTO retry_keys (owner, name, fingerprint, match_id, seq, seat)
+    VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING RETURNING name";
 
-const FIND: &str = "
-    SELECT fingerprint, match_id, seq, seat FROM retry_keys WHERE owner = $1 AND name = $2
-    UNION ALL
-    SELECT fingerprint, NULL, seq, seat FROM move_keys WHERE digest = $3";
-
-const CLAIM: &str = "INSERT INTO retry_keys (owner, name, fingerprint, match_id, seq)
-    SELECT $1, $2, $4, $5, $6 WHERE NOT EXISTS (SELECT 1 FROM move_keys WHERE digest = $3)
-    ON CONFLICT DO NOTHING RETURNING name";
-
-/// A key as both tables know it.
-#[derive(Serialize)]
-pub(super) struct KeyRow<'a> {
-    owner: String,
-    name: &'a str,
-    #[serde(serialize_with = "as_hex")]
-    digest: Vec<u8>,
-}
-
-impl<'a> KeyRow<'a> {
-    pub(super) fn new(key: &'a RetryKey) -> Self {
-        let owner = key.owner.map_or_else(|| "operator".to_owned(), |player| player.to_string());
-        let hash = Sha256::new().chain_update(&owner).chain_update(" ").chain_update(&key.key);
-        Self { owner, name: &key.key, digest: hash.finalize()[..DIGEST_BYTES].into() }
+#[async_trait]
+impl KeyStore for SqlStore {
+    async fn key_use(&self, key: &RetryKey, moved_in: Option<MatchId>) -> Result<KeyUse> {
+        let Some(id) = moved_in else { return self.use_in_table(key).await };
+        let (hash, fingerprint) = hashes(key);
+        let read =
+            |row: &Row| move_use(row.get::<i64>("retry_fingerprint")? == fingerprint, id, row);
+        match self.database.one(sql(FIND_IN_EVENTS, params![id, hash]), read).await? {
+            Some(found) => Ok(found),
+            None => self.use_before_upgrade(key, id).await,
+        }
     }
 }
 
-/// What an append writes to either table.
-#[derive(Serialize)]
-pub(super) struct ClaimRow<'a> {
-    #[serde(flatten)]
-    key: KeyRow<'a>,
-    #[serde(serialize_with = "as_hex")]
-    fingerprint: &'a [u8],
-    match_id: MatchId,
-    seq: Seq,
-    seat: Option<Seat>,
-}
-
-impl<'a> ClaimRow<'a> {
-    pub(super) fn new((key, claim): &'a (RetryKey, Claim)) -> Self {
-        let (key, fingerprint) = (KeyRow::new(key), claim.fingerprint.as_bytes());
-        Self { key, fingerprint, match_id: claim.id, seq: claim.seq, seat: claim.seat }
+impl SqlStore {
+    pub(crate) fn is_from_before_upgrade(&self, id: MatchId) -> bool {
+        self.last_old_match.is_some_and(|last| id <= last)
     }
 
-    /// Leaves out the zeros of a fingerprint that is abridged.
-    pub(super) fn abridged(claim: &'a (RetryKey, Claim)) -> Self {
-        let row = Self::new(claim);
-        Self { fingerprint: &row.fingerprint[..Claim::ABRIDGED_BYTES], ..row }
+    /// What a key was used for under an earlier release, if the match `id` is that old.
+    pub(crate) async fn use_before_upgrade(&self, key: &RetryKey, id: MatchId) -> Result<KeyUse> {
+        if !self.is_from_before_upgrade(id) {
+            return Ok(KeyUse::Unused);
+        }
+        let abridged = Sha256::new()
+            .chain_update(key.retry.fingerprint.as_bytes())
+            .chain_update(id.as_bytes())
+            .finalize();
+        let read =
+            |row: &Row| move_use(row.get::<Vec<u8>>("fingerprint")? == abridged[..6], id, row);
+        match self
+            .database
+            .one(sql(FIND_ABRIDGED, params![digest(key)[..10].to_vec()]), read)
+            .await?
+        {
+            Some(found) => Ok(found),
+            None => self.use_in_table(key).await,
+        }
     }
 
-    pub(super) fn columns(rows: &[Self]) -> [Array; 7] {
-        [
-            Array::text(rows, |it| &it.key.owner),
-            Array::text(rows, |it| it.key.name),
-            Array::bytes(rows, |it| Some(&it.key.digest)),
-            Array::bytes(rows, |it| Some(it.fingerprint)),
-            Array::text(rows, |it| it.match_id),
-            Array::int(rows, |it| i64::from(it.seq)),
-            Array::int(rows, |it| it.seat.map(|seat| i64::from(u8::from(seat)))),
-        ]
+    async fn use_in_table(&self, key: &RetryKey) -> Result<KeyUse> {
+        let read = |row: &Row| {
+            if row.bytes::<Fingerprint>("fingerprint")? != key.retry.fingerprint {
+                return Ok(KeyUse::OtherRequest);
+            }
+            let subject = *row.parse::<MatchId>("match_id")?.as_bytes();
+            let seat = row.get::<Option<u8>>("seat")?.and_then(|seat| Seat::try_from(seat).ok());
+            Ok(KeyUse::SameRequest(Answer { subject, seq: row.number("seq")?, seat }))
+        };
+        let query = sql(FIND, params![owner(key), &*key.retry.key]);
+        Ok(self.database.one(query, read).await?.unwrap_or(KeyUse::Unused))
+    }
+
+    /// Starts a transaction that claims a key and then locks a player. Every transaction takes the
+    /// two in this order, so none can deadlock with another.
+    ///
+    /// The lock holds off other changes to the account, and other creations that count against its
+    /// limits. SQLite has one writer anyway.
+    pub(crate) async fn begin_for(
+        &self,
+        claim: Option<&Claim>,
+        player: Option<PlayerId>,
+    ) -> Result<Connection> {
+        let mut transaction = self.database.begin().await?;
+        if let Some(claim) = claim
+            && transaction.fetch(sql(CLAIM, claim_row(claim))).await?.is_empty()
+        {
+            transaction.roll_back().await?;
+            return Err(Error::KeyReused);
+        }
+        if let Some(player) = player.filter(|_| self.database.is_postgres()) {
+            transaction
+                .fetch(sql("SELECT FROM players WHERE id = $1 FOR UPDATE", params![player]))
+                .await?;
+        }
+        Ok(transaction)
     }
 }
 
-fn as_hex<S: Serializer>(bytes: &[u8], serializer: S) -> std::result::Result<S::Ok, S::Error> {
-    serializer.serialize_str(&hex::encode(bytes))
+fn move_use(is_same: bool, id: MatchId, row: &Row) -> Result<KeyUse> {
+    let answer = Answer { subject: *id.as_bytes(), seq: row.number("seq")?, seat: None };
+    Ok(if is_same { KeyUse::SameRequest(answer) } else { KeyUse::OtherRequest })
 }
 
-/// Claims a key outside an append. It gives no row if the key is taken.
-pub(super) fn claiming((key, claim): (RetryKey, Claim)) -> Statement {
-    let (KeyRow { owner, name, digest }, Claim { fingerprint, id, seq, .. }) =
-        (KeyRow::new(&key), claim);
-    sql(CLAIM, params![owner, name, Param::Bytes(Some(digest)), fingerprint.as_bytes(), id, seq])
+pub(crate) fn claim_row((key, answer): &Claim) -> [Param; 6] {
+    let (subject, seat) = (MatchId::from(answer.subject), answer.seat.map(u8::from));
+    params![
+        owner(key),
+        &*key.retry.key,
+        key.retry.fingerprint.as_bytes(),
+        subject,
+        answer.seq,
+        seat
+    ]
 }
 
-pub(super) async fn find(database: &Database, key: &RetryKey) -> Result<Option<Claim>> {
-    let KeyRow { owner, name, digest } = KeyRow::new(key);
-    let rows = database.fetch(sql(FIND, params![owner, name, Param::Bytes(Some(digest))])).await?;
-    rows.first().map(claim).transpose()
+/// The hashes of a move's key and of its request. With 64 bits, two keys of one match never clash.
+pub(crate) fn hashes(key: &RetryKey) -> (i64, i64) {
+    let short = |hash: &[u8]| hash.first_chunk().copied().map_or(0, i64::from_be_bytes);
+    (short(&digest(key)), short(key.retry.fingerprint.as_bytes()))
 }
 
-fn claim(row: &Row) -> Result<Claim> {
-    let (fingerprint, id) = if row.get::<Option<&str>>("match_id")?.is_some() {
-        (row.bytes("fingerprint")?, row.parse("match_id")?)
-    } else {
-        let mut bytes: Vec<u8> = row.get("fingerprint")?;
-        bytes.extend([0; 32 - Claim::ABRIDGED_BYTES]);
-        let bytes = <[u8; 32]>::try_from(bytes).map_err(|_| damaged("fingerprint"))?;
-        (bytes.into(), [0; 16].into())
-    };
-    let seat = row.get::<Option<i64>>("seat")?.and_then(|seat| u8::try_from(seat).ok());
-    let seat = seat.and_then(|seat| Seat::try_from(seat).ok());
-    Ok(Claim { fingerprint, id, seq: row.number("seq")?, seat })
+pub(crate) fn owner(key: &RetryKey) -> String {
+    key.owner.map_or_else(|| "operator".to_owned(), |player| player.to_string())
+}
+
+fn digest(key: &RetryKey) -> [u8; 32] {
+    Sha256::new()
+        .chain_update(owner(key))
+        .chain_update(" ")
+        .chain_update(&key.retry.key)
+        .finalize()
+        .into()
 }

@@ -5,24 +5,18 @@ use std::io::ErrorKind;
 use std::path::Path;
 
 use futures_util::TryStreamExt;
-use sqlx::sqlite::SqliteConnectOptions;
 use tempfile::NamedTempFile;
 
-use super::connection::Connection;
-use super::database::Database;
-use super::error::{Result, StoreError};
-use super::statement::{params, sql};
+use super::sqlite::SqliteFile;
 use super::tables::Table;
-use super::{Opening, SqlStore, schema};
-
-/// The first node on a copy draws a new epoch, so that no cursor of the original is honoured there.
-const END_EPOCH: &str = "UPDATE counters SET value = 0 WHERE name = 'epoch'";
+use super::{Connection, Database, Opening, Result, StoreError, params, schema, sql};
+use crate::sql::SqlStore;
 
 impl SqlStore {
     /// Copies all data into the empty database at `url`, telling `advance` of each page of rows.
     /// The target gets all of it or nothing.
     pub async fn copy_to(&self, url: &str, advance: impl FnMut(usize)) -> Result<()> {
-        let target = Database::connect(url, Opening::OrCreate).await?;
+        let target = Database::connect(url, Opening::Serve).await?;
         let copied = async {
             schema::check_encoding(&target).await?;
             copy(&self.database, &target, advance).await?;
@@ -43,15 +37,16 @@ impl SqlStore {
         let path = std::path::absolute(path).map_err(at_fault)?;
         let folder = path.parent().unwrap_or(&path);
         let partial = NamedTempFile::with_prefix_in("partial-backup-", folder).map_err(at_fault)?;
-        let target = SqliteConnectOptions::new().filename(&partial);
+
         // Opened as it is, it gets no WAL file, in which a commit could stay behind.
-        let target = Database::sqlite(target, Opening::Existing)?;
+        let target = Database::sqlite(&SqliteFile::existing(partial.path().into()));
         let written = if self.database.is_postgres() {
             copy(&self.database, &target, advance).await
         } else {
             let name = partial.path().to_str();
             let name = name.ok_or_else(|| at_fault(ErrorKind::InvalidFilename.into()))?;
-            vacuum(&self.database, name, &target).await
+            let vacuum = sql("VACUUM INTO $1", params![name]);
+            self.database.bulk().await?.fetch_patiently(vec![vacuum]).await.map(drop)
         };
         target.close().await;
         written?;
@@ -63,34 +58,29 @@ impl SqlStore {
     }
 }
 
-async fn vacuum(source: &Database, file: &str, target: &Database) -> Result<()> {
-    source.bulk().await?.fetch_patiently(sql("VACUUM INTO $1", params![file])).await?;
-    target.write().await?.fetch(sql(END_EPOCH, [])).await.map(drop)
-}
-
 /// Gives `target` the source's version of the schema, and then its rows. Later migrations thus meet
 /// the data as they would in the source.
 async fn copy(source: &Database, target: &Database, mut advance: impl FnMut(usize)) -> Result<()> {
-    let version = schema::version(source, &mut source.read().await?).await?;
+    let version = schema::version(&mut source.read().await?).await?;
     {
         // A target that is refused must not have been migrated.
         let mut connection = target.write().await?;
-        let target_version = schema::version(target, &mut connection).await?;
+        let target_version = schema::version(&mut connection).await?;
         if target_version > version {
             return Err(StoreError::NotEmpty);
         }
-        check_empty(&mut connection, &Table::all(target_version).await?).await?;
+        check_empty(&mut connection, &Table::all(target_version)?).await?;
     }
     schema::migrate(target, version).await?;
 
-    let tables = Table::all(version).await?;
+    let tables = Table::all(version)?;
     let mut to = target.begin().await?;
     if target.is_postgres() {
         to.fetch(sql("SET LOCAL idle_in_transaction_session_timeout = 0", [])).await?;
     }
     check_empty(&mut to, &tables).await?;
     let mut from = source.bulk().await?.snapshot().await?;
-    if schema::version(source, &mut from).await? != version {
+    if schema::version(&mut from).await? != version {
         return Err(StoreError::Refused("the source was upgraded meanwhile".to_owned()));
     }
     for table in &tables {
@@ -104,8 +94,7 @@ async fn copy(source: &Database, target: &Database, mut advance: impl FnMut(usiz
         }
     }
     from.commit().await?;
-    to.fetch(sql(END_EPOCH, [])).await?;
-    to.commit_patiently().await
+    to.fetch_patiently(vec![sql("COMMIT", [])]).await.map(drop)
 }
 
 async fn check_empty(connection: &mut Connection, tables: &[Table]) -> Result<()> {

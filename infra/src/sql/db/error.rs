@@ -3,10 +3,8 @@
 use std::io;
 use std::path::PathBuf;
 
-use kharman_domain::app::store::Unavailable;
+use rusqlite::ErrorCode;
 use sqlx::error::{DatabaseError, ErrorKind};
-use sqlx::migrate::MigrateError;
-use sqlx::sqlite::SqliteError;
 
 /// A failure of the store. No message holds the URL, which may hold a password.
 #[derive(Debug, thiserror::Error)]
@@ -23,6 +21,11 @@ pub enum StoreError {
     /// The schema has a migration that this build does not.
     #[error("this database was written by a newer version of Kharman; upgrade")]
     Newer,
+    /// The schema lacks a migration of this build, and only a node may apply it.
+    #[error(
+        "this database is of an earlier release; stop its nodes, and `kharman serve` will upgrade it"
+    )]
+    Older,
     /// A copy would have mixed with or replaced something.
     #[error("the target already holds data, and nothing is ever overwritten")]
     NotEmpty,
@@ -71,13 +74,6 @@ impl StoreError {
         let (code, message) = (error.code().unwrap_or_default(), error.message().to_owned());
         if error.kind() != ErrorKind::Other {
             Self::Constraint(message)
-        } else if error.try_downcast_ref::<SqliteError>().is_some() {
-            // The primary result codes at https://sqlite.org/rescode.html.
-            match code.parse::<u32>().map(|extended| extended & 0xff) {
-                Ok(5 | 6) => Self::Locked(message),
-                Ok(8 | 13) => Self::Unwritable(message),
-                _ => Self::Refused(message),
-            }
         } else {
             // The codes at https://www.postgresql.org/docs/current/errcodes-appendix.html.
             match &*code {
@@ -107,21 +103,21 @@ impl From<io::Error> for StoreError {
     }
 }
 
-impl From<MigrateError> for StoreError {
-    fn from(error: MigrateError) -> Self {
-        match error {
-            MigrateError::VersionMissing(_) => Self::Newer,
-            MigrateError::VersionMismatch(_) => Self::Foreign,
-            MigrateError::Execute(error) | MigrateError::ExecuteMigration(error, _) => error.into(),
-            other => Self::Refused(other.to_string()),
+impl From<rusqlite::Error> for StoreError {
+    fn from(error: rusqlite::Error) -> Self {
+        let message = error.to_string();
+        match error.sqlite_error_code() {
+            Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => Self::Locked(message),
+            Some(ErrorCode::ReadOnly | ErrorCode::DiskFull) => Self::Unwritable(message),
+            _ => Self::Refused(message),
         }
     }
 }
 
-impl From<StoreError> for Unavailable {
+impl From<StoreError> for kharman_domain::app::Error {
     fn from(error: StoreError) -> Self {
-        Self(error.to_string())
+        Self::Unavailable(error.to_string())
     }
 }
 
-pub(super) type Result<T, E = StoreError> = std::result::Result<T, E>;
+pub(crate) type Result<T, E = StoreError> = std::result::Result<T, E>;

@@ -1,24 +1,25 @@
 //! One open connection of either driver, and where such connections come from.
 
-use futures_util::stream::BoxStream;
+use futures_util::stream::{self, BoxStream};
 use futures_util::{StreamExt, TryStreamExt};
-use sqlx::sqlite::SqliteConnectOptions;
-use sqlx::{ConnectOptions, Connection, PgConnection, SqliteConnection};
+use sqlx::{Connection as _, PgConnection};
+use tokio::sync::mpsc;
 
-use super::error::Result;
 use super::postgres::{Backend, Planning, Server};
-use super::row::Row;
-use super::statement::Statement;
+use super::sqlite::{self, SqliteFile, SqliteThread};
+use super::{Result, Row, Statement, StoreError};
 
-pub(super) enum Source {
-    Sqlite(Box<SqliteConnectOptions>),
+pub(crate) enum Source {
+    Sqlite { file: SqliteFile, is_writer: bool },
     Postgres(Server, Planning),
 }
 
 impl Source {
-    pub(super) async fn connect(&self) -> Result<Link> {
+    pub(crate) async fn connect(&self) -> Result<Link> {
         match self {
-            Self::Sqlite(options) => Ok(Link::Sqlite(options.connect().await?)),
+            Self::Sqlite { file, is_writer } => {
+                SqliteThread::start(file.clone(), *is_writer).await.map(Link::Sqlite)
+            }
             Self::Postgres(server, planning) => {
                 let (connection, backend) = server.connect(*planning).await?;
                 Ok(Link::Postgres(connection, backend))
@@ -27,41 +28,60 @@ impl Source {
     }
 }
 
-pub(super) enum Link {
-    Sqlite(SqliteConnection),
+pub(crate) enum Link {
+    Sqlite(SqliteThread),
     Postgres(PgConnection, Backend),
 }
 
 impl Link {
-    pub(super) fn stream(&mut self, statement: Statement) -> BoxStream<'_, Result<Row>> {
+    /// Runs statements in turn and returns all their rows.
+    pub(crate) async fn fetch(&mut self, statements: Vec<Statement>) -> Result<Vec<Row>> {
+        if let Self::Sqlite(thread) = self {
+            return thread.call(|connection| sqlite::fetch(connection, statements)).await;
+        }
+        let mut rows = Vec::new();
+        for statement in statements {
+            rows.append(&mut self.stream(statement).try_collect().await?);
+        }
+        Ok(rows)
+    }
+
+    /// Runs a statement, and holds only a few of its rows at a time.
+    pub(crate) fn stream(&mut self, statement: Statement) -> BoxStream<'_, Result<Row>> {
         match self {
-            Self::Sqlite(link) => {
-                statement.for_sqlite().fetch(link).map_ok(Row::Sqlite).err_into().boxed()
+            Self::Sqlite(thread) => {
+                let (sender, mut rows) = mpsc::channel(1024);
+                let end = thread.call(move |connection| {
+                    let send = |row| sender.blocking_send(Ok(row)).map_err(|_| StoreError::Closed);
+                    sqlite::for_each_row(connection, &statement, send)
+                });
+                let failure = stream::once(end).filter_map(async |end| end.err().map(Err));
+                stream::poll_fn(move |context| rows.poll_recv(context)).chain(failure).boxed()
             }
             Self::Postgres(link, _) => {
-                statement.for_postgres().fetch(link).map_ok(Row::Postgres).err_into().boxed()
+                statement.run_on_postgres(link).map_ok(Row::Postgres).err_into().boxed()
             }
         }
     }
 
     /// Waits for the end of any statement under way, and for one more answer.
-    pub(super) async fn ping(&mut self) -> Result<()> {
+    pub(crate) async fn ping(&mut self) -> Result<()> {
         match self {
-            Self::Sqlite(link) => Ok(link.ping().await?),
+            Self::Sqlite(thread) => thread.call(|_| Ok(())).await,
             Self::Postgres(link, _) => Ok(link.ping().await?),
         }
     }
 
     /// Ends a connection that answers, rolling back any transaction.
-    pub(super) async fn close(self) {
+    pub(crate) async fn close(self) {
         match self {
-            Self::Sqlite(link) => link.close().await.ok(),
-            Self::Postgres(link, _) => link.close().await.ok(),
-        };
+            Self::Sqlite(thread) => thread.close().await,
+            Self::Postgres(link, _) => _ = link.close().await,
+        }
     }
 
     /// Ends a connection that does not answer, and waits until the database has let go of it.
-    pub(super) async fn abandon(self) {
+    pub(crate) async fn abandon(self) {
         match self {
             Self::Sqlite(_) => self.close().await,
             Self::Postgres(link, backend) => {

@@ -12,14 +12,14 @@ use tokio::runtime::Handle;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::timeout;
 
-use super::error::{Result, StoreError};
 use super::link::{Link, Source};
 use super::timeouts::{CONNECTION_WAIT, PING, STATEMENT};
+use super::{Result, StoreError};
 
 /// A connection that lay idle for longer may have died with a restart of the server.
 const TRUSTED_FOR: Duration = Duration::from_millis(100);
 
-pub(super) struct Pool {
+pub(crate) struct Pool {
     source: Source,
     size: u32,
     /// One for each connection that is in use, or that the database has not yet let go of.
@@ -31,13 +31,13 @@ pub(super) struct Pool {
 }
 
 impl Pool {
-    pub(super) fn new(source: Source, size: u32) -> Arc<Self> {
+    pub(crate) fn new(source: Source, size: u32) -> Arc<Self> {
         let permits = Arc::new(Semaphore::new(size as usize));
         Arc::new(Self { source, size, permits, idle: Mutex::default(), home: Handle::current() })
     }
 
     /// Takes a connection, with which the permit of the caller's `lane` is given back.
-    pub(super) async fn lease(
+    pub(crate) async fn lease(
         self: &Arc<Self>,
         lane: Option<OwnedSemaphorePermit>,
     ) -> Result<Lease> {
@@ -70,7 +70,7 @@ impl Pool {
     }
 
     /// Waits for every connection to come back, and closes it.
-    pub(super) async fn close(&self) {
+    pub(crate) async fn close(&self) {
         let _all = self.permits.acquire_many(self.size).await;
         self.permits.close();
         let idle = mem::take(&mut *self.idle.lock());
@@ -80,14 +80,14 @@ impl Pool {
     }
 }
 
-pub(super) async fn permit(of: &Arc<Semaphore>, wait: Duration) -> Result<OwnedSemaphorePermit> {
+pub(crate) async fn permit(of: &Arc<Semaphore>, wait: Duration) -> Result<OwnedSemaphorePermit> {
     let acquired = timeout(wait, Arc::clone(of).acquire_owned()).await;
     acquired.map_err(|_| StoreError::Busy)?.map_err(|_| StoreError::Closed)
 }
 
 /// What would become of a connection if its user let go of it now.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum State {
+pub(crate) enum State {
     /// It serves the next user at once.
     Ready,
     /// It serves the next user once the statement under way has ended.
@@ -99,15 +99,15 @@ pub(super) enum State {
 }
 
 /// The use of one connection.
-pub(super) struct Lease {
-    pub(super) state: State,
+pub(crate) struct Lease {
+    pub(crate) state: State,
     link: Option<Link>,
     permits: [Option<OwnedSemaphorePermit>; 2],
     pool: Arc<Pool>,
 }
 
 impl Lease {
-    pub(super) fn link(&mut self) -> Result<&mut Link> {
+    pub(crate) fn link(&mut self) -> Result<&mut Link> {
         self.link.as_mut().ok_or(StoreError::Closed)
     }
 }

@@ -1,87 +1,73 @@
 //! Which version of the schema a database has, and bringing it up to date.
 
-use std::sync::LazyLock;
 use std::time::Duration;
 
-use sqlx::SqlSafeStr;
-use sqlx::migrate::{Migration, MigrationType, Migrator};
+use sha2::{Digest, Sha384};
 use tokio::time::sleep;
 
-use super::connection::Connection;
-use super::database::Database;
-use super::error::{Result, StoreError};
-use super::link::Link;
-use super::statement::{Dialects, params, sql};
+use super::{Connection, Database, Dialects, Result, Statement, StoreError, params, sql};
 
-/// The migrations of one database. sqlx's own macro would have the whole driver built a second time.
-macro_rules! migrations {
-    ($folder:literal) => {
-        LazyLock::new(|| {
-            Migrator::with_migrations(vec![
-                migration(1, "initial", include_str!(concat!($folder, "/0001_initial.sql"))),
-                migration(
-                    2,
-                    "players and followers",
-                    include_str!(concat!($folder, "/0002_players_and_followers.sql")),
-                ),
-            ])
-        })
+/// The newest version of the schema.
+pub(crate) const LATEST: i64 = 3;
+
+macro_rules! migration {
+    ($name:literal) => {
+        (
+            $name,
+            Dialects {
+                sqlite: include_str!(concat!("../../../migrations/sqlite/", $name, ".sql")),
+                postgres: include_str!(concat!("../../../migrations/postgres/", $name, ".sql")),
+            },
+        )
     };
 }
 
-pub(super) static SQLITE: LazyLock<Migrator> = migrations!("../../../migrations/sqlite");
-static POSTGRES: LazyLock<Migrator> = migrations!("../../../migrations/postgres");
-
-/// Stands for the newest version of the schema.
-pub(super) const LATEST: i64 = i64::MAX;
+/// The name and the text of each version, from 1.
+pub(crate) const MIGRATIONS: [(&str, Dialects); 3] = [
+    migration!("0001_initial"),
+    migration!("0002_players_and_followers"),
+    migration!("0003_log_of_commits"),
+];
 
 const IS_SET_UP: Dialects = Dialects {
     sqlite: "SELECT count(*) AS value FROM sqlite_schema WHERE name = '_sqlx_migrations'",
     postgres: "SELECT count(to_regclass('_sqlx_migrations')) AS value",
 };
-
-/// While a migration waits for a table, the moves of running nodes wait behind it.
-const MIGRATION_SETTINGS: &str = "SET lock_timeout = '1s'";
+/// Nodes that start together take turns. A wait for a table holds up its other users, so it is short.
+const POSTGRES_SETUP: &str = "SET LOCAL lock_timeout = '1s';
+    SELECT pg_advisory_xact_lock(hashtext('kharman migration'))";
+/// SQLite takes any name for a type.
+const CREATE_HISTORY: &str = "CREATE TABLE IF NOT EXISTS _sqlx_migrations (
+    version BIGINT PRIMARY KEY, description TEXT NOT NULL,
+    installed_on TIMESTAMPTZ NOT NULL DEFAULT CURRENT_TIMESTAMP, success BOOLEAN NOT NULL,
+    checksum BYTEA NOT NULL, execution_time BIGINT NOT NULL)";
+const RECORD: &str =
+    "INSERT INTO _sqlx_migrations (version, description, success, checksum, execution_time)
+    VALUES ($1, $2, TRUE, $3, 0)";
 const MIGRATE_AGAIN_AFTER: Duration = Duration::from_secs(1);
 
-fn migration(version: i64, description: &'static str, text: &'static str) -> Migration {
-    Migration::new(version, description.into(), MigrationType::Simple, text.into_sql_str(), false)
-}
-
 /// The last migration that a database has had, or 0. It writes nothing.
-pub(super) async fn version(database: &Database, connection: &mut Connection) -> Result<i64> {
+pub(crate) async fn version(connection: &mut Connection) -> Result<i64> {
     if connection.integer(IS_SET_UP.with([])).await? == 0 {
         return Ok(0);
     }
-    let known = if database.is_postgres() { &POSTGRES } else { &SQLITE };
     let applied = sql("SELECT version, checksum FROM _sqlx_migrations ORDER BY version", []);
-    let mut version = 0;
+    let (mut known, mut version) = ((1..).zip(MIGRATIONS), 0);
     for row in connection.fetch(applied).await? {
+        let (expected, (_, text)) = known.next().ok_or(StoreError::Newer)?;
         version = row.get("version")?;
-        match known.iter().find(|migration| migration.version == version) {
-            None => return Err(StoreError::Newer),
-            Some(it) if *it.checksum != *row.get::<&[u8]>("checksum")? => {
-                return Err(StoreError::Foreign);
-            }
-            Some(_) => {}
+        if version != expected || row.get::<Vec<u8>>("checksum")? != checksum(text.of(connection)) {
+            return Err(if version > LATEST { StoreError::Newer } else { StoreError::Foreign });
         }
     }
     Ok(version)
 }
 
-/// Refuses a database that no server has set up, or that this build does not know.
-pub(super) async fn recognise(database: &Database) -> Result<()> {
-    match version(database, &mut database.writer().await?).await? {
-        0 => Err(StoreError::Foreign),
-        _ => Ok(()),
-    }
-}
-
 /// Refuses a PostgreSQL database that could not store every name.
-pub(super) async fn check_encoding(database: &Database) -> Result<()> {
+pub(crate) async fn check_encoding(database: &Database) -> Result<()> {
     if database.is_postgres() {
         for row in database.writer().await?.fetch(sql("SHOW server_encoding", [])).await? {
-            match row.get("server_encoding")? {
+            match row.text("server_encoding")? {
                 // SQL_ASCII stores any bytes unchanged.
                 "UTF8" | "SQL_ASCII" => {}
                 other => return Err(StoreError::Encoding(other.to_owned())),
@@ -91,11 +77,11 @@ pub(super) async fn check_encoding(database: &Database) -> Result<()> {
     Ok(())
 }
 
-/// Applies the migrations up to `version`. On PostgreSQL, nodes that start together take turns.
-pub(super) async fn migrate(database: &Database, version: i64) -> Result<()> {
+/// Applies the migrations up to `wanted` in one transaction, so it may be stopped at any point.
+pub(crate) async fn migrate(database: &Database, wanted: i64) -> Result<()> {
     let mut has_warned = false;
     loop {
-        match try_migrating(database, version).await {
+        match try_migrating(database, wanted).await {
             Err(StoreError::Locked(cause)) if database.is_postgres() => {
                 if !has_warned {
                     tracing::warn!(cause, "waiting for another session's lock to check the schema");
@@ -108,20 +94,33 @@ pub(super) async fn migrate(database: &Database, version: i64) -> Result<()> {
     }
 }
 
-async fn try_migrating(database: &Database, version: i64) -> Result<()> {
-    // `Migrator::run_to` is generic in a way that keeps its future from being `Send`.
-    match database.writer().await?.driver()? {
-        Link::Sqlite(link) => Ok(SQLITE.run_direct(Some(version), link, false).await?),
-        Link::Postgres(link, _) => {
-            sqlx::query(MIGRATION_SETTINGS).execute(&mut *link).await?;
-            Ok(POSTGRES.run_direct(Some(version), link, false).await?)
-        }
+async fn try_migrating(database: &Database, wanted: i64) -> Result<()> {
+    let mut connection = database.writer().await?;
+    if version(&mut connection).await? >= wanted {
+        return Ok(());
     }
+    let mut transaction = connection.begin().await?;
+    if database.is_postgres() {
+        transaction.fetch(Statement::script(POSTGRES_SETUP)).await?;
+    }
+    transaction.fetch(Statement::script(CREATE_HISTORY)).await?;
+    let found = version(&mut transaction).await?;
+    for (version, (name, text)) in (1..=wanted).zip(MIGRATIONS).filter(|(it, _)| *it > found) {
+        let text = text.of(&mut transaction);
+        let mut steps = text.split("\n-- Step: ");
+        let opening = steps.next().map(|script| (name, script));
+        for (step, script) in opening.into_iter().chain(steps.filter_map(|it| it.split_once('\n')))
+        {
+            if found > 0 {
+                tracing::info!(version, step, "upgrading the database");
+            }
+            transaction.fetch_patiently(vec![Statement::script(script)]).await?;
+        }
+        transaction.fetch(sql(RECORD, params![version, name, checksum(text)])).await?;
+    }
+    transaction.fetch_patiently(vec![sql("COMMIT", [])]).await.map(drop)
 }
 
-/// Draws the epoch of a database that has none yet: a new one, a copy or a restored backup.
-pub(super) async fn begin_epoch(database: &Database) -> Result<()> {
-    let epoch = (getrandom::u64().map_err(std::io::Error::other)? >> 1).cast_signed().max(1);
-    let draw = "UPDATE counters SET value = $1 WHERE name = 'epoch' AND value = 0";
-    database.write().await?.fetch(sql(draw, params![epoch])).await.map(drop)
+fn checksum(text: &str) -> Vec<u8> {
+    Sha384::digest(text).to_vec()
 }

@@ -1,29 +1,31 @@
 //! SQL with its parameters.
 //!
-//! Its text comes from `&'static str` or from the migrations, so no user's text can become SQL.
+//! Its text is made of constants, the migrations and ids, so no user's text can become SQL.
 
 use std::borrow::Cow;
 use std::fmt::Write;
+use std::time::Duration;
 
-use kharman_domain::app::store::Place;
+use futures_util::stream::BoxStream;
+use kharman_domain::app::{Place, Pool, ProjectionId, SeekId, TableStage};
 use kharman_domain::game::Seats;
 use kharman_domain::matches::{MatchId, Seq, Status};
-use kharman_domain::player::PlayerId;
+use kharman_domain::player::{PlayerId, TokenId};
 use kharman_domain::registry::GameId;
 use kharman_domain::time::Timestamp;
 use kharman_domain::tournament::TournamentId;
-use serde::{Serialize, Serializer};
-use sqlx::query::Query;
-use sqlx::{AssertSqlSafe, Encode, Postgres, Sqlite, Type};
+use serde::Serialize;
+use sqlx::postgres::PgRow;
+use sqlx::{AssertSqlSafe, PgConnection};
 
-use super::error::Result;
+use super::{Connection, Result};
 
 /// The most rows in one statement. Each length is prepared and cached by itself.
 const ROWS: usize = 64;
 
 /// A parameter. Even a null has a type, because PostgreSQL asks for one.
 #[derive(Debug, Clone)]
-pub(super) enum Param {
+pub(crate) enum Param {
     Int(Option<i64>),
     Real(Option<f64>),
     Text(Option<String>),
@@ -31,136 +33,153 @@ pub(super) enum Param {
 }
 
 impl Param {
-    /// Any number of rows as one parameter: a JSON list.
-    pub(super) fn json(rows: impl IntoIterator<Item: Serialize>) -> Result<Self> {
-        let mut json = Vec::new();
-        serde_json::Serializer::new(&mut json).collect_seq(rows).map_err(std::io::Error::from)?;
-        Ok(String::from_utf8(json).map_err(std::io::Error::other)?.into())
+    pub(crate) fn json(value: &impl Serialize) -> Result<Self> {
+        Ok(serde_json::to_string(value).map_err(std::io::Error::from)?.into())
+    }
+
+    /// The value as PostgreSQL reads it in a script, which can have no parameters.
+    pub(crate) fn literal(&self) -> String {
+        match self {
+            Self::Int(Some(number)) => number.to_string(),
+            Self::Real(Some(number)) => number.to_string(),
+            Self::Text(Some(text)) => {
+                format!("convert_from(decode('{}', 'hex'), 'UTF8')", hex::encode(text))
+            }
+            Self::Bytes(Some(bytes)) => format!("decode('{}', 'hex')", hex::encode(bytes)),
+            _ => "NULL".to_owned(),
+        }
     }
 }
 
-/// One column of many rows, which PostgreSQL reads much faster than their JSON.
+/// The type of a column.
+#[derive(Clone, Copy)]
+pub(crate) enum Kind {
+    Int,
+    Text,
+    Bytes,
+}
+
+/// One column of many rows, as a parameter for PostgreSQL.
 #[derive(Debug)]
-pub(super) enum Array {
+pub(crate) enum Array {
     Int(Vec<Option<i64>>),
-    Text(Vec<String>),
+    Text(Vec<Option<String>>),
     Bytes(Vec<Option<Vec<u8>>>),
 }
 
 impl Array {
-    pub(super) fn int<R, T: Into<Option<i64>>>(rows: &[R], column: impl Fn(&R) -> T) -> Self {
-        Self::Int(rows.iter().map(|row| column(row).into()).collect())
+    pub(crate) const fn new(kind: Kind) -> Self {
+        match kind {
+            Kind::Int => Self::Int(Vec::new()),
+            Kind::Text => Self::Text(Vec::new()),
+            Kind::Bytes => Self::Bytes(Vec::new()),
+        }
     }
 
-    pub(super) fn text<'a, R, T: ToString>(rows: &'a [R], column: impl Fn(&'a R) -> T) -> Self {
-        Self::Text(rows.iter().map(|row| column(row).to_string()).collect())
-    }
-
-    pub(super) fn bytes<'a, R>(rows: &'a [R], column: impl Fn(&'a R) -> Option<&'a [u8]>) -> Self {
-        Self::Bytes(rows.iter().map(|row| column(row).map(Vec::from)).collect())
+    pub(crate) fn push(&mut self, value: Param) {
+        match (self, value) {
+            (Self::Int(column), Param::Int(value)) => column.push(value),
+            (Self::Text(column), Param::Text(value)) => column.push(value),
+            (Self::Bytes(column), Param::Bytes(value)) => column.push(value),
+            (_, value) => debug_assert!(false, "{value:?} is not of its column's type"),
+        }
     }
 }
 
+/// Makes parameters of these types, and of options of them.
 macro_rules! params_from {
-    ($($($source:ty),+ => |$value:ident| $param:expr;)+) => {$($(
+    ($($($source:ty),+ => $kind:ident(|$value:ident| $stored:expr);)+) => {$($(
         impl From<$source> for Param {
-            fn from($value: $source) -> Self {
-                $param
+            fn from(value: $source) -> Self {
+                Some(value).into()
+            }
+        }
+
+        impl From<Option<$source>> for Param {
+            fn from(value: Option<$source>) -> Self {
+                Self::$kind(value.map(|$value| $stored))
             }
         }
     )+)+};
 }
 
 params_from! {
-    i64 => |number| Self::Int(Some(number));
-    bool, u8, u16, u32, Seq => |number| i64::from(number).into();
-    Place => |place| place.0.into();
-    Seats => |seats| seats.bits().into();
-    Timestamp => |time| time.millis().into();
-    f64 => |number| Self::Real(Some(number));
-    String => |text| Self::Text(Some(text));
-    &str, MatchId, PlayerId, GameId, TournamentId => |text| text.to_string().into();
-    Status => |status| status.as_str().into();
-    &[u8; 32] => |bytes| Self::Bytes(Some(bytes.into()));
+    i64, bool, u8, u16, u32, Seq => Int(|number| number.into());
+    usize, u64 => Int(|count| count.try_into().unwrap_or(i64::MAX));
+    Duration => Int(|time| time.as_millis().try_into().unwrap_or(i64::MAX));
+    Place => Int(|place| place.0);
+    Seats => Int(|seats| seats.bits().into());
+    Timestamp => Int(|time| time.millis());
+    f64 => Real(|number| number);
+    String, &str => Text(|text| text.into());
+    MatchId, PlayerId, GameId, TournamentId, TokenId, SeekId, Pool => Text(|id| id.to_string());
+    Status => Text(|status| status.as_str().into());
+    ProjectionId, TableStage => Text(|name| <&str>::from(name).into());
+    &[u8; 32], Vec<u8> => Bytes(|bytes| bytes.into());
 }
 
 /// An array of [`Param`]s from values of different types.
 macro_rules! params {
     ($($value:expr),* $(,)?) => {
-        [$($crate::sql::statement::Param::from($value)),*]
+        [$($crate::sql::db::Param::from($value)),*]
     };
 }
 
-pub(super) use params;
+pub(crate) use params;
 
 /// SQL with its parameters, which it calls `$1`, `$2` and so on. It may have no other `$`.
 #[derive(Debug)]
-pub(super) struct Statement {
-    text: Cow<'static, str>,
+pub(crate) struct Statement {
+    pub(super) text: Cow<'static, str>,
     /// The text for PostgreSQL, where that differs.
     on_postgres: Option<&'static str>,
-    params: Vec<Param>,
+    pub(super) params: Vec<Param>,
     /// Further parameters on PostgreSQL.
     arrays: Vec<Array>,
+    /// A script may hold many statements, and has no parameters.
+    pub(super) is_script: bool,
 }
 
 /// A statement that reads the same on both databases.
-pub(super) fn sql<const N: usize>(text: &'static str, params: [Param; N]) -> Statement {
-    Statement { text: text.into(), on_postgres: None, params: params.into(), arrays: Vec::new() }
+pub(crate) fn sql(text: &'static str, params: impl Into<Vec<Param>>) -> Statement {
+    let (text, params) = (text.into(), params.into());
+    Statement { text, on_postgres: None, params, arrays: Vec::new(), is_script: false }
 }
 
-/// The texts of a statement that each database needs in its own words. Both use every [`Param`].
+/// The texts of a statement that each database needs in its own words.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Dialects {
-    pub(super) sqlite: &'static str,
-    pub(super) postgres: &'static str,
+pub(crate) struct Dialects {
+    pub(crate) sqlite: &'static str,
+    pub(crate) postgres: &'static str,
 }
 
 impl Dialects {
-    pub(super) fn with<const N: usize>(self, params: [Param; N]) -> Statement {
+    pub(crate) fn with<const N: usize>(self, params: [Param; N]) -> Statement {
         Statement { on_postgres: Some(self.postgres), ..sql(self.sqlite, params) }
     }
-}
 
-/// The [`Dialects`] in a pair of files in `queries`.
-macro_rules! dialects {
-    ($name:literal) => {
-        $crate::sql::statement::Dialects {
-            sqlite: include_str!(concat!("queries/", $name, ".sqlite.sql")),
-            postgres: include_str!(concat!("queries/", $name, ".postgres.sql")),
-        }
-    };
+    pub(crate) fn of(self, connection: &mut Connection) -> &'static str {
+        if connection.is_postgres() { self.postgres } else { self.sqlite }
+    }
 }
-
-pub(super) use dialects;
 
 impl Statement {
-    /// A text with the names of tables or columns in it, which must come from the migrations.
-    pub(super) fn from_schema(text: String) -> Self {
-        Self { text: text.into(), ..sql("", []) }
+    /// A text that is put together from constants, or from names in the migrations.
+    pub(crate) fn composed(text: String, params: impl Into<Vec<Param>>) -> Self {
+        Self { text: text.into(), ..sql("", params) }
     }
 
-    pub(super) fn and_params(mut self, params: impl IntoIterator<Item = Param>) -> Self {
-        self.params.extend(params);
-        self
+    pub(crate) fn script(text: impl Into<Cow<'static, str>>) -> Self {
+        Self { text: text.into(), is_script: true, ..sql("", []) }
     }
 
-    pub(super) fn and_arrays(mut self, arrays: impl IntoIterator<Item = Array>) -> Self {
+    pub(crate) fn and_arrays(mut self, arrays: impl IntoIterator<Item = Array>) -> Self {
         self.arrays.extend(arrays);
         self
     }
 
     /// As many statements `head (…), (…) tail` as it takes to hold all of `rows`.
-    pub(super) fn for_rows<R: IntoIterator<Item = Param>>(
-        head: &'static str,
-        rows: impl IntoIterator<Item = R>,
-        tail: &'static str,
-    ) -> Vec<Self> {
-        Self::for_schema_rows(head, rows, tail)
-    }
-
-    /// As [`Self::for_rows`], with a text that is [from the schema](Self::from_schema).
-    pub(super) fn for_schema_rows<R: IntoIterator<Item = Param>>(
+    pub(crate) fn for_rows<R: IntoIterator<Item = Param>>(
         head: &str,
         rows: impl IntoIterator<Item = R>,
         tail: &str,
@@ -172,13 +191,13 @@ impl Statement {
             let tuples: Vec<_> =
                 rows.by_ref().take(ROWS).map(|it| tuple(it, &mut params)).collect();
             let text = format!("{head} {} {tail}", tuples.join(", "));
-            statements.push(Self { params, ..Self::from_schema(text) });
+            statements.push(Self::composed(text, params));
         }
         statements
     }
 
     /// As many statements `head (…) tail` as it takes to list all of `keys`.
-    pub(super) fn for_keys<K: Copy + Into<Param>>(
+    pub(crate) fn for_keys<K: Copy + Into<Param>>(
         head: &'static str,
         keys: &[K],
         tail: &'static str,
@@ -191,19 +210,29 @@ impl Statement {
         keys.chunks(ROWS).flat_map(statement).collect()
     }
 
-    pub(super) fn for_sqlite(self) -> Query<'static, Sqlite, sqlx::sqlite::SqliteArguments> {
-        // If SQLite's planner has looked at a parameter, as it does at a limit, every run parses the
-        // statement again. A unary plus hides the parameter from it, and changes no value.
-        bind(self.text.replace('$', "+$").into(), self.params)
-    }
-
-    pub(super) fn for_postgres(self) -> Query<'static, Postgres, sqlx::postgres::PgArguments> {
-        let query = bind(self.on_postgres.map_or(self.text, Cow::Borrowed), self.params);
-        self.arrays.into_iter().fold(query, |query, array| match array {
+    pub(super) fn run_on_postgres(
+        self,
+        link: &mut PgConnection,
+    ) -> BoxStream<'_, sqlx::Result<PgRow>> {
+        if self.is_script {
+            return sqlx::raw_sql(AssertSqlSafe(self.text)).fetch(link);
+        }
+        let query = match self.on_postgres.map_or(self.text, Cow::Borrowed) {
+            Cow::Borrowed(text) => sqlx::query(text),
+            Cow::Owned(text) => sqlx::query(AssertSqlSafe(text)),
+        };
+        let query = self.params.into_iter().fold(query, |query, param| match param {
+            Param::Int(value) => query.bind(value),
+            Param::Real(value) => query.bind(value),
+            Param::Text(value) => query.bind(value),
+            Param::Bytes(value) => query.bind(value),
+        });
+        let query = self.arrays.into_iter().fold(query, |query, array| match array {
             Array::Int(values) => query.bind(values),
             Array::Text(values) => query.bind(values),
             Array::Bytes(values) => query.bind(values),
-        })
+        });
+        query.fetch(link)
     }
 }
 
@@ -216,26 +245,4 @@ fn tuple(values: impl IntoIterator<Item = Param>, params: &mut Vec<Param>) -> St
         write!(text, "{separator}${}", params.len()).ok();
     }
     text + ")"
-}
-
-fn bind<DB: sqlx::Database>(
-    text: Cow<'static, str>,
-    params: Vec<Param>,
-) -> Query<'static, DB, DB::Arguments>
-where
-    for<'q> Option<i64>: Encode<'q, DB> + Type<DB>,
-    for<'q> Option<f64>: Encode<'q, DB> + Type<DB>,
-    for<'q> Option<String>: Encode<'q, DB> + Type<DB>,
-    for<'q> Option<Vec<u8>>: Encode<'q, DB> + Type<DB>,
-{
-    let query = match text {
-        Cow::Borrowed(text) => sqlx::query(text),
-        Cow::Owned(text) => sqlx::query(AssertSqlSafe(text)),
-    };
-    params.into_iter().fold(query, |query, param| match param {
-        Param::Int(value) => query.bind(value),
-        Param::Real(value) => query.bind(value),
-        Param::Text(value) => query.bind(value),
-        Param::Bytes(value) => query.bind(value),
-    })
 }

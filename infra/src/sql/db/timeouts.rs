@@ -3,13 +3,13 @@
 use std::time::Duration;
 
 /// For a free connection or a new one, before a request is told to come back later.
-pub(super) const CONNECTION_WAIT: Duration = Duration::from_secs(3);
+pub(crate) const CONNECTION_WAIT: Duration = Duration::from_secs(3);
 
 /// For work that shares a few connections with others of its kind, and waits for its turn.
-pub(super) const TURN: Duration = Duration::from_secs(30);
+pub(crate) const TURN: Duration = Duration::from_secs(30);
 
 /// For an idle connection to show that it is alive.
-pub(super) const PING: Duration = Duration::from_secs(2);
+pub(crate) const PING: Duration = Duration::from_secs(2);
 
 /// Far above any statement's time, so that only a database that has gone silent reaches it.
-pub(super) const STATEMENT: Duration = Duration::from_secs(10);
+pub(crate) const STATEMENT: Duration = Duration::from_secs(10);

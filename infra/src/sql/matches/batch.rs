@@ -1,100 +1,204 @@
 //! One transaction for many appends, in which one that conflicts fails alone.
 //!
-//! Conflicts are rare, so a batch is written without first asking anything. If the database refuses
-//! it, the conflicts are looked up and the other appends are written again.
+//! SQLite checks each append before it writes it. A round trip to PostgreSQL costs more, and
+//! conflicts are rare, so there a batch is written without asking anything first. If PostgreSQL
+//! refuses it, the conflicts are looked up and the other appends are written again.
 
-use kharman_domain::app::store::{Append, Appended, Base};
+use std::collections::HashSet;
+use std::sync::Arc;
 
-use super::conflicts;
-use super::database::Database;
-use super::error::{Result, StoreError};
-use super::retry_keys::ClaimRow;
-use super::roster::Roster;
-use super::rows::{
-    DepartureRow, EventRow, FinishRow, ListingRow, MemberRow, ProgressRow, SecretRow,
+use kharman_domain::app::{Append, Appended, Error, Result};
+use kharman_domain::player::TokenHash;
+use kharman_domain::proof::EventHash;
+
+use super::Rows;
+use super::rows::keys;
+use crate::sql::core::{Commits, Entry, retry_keys};
+use crate::sql::db::{
+    self, Array, Connection, Database, Kind, Param, Row, StoreError, damaged, params, sql, sqlite,
 };
-use super::statement::{Dialects, Param, Statement, dialects};
 
-const APPEND: Dialects = dialects!("append");
-
-/// Writes `appends`, which are sorted by match, and tells how each came out.
-pub(super) async fn commit(
-    database: &Database,
-    roster: &Roster,
-    appends: &[Append],
-) -> Result<Vec<Appended>> {
-    let mut outcomes = vec![Appended::Stored; appends.len()];
-    let remaining = |outcomes: &[Appended]| -> Vec<_> {
-        let all = appends.iter().zip(outcomes);
-        all.filter(|(_, outcome)| **outcome == Appended::Stored).map(|(it, _)| it).collect()
+/// What the database holds that could stand in the way of an append.
+macro_rules! obstacles {
+    ($id:literal, $token:literal, $move_key:literal, $owner:literal, $name:literal) => {
+        concat!(
+            "SELECT (SELECT hash FROM events WHERE match_id = ",
+            $id,
+            " ORDER BY seq DESC LIMIT 1) AS head,
+                (SELECT is_suspended FROM players
+                    WHERE id = (SELECT player FROM tokens WHERE hash = ",
+            $token,
+            ")) AS is_suspended,
+                CASE WHEN ",
+            $move_key,
+            " IS NULL
+                    THEN (SELECT seq FROM retry_keys WHERE owner = ",
+            $owner,
+            " AND name = ",
+            $name,
+            ")
+                    ELSE (SELECT seq FROM events WHERE match_id = ",
+            $id,
+            " AND retry_key = ",
+            $move_key,
+            ")
+                END AS claimed"
+        )
     };
-    let mut connection = database.writer().await?;
-    while let batch @ [_, ..] = &*remaining(&outcomes) {
-        match connection.transact(statement(database, batch)?).await {
-            Ok(rows) => {
-                for row in rows {
-                    roster.observe(row.get("players_revision")?);
-                }
-                break;
-            }
+}
+
+const OBSTACLES_OF_ONE: &str = obstacles!("$1", "$2", "$3", "$4", "$5");
+const OBSTACLES_OF_MANY: &str = concat!(
+    obstacles!("new.id", "new.token", "new.move_key", "new.owner", "new.name"),
+    " FROM unnest($1, $2, $3, $4, $5) WITH ORDINALITY AS new (id, token, move_key, owner, name, number)
+    ORDER BY number"
+);
+
+const STORED: Result<Appended> = Ok(Appended::Stored);
+
+/// Writes `appends`, which are sorted by match, and tells how each came out. A batch of nothing is
+/// committed too, and so fails if a move would.
+pub(crate) async fn commit(
+    database: &Database,
+    commits: &Arc<Commits>,
+    appends: Vec<Append>,
+) -> db::Result<Vec<Result<Appended>>> {
+    let (mut connection, entry) = (database.writer().await?, commits.entry([]));
+    let tag = entry.tag;
+    let written = if database.is_postgres() {
+        on_postgres(&mut connection, commits, &appends, tag).await
+    } else {
+        let commits = Arc::clone(commits);
+        connection.transact_on_sqlite(move |it| on_sqlite(it, &commits, &appends, tag)).await
+    };
+    let (outcomes, committed) = written.inspect_err(|_| commits.forget(tag))?;
+    match committed {
+        Some((entry, head)) => commits.publish(entry, &head)?,
+        None => commits.forget(tag),
+    }
+    Ok(outcomes)
+}
+
+/// How each append came out, and unless all were refused, the log's new entry and head.
+type Written = (Vec<Result<Appended>>, Option<(Entry, Vec<Row>)>);
+
+fn on_sqlite(
+    connection: &rusqlite::Connection,
+    commits: &Commits,
+    appends: &[Append],
+    tag: i64,
+) -> db::Result<Written> {
+    let mut outcomes = Vec::with_capacity(appends.len());
+    if appends.is_empty() {
+        sqlite::fetch(connection, [sql("SELECT 1 FROM events, progress LIMIT 1", [])])?;
+    }
+    for append in appends {
+        let found = sqlite::fetch(connection, [sql(OBSTACLES_OF_ONE, conditions(append))])?;
+        let outcome = judge(append, found.first().ok_or_else(|| damaged("hash"))?);
+        if outcome == STORED {
+            let mut rows = Rows::default();
+            rows.add_append(append, tag)?;
+            sqlite::fetch(connection, rows.statements(false)?)?;
+        }
+        outcomes.push(outcome);
+    }
+    let Some(entry) = entry(commits, appends, &outcomes, tag) else { return Ok((outcomes, None)) };
+    let head = sqlite::fetch(connection, entry.sqlite_statements()?)?;
+    Ok((outcomes, Some((entry, head))))
+}
+
+async fn on_postgres(
+    connection: &mut Connection,
+    commits: &Commits,
+    appends: &[Append],
+    tag: i64,
+) -> db::Result<Written> {
+    let mut outcomes = vec![STORED; appends.len()];
+    while let Some(entry) = entry(commits, appends, &outcomes, tag) {
+        let mut rows = Rows::default();
+        stored(appends, &outcomes).try_for_each(|append| rows.add_append(append, tag))?;
+        match connection.transact(rows.committing(&entry)?).await {
+            Ok(head) => return Ok((outcomes, Some((entry, head)))),
             Err(refusal @ StoreError::Constraint(_)) => {
-                conflicts::mark(&mut connection, appends, &mut outcomes).await?;
-                if remaining(&outcomes).len() == batch.len() {
+                mark_conflicts(connection, appends, &mut outcomes).await?;
+                if stored(appends, &outcomes).count() == entry.touches.len() {
                     return Err(refusal);
                 }
             }
             Err(error) => return Err(error),
         }
     }
-    Ok(outcomes)
+    Ok((outcomes, None))
 }
 
-/// Writes a batch of nothing, which fails if a table that appends need is locked or gone.
-pub(super) async fn probe_write(database: &Database) -> Result<()> {
-    database.writer().await?.transact(statement(database, &[])?).await.map(drop)
-}
-
-fn statement(database: &Database, batch: &[&Append]) -> Result<Statement> {
-    let appends = || batch.iter().copied();
-    let outlines = || appends().filter_map(|append| append.outline.as_ref());
-    // Every node locks retry keys in this order, so no two can deadlock.
-    let mut claims: Vec<_> = appends().filter_map(|append| append.claim.as_ref()).collect();
-    claims.sort_by_key(|(key, _)| key);
-    let secrets = appends().filter_map(|append| match append.base {
-        Base::New(secret) => Some(SecretRow { match_id: append.id, secret }),
-        Base::After(_) => None,
-    });
-    let ended = appends().filter_map(|append| Some((append.id, append.publish?)));
-    let finishes = ended.rev().enumerate().map(|(followed_by, (match_id, game))| FinishRow {
-        match_id,
-        game,
-        followed_by,
-    });
-    let statement = APPEND.with([
-        Param::json(appends().flat_map(EventRow::later))?,
-        Param::json(secrets)?,
-        Param::json(outlines().map(ListingRow::new).collect::<Result<Vec<_>>>()?)?,
-        Param::json(outlines().flat_map(MemberRow::all))?,
-        Param::json(appends().flat_map(DepartureRow::all))?,
-        Param::json(finishes)?,
-    ]);
-
-    // Every append has these rows.
-    let firsts: Vec<_> = appends().filter_map(EventRow::first).collect();
-    let progress: Vec<_> = appends().map(|it| ProgressRow::new(it.id, it.progress)).collect();
-    if database.is_postgres() {
-        let claims: Vec<_> = claims.into_iter().map(ClaimRow::new).collect();
-        return Ok(statement
-            .and_arrays(ClaimRow::columns(&claims))
-            .and_arrays(EventRow::columns(&firsts))
-            .and_arrays(ProgressRow::columns(&progress)));
+/// Gives each append that cannot be stored its outcome. Of two rivals in the batch, the first wins.
+async fn mark_conflicts(
+    connection: &mut Connection,
+    appends: &[Append],
+    outcomes: &mut [Result<Appended>],
+) -> db::Result<()> {
+    let mut columns = [Kind::Text, Kind::Bytes, Kind::Int, Kind::Text, Kind::Text].map(Array::new);
+    for append in appends {
+        columns.iter_mut().zip(conditions(append)).for_each(|(column, it)| column.push(it));
     }
-    let (abridged, whole): (Vec<_>, Vec<_>) =
-        claims.into_iter().partition(|(_, claim)| claim.is_abridged());
-    Ok(statement.and_params([
-        Param::json(whole.into_iter().map(ClaimRow::new))?,
-        Param::json(abridged.into_iter().map(ClaimRow::abridged))?,
-        Param::json(firsts)?,
-        Param::json(progress)?,
-    ]))
+    let found = connection.fetch(sql(OBSTACLES_OF_MANY, []).and_arrays(columns)).await?;
+    let (mut keys_won, mut matches_won) = (HashSet::new(), HashSet::new());
+    for ((append, outcome), row) in
+        appends.iter().zip(outcomes).zip(found).filter(|((_, it), _)| **it == STORED)
+    {
+        let key = keys(append).1.map(|(key, _)| (key.owner, &key.retry.key));
+        *outcome = match judge(append, &row) {
+            Ok(Appended::Stored) if key.is_some_and(|key| keys_won.contains(&key)) => {
+                Err(Error::KeyReused)
+            }
+            Ok(Appended::Stored) if !matches_won.insert(append.id) => Ok(Appended::Conflict),
+            outcome => outcome,
+        };
+        keys_won.extend(key.filter(|_| *outcome == STORED));
+    }
+    Ok(())
+}
+
+fn conditions(append: &Append) -> [Param; 5] {
+    let (move_key, claim) = keys(append);
+    let (owner, name) = claim.map(|(key, _)| (retry_keys::owner(key), &*key.retry.key)).unzip();
+    let token = append.token.as_ref().map(TokenHash::as_bytes);
+    params![append.id, token, move_key.map(|(key, _)| key), owner, name]
+}
+
+fn judge(append: &Append, obstacles: &Row) -> Result<Appended> {
+    if append.token.is_some() && obstacles.get::<Option<bool>>("is_suspended")? != Some(false) {
+        Err(Error::Unauthorized)
+    } else if obstacles.get::<Option<i64>>("claimed")?.is_some() {
+        Err(Error::KeyReused)
+    } else if obstacles.get::<Option<[u8; 32]>>("head")?.map(EventHash::from) == append.base.head()
+    {
+        STORED
+    } else {
+        Ok(Appended::Conflict)
+    }
+}
+
+fn stored<'a>(
+    appends: &'a [Append],
+    outcomes: &[Result<Appended>],
+) -> impl Iterator<Item = &'a Append> {
+    appends.iter().zip(outcomes).filter(|(_, it)| **it == STORED).map(|(append, _)| append)
+}
+
+/// The log's entry for the appends that are stored, unless all have been refused.
+fn entry(
+    commits: &Commits,
+    appends: &[Append],
+    outcomes: &[Result<Appended>],
+    tag: i64,
+) -> Option<Entry> {
+    let mut entry = Entry { tag, ..Entry::default() };
+    for append in stored(appends, outcomes) {
+        entry.touches.push(append.touch.clone());
+        entry.departures.extend(append.departed.iter().map(|&player| (player, append.id)));
+        entry.finishes.extend(append.publish.map(|game| (append.id, game)));
+    }
+    commits.expect(&entry);
+    (appends.is_empty() || !entry.touches.is_empty()).then_some(entry)
 }

@@ -2,15 +2,12 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use kharman_domain::app::store::{Append, Appended};
+use kharman_domain::app::{Append, Appended, Result};
 use kharman_domain::matches::MatchId;
 use kharman_domain::player::TokenHash;
 use serde::Serialize;
 
-use super::connection::Connection;
-use super::error::Result;
-use super::retry_keys::KeyRow;
-use super::statement::{Dialects, Param, dialects};
+use crate::sql::db::{Connection, Dialects, Param, dialects};
 
 const CONFLICTS: Dialects = dialects!("conflicts");
 
@@ -32,7 +29,7 @@ impl<'a> Conditions<'a> {
 }
 
 /// Gives each append that cannot be stored its outcome. Of two rivals in the batch, the first wins.
-pub(super) async fn mark(
+pub(crate) async fn mark(
     connection: &mut Connection,
     appends: &[Append],
     outcomes: &mut [Appended],

@@ -5,13 +5,13 @@ use std::future::poll_fn;
 use std::iter;
 use std::task::Poll;
 
-use kharman_domain::app::store::{Append, Appended, Occasion, Stored, Unavailable};
+use kharman_domain::app::{Append, Appended, Error, Occasion, Result};
 use tokio::sync::{mpsc, oneshot};
 
 /// A command of more events than this is the start of a fork.
-const MOST_EVENTS_OF_A_COMMAND: usize = 8;
+const MAX_EVENTS_OF_A_COMMAND: usize = 8;
 
-pub(super) type Job = (Append, oneshot::Sender<Stored<Appended>>);
+pub(crate) type Queued = (Append, oneshot::Sender<Result<Appended>>);
 
 #[derive(Clone, Copy)]
 enum Kind {
@@ -28,7 +28,7 @@ impl Kind {
         match append.occasion {
             Occasion::Move => Self::Move,
             Occasion::Deadline => Self::Deadline,
-            _ if append.records.len() > MOST_EVENTS_OF_A_COMMAND => Self::Fork,
+            _ if append.records.len() > MAX_EVENTS_OF_A_COMMAND => Self::Fork,
             _ => Self::Command,
         }
     }
@@ -50,40 +50,39 @@ impl Kind {
     }
 }
 
-#[derive(Debug)]
-pub(super) struct Senders([mpsc::Sender<Job>; Kind::ALL.len()]);
+pub(crate) struct Senders([mpsc::Sender<Queued>; Kind::ALL.len()]);
 
-pub(super) struct Receivers([(Kind, mpsc::Receiver<Job>); Kind::ALL.len()]);
+pub(crate) struct Receivers([(Kind, mpsc::Receiver<Queued>); Kind::ALL.len()]);
 
-pub(super) fn open() -> (Senders, Receivers) {
+pub(crate) fn open() -> (Senders, Receivers) {
     let queues = Kind::ALL.map(|kind| (kind, mpsc::channel(kind.room())));
     let senders = Senders(queues.each_ref().map(|(_, (sender, _))| sender.clone()));
     (senders, Receivers(queues.map(|(kind, (_, receiver))| (kind, receiver))))
 }
 
 impl Senders {
-    pub(super) fn send(&self, job: Job) -> Stored<()> {
-        self.0[Kind::of(&job.0) as usize].try_send(job).map_err(|_| Unavailable::queue_full())
+    pub(crate) fn send(&self, queued: Queued) -> Result<()> {
+        self.0[Kind::of(&queued.0) as usize].try_send(queued).map_err(|_| Error::QueueFull)
     }
 }
 
 impl Receivers {
     /// Waits for appends, until the senders are dropped.
-    pub(super) async fn next_batch(&mut self) -> Option<Vec<Job>> {
-        let mut jobs = Vec::new();
+    pub(crate) async fn next_batch(&mut self) -> Option<Vec<Queued>> {
+        let mut batch = Vec::new();
         poll_fn(|context| {
             let mut are_closed = true;
             for (kind, queue) in &mut self.0 {
                 are_closed &=
-                    queue.poll_recv_many(context, &mut jobs, kind.share()) == Poll::Ready(0);
+                    queue.poll_recv_many(context, &mut batch, kind.share()) == Poll::Ready(0);
             }
-            if jobs.is_empty() && !are_closed { Poll::Pending } else { Poll::Ready(()) }
+            if batch.is_empty() && !are_closed { Poll::Pending } else { Poll::Ready(()) }
         })
         .await;
-        (!jobs.is_empty()).then_some(jobs)
+        (!batch.is_empty()).then_some(batch)
     }
 
-    pub(super) fn drain(&mut self) -> impl Iterator<Item = Job> {
+    pub(crate) fn drain(&mut self) -> impl Iterator<Item = Queued> {
         let queues = self.0.iter_mut();
         queues.flat_map(|(kind, queue)| iter::from_fn(|| queue.try_recv().ok()).take(kind.room()))
     }

@@ -1,169 +1,170 @@
-//! The rows that appends write. A list of them is bound as one JSON parameter, so that a statement
-//! has the same text for any number of rows. Ids and hashes are in hex, and flags are 0 or 1.
-//! PostgreSQL is given the commonest rows as an array for each column instead.
+//! The rows that appends and rebuilds write. SQLite binds each row to a prepared statement, and
+//! PostgreSQL takes an array for each column, so that a whole batch is one statement.
 
-use kharman_domain::app::store::Append;
-use kharman_domain::matches::{MatchId, Outline, Progress, Record, Seq, Status, Visibility};
-use kharman_domain::player::{PlayerId, TokenHash};
-use kharman_domain::proof::{EventHash, Secret};
-use kharman_domain::registry::GameId;
-use kharman_domain::time::Timestamp;
-use serde::Serialize;
+use kharman_domain::app::{Append, Base, Claim, Occasion, TableStage};
+use kharman_domain::matches::{Outline, Progress, Record, Status, Visibility};
+use kharman_domain::player::TokenHash;
+use kharman_domain::proof::EventHash;
 
-use super::error::Result;
-use super::statement::Array;
+use crate::sql::core::{Entry, retry_keys};
+use crate::sql::db::Kind::{Bytes, Int, Text};
+use crate::sql::db::{Array, Kind, Param, Result, Statement, params, sql};
+use crate::sql::matchmaking::arrangements;
 
-#[derive(Serialize)]
-pub(super) struct EventRow<'a> {
-    match_id: MatchId,
-    seq: Seq,
-    at: i64,
-    data: &'a str,
-    hash: EventHash,
-    /// The hash that the event before must have.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    previous: Option<EventHash>,
-    /// A token that must still be valid.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    token: Option<TokenHash>,
+const POSTGRES_RELIST: &str =
+    concat!(include_str!("queries/rows.postgres.sql"), "SELECT count(*) FROM staged");
+/// Counting the last of the rows first makes the lock on `head` the last that is taken.
+const POSTGRES_APPEND: &str = concat!(
+    include_str!("queries/rows.postgres.sql"),
+    "SELECT * FROM record_commit((SELECT $1 + 0 * count(*) FROM staged), $2, $3, $4, $5, $6, $7, $8)"
+);
+
+/// A kind of row, in the order of the arrays that `rows.postgres.sql` takes.
+#[derive(Clone, Copy)]
+enum Target {
+    Claim,
+    Event,
+    Secret,
+    Progress,
+    Arrangement,
+    Listing,
+    Member,
 }
 
-impl<'a> EventRow<'a> {
-    /// The first event of an append, which carries the conditions for all of it.
-    pub(super) fn first(append: &'a Append) -> Option<Self> {
-        let event = Self::new(append.id, append.records.first()?);
-        Some(Self { previous: append.base.head(), token: append.token, ..event })
-    }
+/// For each [`Target`], its columns and what SQLite runs for one row.
+const TARGETS: [(&[Kind], &[&str]); 7] = [
+    (&[Text, Text, Bytes, Text, Int, Int], &[retry_keys::CLAIM]),
+    (
+        &[Text, Int, Int, Text, Bytes, Int, Int, Bytes, Bytes],
+        &["INSERT INTO events VALUES ($1, $2, $3, $4, $5, $6, $7)"],
+    ),
+    (&[Text, Bytes], &["INSERT INTO secrets VALUES ($1, $2)"]),
+    (
+        &[Text, Int, Int, Int, Int],
+        &["INSERT INTO progress VALUES ($1, $2, $3, $4, $5, $6)
+        ON CONFLICT DO UPDATE SET seq = $2, to_move = $3, updated_at = $4, due = $5, tag = $6"],
+    ),
+    (
+        &[Text, Int, Int, Text, Text, Text, Int],
+        &["INSERT INTO arrangements VALUES ($1, $2, $3, $4, $5, $6, $7)"],
+    ),
+    (
+        &[Text, Text, Text, Int, Text, Text, Text, Text],
+        &[
+            "INSERT OR REPLACE INTO listings VALUES ($1, $2, $3, $4, $5, $6, $7)",
+            "DELETE FROM members WHERE match_id = $1",
+            "UPDATE tournament_tables SET stage = $8 WHERE match_id = $1",
+        ],
+    ),
+    (
+        &[Text, Text, Text, Text, Int, Int, Int, Text],
+        &["INSERT INTO members VALUES ($1, $2, $3, $4, $5, $6, $7, $8)"],
+    ),
+];
 
-    pub(super) fn later(append: &'a Append) -> impl Iterator<Item = Self> {
-        append.records.iter().skip(1).map(|record| Self::new(append.id, record))
-    }
+/// Rows to be written in one transaction.
+#[derive(Default)]
+pub(crate) struct Rows(Vec<(Target, Vec<Param>)>);
 
-    pub(super) fn columns(rows: &[Self]) -> [Array; 7] {
-        [
-            Array::text(rows, |it| it.match_id),
-            Array::int(rows, |it| i64::from(it.seq)),
-            Array::int(rows, |it| it.at),
-            Array::text(rows, |it| it.data),
-            Array::bytes(rows, |it| Some(it.hash.as_bytes())),
-            Array::bytes(rows, |it| Some(it.previous.as_ref()?.as_bytes())),
-            Array::bytes(rows, |it| Some(it.token.as_ref()?.as_bytes())),
-        ]
-    }
-
-    fn new(match_id: MatchId, record: &'a Record) -> Self {
-        let (seq, at, data, hash) = (record.seq, record.at.millis(), &record.data, record.hash);
-        Self { match_id, seq, at, data, hash, previous: None, token: None }
-    }
-}
-
-#[derive(Serialize)]
-pub(super) struct SecretRow {
-    pub(super) match_id: MatchId,
-    pub(super) secret: Secret,
-}
-
-#[derive(Serialize)]
-pub(super) struct ProgressRow {
-    match_id: MatchId,
-    seq: Seq,
-    to_move: u8,
-    updated_at: i64,
-    due_at: Option<i64>,
-}
-
-impl ProgressRow {
-    pub(super) fn new(match_id: MatchId, progress: Progress) -> Self {
-        Self {
-            match_id,
-            seq: progress.seq,
-            to_move: progress.to_move.bits(),
-            updated_at: progress.updated_at.millis(),
-            due_at: progress.due_at.map(Timestamp::millis),
+impl Rows {
+    pub(crate) fn add_append(&mut self, append: &Append, tag: i64) -> Result<()> {
+        let Append { id, progress, .. } = *append;
+        let (move_key, claim) = keys(append);
+        self.0.extend(claim.map(|claim| (Target::Claim, retry_keys::claim_row(claim).into())));
+        // The first event carries the move's key, and the conditions for the whole append.
+        let mut first = (move_key, append.base.head(), append.token);
+        for Record { seq, at, data, hash } in &append.records {
+            let (move_key, previous, token) = std::mem::take(&mut first);
+            let (key, fingerprint) = move_key.unzip();
+            let (previous, token) = (
+                previous.as_ref().map(EventHash::as_bytes),
+                token.as_ref().map(TokenHash::as_bytes),
+            );
+            self.add(
+                Target::Event,
+                params![id, *seq, *at, &**data, hash.as_bytes(), key, fingerprint, previous, token],
+            );
         }
+        if let Base::New(secret) = append.base {
+            self.add(Target::Secret, params![id, secret.as_bytes()]);
+        }
+        let Progress { seq, to_move, updated_at, due_at } = progress;
+        self.add(Target::Progress, params![id, seq, to_move, updated_at, due_at, tag]);
+        if let Some(arrangement) = &append.arrangement {
+            self.add(Target::Arrangement, arrangements::row(arrangement, None)?);
+        }
+        append.outline.as_deref().map_or(Ok(()), |outline| self.add_listing(outline))
     }
 
-    pub(super) fn columns(rows: &[Self]) -> [Array; 5] {
-        [
-            Array::text(rows, |it| it.match_id),
-            Array::int(rows, |it| i64::from(it.seq)),
-            Array::int(rows, |it| i64::from(it.to_move)),
-            Array::int(rows, |it| it.updated_at),
-            Array::int(rows, |it| it.due_at),
-        ]
+    pub(crate) fn add_listing(&mut self, outline: &Outline) -> Result<()> {
+        let Outline { id, game, status, creator, .. } = *outline;
+        let is_public = outline.visibility == Visibility::Public;
+        let bots_for = outline.keeps_bots_busy().then(|| outline.bots_charged_to());
+        let stage = if status.is_over() { TableStage::Ended } else { TableStage::Live };
+        self.add(
+            Target::Listing,
+            params![id, game, status, is_public, bots_for, Param::json(outline)?, creator, stage],
+        );
+        for member in outline.members() {
+            let is_invited = status == Status::Open && member.seated && member.plays.is_empty();
+            let (player, invited_by) = (member.player, is_invited.then_some(creator));
+            self.add(
+                Target::Member,
+                params![
+                    id,
+                    player,
+                    game,
+                    status,
+                    is_public,
+                    member.seated,
+                    member.plays,
+                    invited_by
+                ],
+            );
+        }
+        Ok(())
     }
-}
 
-#[derive(Serialize)]
-pub(super) struct ListingRow {
-    match_id: MatchId,
-    game: GameId,
-    status: Status,
-    is_public: u8,
-    bots_for: Option<PlayerId>,
-    outline: String,
-}
-
-impl ListingRow {
-    pub(super) fn new(outline: &Outline) -> Result<Self> {
-        Ok(Self {
-            match_id: outline.id,
-            game: outline.game,
-            status: outline.status,
-            is_public: (outline.visibility == Visibility::Public).into(),
-            bots_for: outline.keeps_bots_busy().then(|| outline.bots_charged_to()),
-            outline: serde_json::to_string(outline).map_err(std::io::Error::from)?,
-        })
-    }
-}
-
-#[derive(Serialize)]
-pub(super) struct MemberRow {
-    match_id: MatchId,
-    player: PlayerId,
-    game: GameId,
-    status: Status,
-    is_public: u8,
-    is_seated: u8,
-    plays: u8,
-    invited_by: Option<PlayerId>,
-}
-
-impl MemberRow {
-    pub(super) fn all(outline: &Outline) -> impl Iterator<Item = Self> {
-        outline.members().into_iter().map(|member| {
-            let is_invited =
-                outline.status == Status::Open && member.seated && member.plays.is_empty();
-            Self {
-                match_id: outline.id,
-                player: member.player,
-                game: outline.game,
-                status: outline.status,
-                is_public: (outline.visibility == Visibility::Public).into(),
-                is_seated: member.seated.into(),
-                plays: member.plays.bits(),
-                invited_by: is_invited.then_some(outline.creator),
+    /// The statements that write the rows inside a transaction.
+    pub(crate) fn statements(self, is_postgres: bool) -> Result<Vec<Statement>> {
+        if is_postgres {
+            return Ok(vec![self.on_postgres(POSTGRES_RELIST, &Entry::default())?]);
+        }
+        let mut statements = Vec::with_capacity(self.0.len());
+        for (target, row) in self.0 {
+            if let [earlier @ .., last] = TARGETS[target as usize].1 {
+                statements.extend(earlier.iter().map(|text| sql(text, row.clone())));
+                statements.push(sql(last, row));
             }
-        })
+        }
+        Ok(statements)
+    }
+
+    /// The one statement that writes the rows on PostgreSQL and records their commit.
+    pub(crate) fn committing(self, entry: &Entry) -> Result<Statement> {
+        self.on_postgres(POSTGRES_APPEND, entry)
+    }
+
+    fn on_postgres(self, text: &'static str, entry: &Entry) -> Result<Statement> {
+        let mut columns =
+            TARGETS.map(|(kinds, _)| Vec::from_iter(kinds.iter().copied().map(Array::new)));
+        for (target, row) in self.0 {
+            columns[target as usize].iter_mut().zip(row).for_each(|(column, it)| column.push(it));
+        }
+        Ok(sql(text, entry.arguments()?).and_arrays(columns.into_iter().flatten()))
+    }
+
+    fn add(&mut self, target: Target, row: impl Into<Vec<Param>>) {
+        self.0.push((target, row.into()));
     }
 }
 
-#[derive(Serialize)]
-pub(super) struct DepartureRow {
-    match_id: MatchId,
-    player: PlayerId,
-}
-
-impl DepartureRow {
-    pub(super) fn all(append: &Append) -> impl Iterator<Item = Self> {
-        append.departed.iter().map(|&player| Self { match_id: append.id, player })
+/// An append's retry key: as hashes if it is a move's, and otherwise as a claim.
+pub(crate) fn keys(append: &Append) -> (Option<(i64, i64)>, Option<&Claim>) {
+    match &append.claim {
+        Some((key, _)) if append.occasion == Occasion::Move => {
+            (Some(retry_keys::hashes(key)), None)
+        }
+        claim => (None, claim.as_ref()),
     }
-}
-
-#[derive(Serialize)]
-pub(super) struct FinishRow {
-    pub(super) match_id: MatchId,
-    pub(super) game: GameId,
-    /// How many matches of the same batch take later places.
-    pub(super) followed_by: usize,
 }

@@ -5,20 +5,19 @@
 //! rewrite it or every pair of players need it: whose turn it is, and who shares a match with whom.
 //! Those sift one player's memberships, and never someone else's that the caller may not see.
 
-use kharman_domain::app::store::ListFilter;
+use kharman_domain::app::{ListFilter, Result};
 use kharman_domain::game::Seats;
 use kharman_domain::matches::{Status, Summary};
 use kharman_domain::player::PlayerId;
 use kharman_domain::registry::GameId;
 use serde::Serialize;
 
-use super::connection::Connection;
-use super::database::Database;
-use super::error::Result;
-use super::row::Row;
-use super::statement::{Dialects, Param, dialects, params};
+use crate::sql::db::{Connection, Database, Dialects, Param, Row, params};
 
-const SEARCH: Dialects = dialects!("search");
+const SEARCH: Dialects = Dialects {
+    sqlite: include_str!("queries/search.sqlite.sql"),
+    postgres: include_str!("queries/search.postgres.sql"),
+};
 
 /// Counts the rows in the member ranges `$1`, up to `$2`.
 const CANDIDATES: Dialects = Dialects {
@@ -78,7 +77,7 @@ impl MemberRange {
 }
 
 /// The matches that `caller` may see and that pass `filter`, but for any that cannot be read.
-pub(super) async fn search(
+pub(crate) async fn search(
     database: &Database,
     caller: Option<PlayerId>,
     filter: &ListFilter,
@@ -161,7 +160,7 @@ async fn connection_for(database: &Database, ranges: &[MemberRange]) -> Result<C
         return Ok(connection);
     }
     drop(connection);
-    database.scan().await
+    Ok(database.scan().await?)
 }
 
 fn summary(row: &Row) -> Result<Summary> {

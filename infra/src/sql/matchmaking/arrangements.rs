@@ -1,28 +1,24 @@
 //! Deadlines to join, rematches, and what becomes of the seeks behind a match.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use async_trait::async_trait;
-use kharman_domain::app::store::{Due, Stored};
-use kharman_domain::app::{Arrangement, ArrangementStore};
-use kharman_domain::matches::{Attendance, MatchId};
+use kharman_domain::app::{Arrangement, ArrangementStore, Result, Touch};
+use kharman_domain::matches::{Attendance, Match, MatchId};
 use kharman_domain::player::PlayerId;
 use kharman_domain::time::Timestamp;
 
-use super::SqlStore;
-use super::error::Result;
-use super::row::Row;
-use super::statement::{Param, Statement, params, sql};
+use crate::sql::SqlStore;
+use crate::sql::core::Entry;
+use crate::sql::db::{Param, Row, Statement, StoreError, params, sql};
 
-const DUE: &str = "SELECT due_at, match_id FROM arrangements
-    WHERE due_at <= $1 AND tournament IS NULL AND (due_at, match_id) > ($2, $3)
-    ORDER BY due_at, match_id LIMIT 256";
-const RESCHEDULE: &str =
-    "UPDATE arrangements SET due_at = $2 WHERE match_id = $1 AND due_at IS NOT NULL";
-const SETTLE: &str = "UPDATE arrangements SET due_at = NULL
-    WHERE match_id = $1 AND due_at IS NOT NULL RETURNING match_id";
+const INSERT: &str = "INSERT INTO arrangements (match_id, join_by, least_wait, plan, rematch_of, tournament, due) VALUES";
+const RESCHEDULE: &str = "UPDATE arrangements SET due = $2 WHERE match_id = $1 AND due IS NOT NULL";
+const SETTLE: &str = "UPDATE arrangements SET due = NULL
+    WHERE match_id = $1 AND due IS NOT NULL RETURNING match_id";
 const FULFIL_SEEKS: &str = "UPDATE seeks SET is_live = 0 WHERE match_id = $1 AND is_live = 1";
-const RENEW_SEEK: &str = "UPDATE seeks SET status = 'waiting', match_id = NULL, due_at = $3
+const RENEW_SEEK: &str = "UPDATE seeks SET status = 'waiting', match_id = NULL, due = $3
     WHERE match_id = $1 AND player = $2 AND is_live = 1";
 const CANCEL_SEEK: &str = "UPDATE seeks
     SET status = 'cancelled', match_id = NULL, is_live = 0, missed_at = $3
@@ -35,38 +31,46 @@ const CANCEL_OTHER_SEEKS: &str = "UPDATE seeks SET status = 'cancelled', is_live
 
 #[async_trait]
 impl ArrangementStore for SqlStore {
-    async fn arrange(&self, arrangement: &Arrangement, rematch_of: Option<MatchId>) -> Stored<()> {
-        let insert = insert(std::slice::from_ref(arrangement), rematch_of)?;
-        Ok(self.database.write().await?.fetch_each(insert).await.map(drop)?)
+    async fn arrange_rematch(&self, arrangement: &Arrangement, of: &Match) -> Result<()> {
+        let rematch = [row(arrangement, Some(of.id()))?];
+        let insert = Statement::for_rows(
+            INSERT,
+            rematch,
+            "ON CONFLICT (rematch_of) DO NOTHING RETURNING match_id",
+        );
+        let mut transaction = self.database.begin().await?;
+        if transaction.fetch_each(insert).await?.is_empty() {
+            return Ok(transaction.roll_back().await?);
+        }
+        let players = Vec::from_iter(BTreeSet::from_iter(of.players()));
+        let departures = players.iter().map(|&player| (player, of.id())).collect();
+        let entry = self.commits.entry([Touch::of_match(of.id(), of.seq(), players)]);
+        Ok(self.commits.commit(transaction, Entry { departures, ..entry }).await?)
     }
 
-    async fn arrangement(&self, id: MatchId) -> Stored<Option<Arrangement>> {
-        let query = "SELECT join_by, least_wait, plan, tournament, due_at FROM arrangements WHERE match_id = $1";
-        let Some(row) = self.database.fetch(sql(query, params![id])).await?.pop() else {
-            return Ok(None);
+    async fn arrangement(&self, id: MatchId) -> Result<Option<Arrangement>> {
+        let query = "SELECT join_by, least_wait, plan, tournament, due FROM arrangements WHERE match_id = $1";
+        let read = |row: &Row| {
+            Ok(Arrangement {
+                id,
+                join_by: row.time("join_by")?,
+                least_wait: Duration::from_millis(row.number("least_wait")?),
+                // An error here would look like an outage, and be retried for ever.
+                plan: row.json("plan").ok(),
+                due_at: row.time("due").ok(),
+                tournament: row.parse("tournament").ok(),
+            })
         };
-        let mut arrangement = Arrangement::new(id, row.time("join_by")?);
-        // An unreadable plan counts as none. An error would look like an outage, and be retried for ever.
-        arrangement.plan = row.json("plan").ok();
-        arrangement.due_at = row.get::<Option<i64>>("due_at")?.map(Timestamp::from_millis);
-        arrangement.least_wait = Duration::from_millis(row.number("least_wait")?);
-        arrangement.tournament = row.parse("tournament").ok();
-        Ok(Some(arrangement))
+        self.database.one(sql(query, params![id]), read).await
     }
 
-    async fn rematch(&self, of: MatchId) -> Stored<Option<MatchId>> {
+    async fn rematch(&self, of: MatchId) -> Result<Option<MatchId>> {
         let query = sql("SELECT match_id FROM arrangements WHERE rematch_of = $1", params![of]);
-        Ok(self.database.fetch(query).await?.pop().map(|row| row.parse("match_id")).transpose()?)
+        Ok(self.database.column(query, "match_id").await?.pop())
     }
 
-    async fn due_arrangements(&self, now: Timestamp, after: Option<Due>) -> Stored<Vec<Due>> {
-        let (at, id) = after.unwrap_or((Timestamp::default(), [0; 16].into()));
-        let rows = self.database.fetch(sql(DUE, params![now, at, id])).await?;
-        Ok(rows.iter().map(due).collect::<Result<_>>()?)
-    }
-
-    async fn reschedule(&self, id: MatchId, at: Timestamp) -> Stored<()> {
-        Ok(self.database.write().await?.fetch(sql(RESCHEDULE, params![id, at])).await.map(drop)?)
+    async fn reschedule(&self, id: MatchId, at: Timestamp) -> Result<()> {
+        self.database.change(sql(RESCHEDULE, params![id, at])).await
     }
 
     async fn settle(
@@ -74,7 +78,7 @@ impl ArrangementStore for SqlStore {
         id: MatchId,
         attendance: Option<&[(PlayerId, Attendance)]>,
         now: Timestamp,
-    ) -> Stored<()> {
+    ) -> Result<()> {
         let attendance = attendance.unwrap_or_default();
         let outcome = |&(player, attendance): &(PlayerId, Attendance)| match attendance {
             Attendance::Joined => sql(RENEW_SEEK, params![id, player, now]),
@@ -88,30 +92,17 @@ impl ArrangementStore for SqlStore {
             let gone = absent.map(|&(player, _)| sql(CANCEL_OTHER_SEEKS, params![id, player]));
             transaction.fetch_each(gone.chain(outcomes).collect()).await?;
         }
-        transaction.commit().await?;
-        self.announce(attendance.iter().map(|(player, _)| *player));
-        Ok(())
+        let touches = attendance.iter().map(|&(player, _)| Touch::Seeks(player));
+        Ok(self.commits.commit(transaction, self.commits.entry(touches)).await?)
     }
 }
 
-pub(super) fn insert(all: &[Arrangement], rematch_of: Option<MatchId>) -> Result<Vec<Statement>> {
-    let row = |it: &Arrangement| {
-        let plan = it.plan.as_ref().map(serde_json::to_string).transpose();
-        let plan = Param::Text(plan.map_err(std::io::Error::from)?);
-        let rematch_of = Param::Text(rematch_of.map(|id| id.to_string()));
-        let tournament = Param::Text(it.tournament.map(|id| id.to_string()));
-        let due_at = Param::Int(it.due_at.map(Timestamp::millis));
-        let least_wait = i64::try_from(it.least_wait.as_millis()).unwrap_or(i64::MAX);
-        Ok(params![it.id, it.join_by, least_wait, plan, rematch_of, tournament, due_at])
-    };
-    Ok(Statement::for_rows(
-        "INSERT INTO arrangements (match_id, join_by, least_wait, plan, rematch_of, tournament, due_at)
-        VALUES",
-        all.iter().map(row).collect::<Result<Vec<_>>>()?,
-        "ON CONFLICT (rematch_of) DO NOTHING",
-    ))
+pub(crate) fn insert(all: &[Arrangement]) -> Result<Vec<Statement>> {
+    let rows = all.iter().map(|it| row(it, None)).collect::<Result<Vec<_>, _>>()?;
+    Ok(Statement::for_rows(INSERT, rows, ""))
 }
 
-pub(super) fn due(row: &Row) -> Result<Due> {
-    Ok((row.time("due_at")?, row.parse("match_id")?))
+pub(crate) fn row(it: &Arrangement, rematch_of: Option<MatchId>) -> Result<[Param; 7], StoreError> {
+    let plan = it.plan.as_ref().map_or(Ok(Param::Text(None)), Param::json)?;
+    Ok(params![it.id, it.join_by, it.least_wait, plan, rematch_of, it.tournament, it.due_at])
 }

@@ -2,7 +2,7 @@
 
 use actix_web::http::header;
 use actix_web::{HttpRequest, HttpResponse, post};
-use kharman_domain::app::{Retry, Session};
+use kharman_domain::app::{Author, Retry, Session};
 use kharman_domain::bot::Level;
 use kharman_domain::game::RulesVersion;
 use kharman_domain::matches::{Clock, JoinWithin, MatchId};
@@ -79,7 +79,7 @@ pub(in crate::http::routes) async fn create_tournament(
         join_within: wish.join_within.unwrap_or(JoinWithin::suiting(clock)),
     };
     let tournament = state.bulk(async move |node| {
-        Ok(node.app.tournaments()?.create(me, terms, retry.as_ref()).await?)
+        Ok(node.app.tournaments.create(Author::new(me, retry.as_ref()), terms).await?)
     });
     let tournament = tournament.await?;
     let mut created = HttpResponse::Created();
@@ -95,7 +95,13 @@ async fn carry_out(
     command: Command,
 ) -> Reply {
     let answer = state.bulk(async move |node| {
-        Ok(to_json(&node.app.tournaments()?.command(session, id, command, retry.as_ref()).await?))
+        Ok(to_json(
+            &node
+                .app
+                .tournaments
+                .command(Author::new(session, retry.as_ref()), id, command)
+                .await?,
+        ))
     });
     let answer = answer.await?;
     // The command is stored, and due work makes up for a failure here.

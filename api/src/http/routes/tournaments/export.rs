@@ -32,7 +32,7 @@ pub(in crate::http::routes) async fn export_tournament(
 ) -> Reply {
     let download = Download::begin(&state, &request)?;
     let opening = state.bulk(async move |node| {
-        let (export, tables) = node.app.tournaments()?.export(id).await?;
+        let (export, tables) = node.app.tournaments.export(id).await?;
         let mut opening = to_json(&export);
         opening.truncate(opening.len() - END.len());
         Ok((opening, tables))

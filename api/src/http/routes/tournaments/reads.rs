@@ -9,7 +9,7 @@ use kharman_domain::matches::{Seq, Status};
 use kharman_domain::registry::GameId;
 use kharman_domain::tournament::{Event, Summary, TournamentId, View};
 use serde::{Deserialize, Serialize};
-use tokio::time::timeout;
+
 use utoipa::{IntoParams, ToSchema};
 use validator::Validate;
 
@@ -50,14 +50,13 @@ pub(in crate::http::routes) async fn get_tournament(
 ) -> Reply {
     if let Some(wait @ 1..) = wait {
         let after = after.ok_or_else(|| Invalid::new("after", "say which `seq` to wait past"))?;
-        let news = state.app.tournaments()?.wait_past(id, after);
         let slot = StreamSlot::take(&state, &request)?;
-        if let Some(Ok(news)) = slot.wait(timeout(Duration::from_secs(wait.into()), news)).await? {
-            news?;
+        if let Some(subscription) = state.app.tournaments.watch(state.session(), id, after).await? {
+            slot.long_poll(Duration::from_secs(wait.into()), subscription.wait_past(after)).await?;
         }
     }
     let answer = state.bulk(async move |node| {
-        let tournament = node.app.tournaments()?.get(id).await?;
+        let tournament = node.app.tournaments.get(id).await?;
         Ok(match format {
             Some(Format::Csv) => (csv::MEDIA_TYPE, csv::of_standings(&tournament.standings)),
             _ => (JSON, to_json(&tournament)),
@@ -107,7 +106,7 @@ pub(in crate::http::routes) async fn list_tournament_events(
     let after = range.cursor.or(range.after).unwrap_or_default();
     let size = PageSize::new(range.limit.or(Some(1000)));
     let events = cacheable_in_bulk(&state, &request, async move |node| {
-        let mut items = node.app.tournaments()?.events(id, after, size.to_read()).await?;
+        let mut items = node.app.tournaments.events(id, after, size.to_read()).await?;
         let next_cursor = size.cut(&mut items, |it| it.seq);
         Ok(TournamentEventList { items, next_cursor })
     });
@@ -160,7 +159,7 @@ pub(in crate::http::routes) async fn list_tournaments(
         limit: size.to_read(),
     };
     cacheable_in_bulk(&state, &request, async move |node| {
-        let mut items = node.app.tournaments()?.list(&filter).await?;
+        let mut items = node.app.tournaments.list(&filter).await?;
         let next_cursor = size.cut(&mut items, |it| it.id);
         Ok(TournamentPage { items, next_cursor })
     })

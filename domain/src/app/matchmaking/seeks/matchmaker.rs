@@ -4,46 +4,33 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
-use async_trait::async_trait;
-
-use super::{Pool, SeekId, SeekStore, SeekTerms, Waiting, pairing};
-use crate::app::arranger::Arranger;
-use crate::app::locks::Locks;
-use crate::app::scheduler::{DuePages, Worker, one_page};
-use crate::app::store::{Freshness, Stored};
-use crate::app::{Block, Error, Permissions, Tended, ports};
-use crate::player::{PlayerId, name_of};
-use crate::time::Timestamp;
+use crate::app::{
+    Arranger, Block, Directory, Environment, Error, Locks, Outcome, Pool, Result, SeekStore,
+    SeekTerms, Waiting,
+};
 
 /// The most seeks that one pass looks at.
 const PASS: u32 = 256;
 /// How soon players who could fill a table, but for their ratings or blocks, are tried again.
 const RETRY: Duration = Duration::from_secs(1);
 
-pub(in crate::app) struct Matchmaker {
-    pub(super) store: Arc<dyn SeekStore>,
-    pub(super) arranger: Arc<Arranger>,
-    permissions: Arc<dyn Permissions>,
+pub(crate) struct Matchmaker {
+    pub(crate) store: Arc<dyn SeekStore>,
+    pub(crate) arranger: Arc<Arranger>,
+    pub(crate) directory: Arc<Directory>,
+    pub(crate) environment: Environment,
     /// Spares this node from racing itself in a pool.
-    locks: Locks<Pool>,
+    pub(crate) locks: Locks<Pool>,
 }
 
 impl Matchmaker {
-    pub(in crate::app) fn new(
-        store: Arc<dyn SeekStore>,
-        arranger: Arc<Arranger>,
-        permissions: Arc<dyn Permissions>,
-    ) -> Arc<Self> {
-        Arc::new(Self { store, arranger, permissions, locks: Locks::new() })
-    }
-
-    /// Cancels that waiting seek of a player's, or all of theirs.
-    pub(in crate::app) async fn cancel(&self, player: PlayerId, id: Option<SeekId>) -> Stored<()> {
-        self.store.cancel_seeks(player, id).await.map(|()| self.wake([player]))
+    pub(crate) async fn work(&self, pool: Pool) -> Result<Outcome> {
+        let _guard = self.locks.lock(pool).await;
+        self.pass(pool).await.map(|()| Outcome::Done)
     }
 
     /// Pairs a pool unless that is under way. The pool stays due if this fails.
-    pub(super) async fn try_now(&self, pool: Pool) {
+    pub(crate) async fn try_now(&self, pool: Pool) {
         if let Some(_guard) = self.locks.try_lock(pool)
             && let Err(error) = self.pass(pool).await
         {
@@ -51,9 +38,9 @@ impl Matchmaker {
         }
     }
 
-    async fn pass(&self, pool: Pool) -> Result<(), Error> {
-        let now = self.arranger.now();
-        self.wake(self.store.expire_seeks(pool, now).await?);
+    async fn pass(&self, pool: Pool) -> Result<()> {
+        let now = self.environment.now();
+        self.store.expire_seeks(pool, now).await?;
         let Some((terms, waiting)) = self.store.pool(pool, PASS).await? else { return Ok(()) };
         let seats = usize::from(terms.players);
         let (present, blocks) = self.admissible(&waiting).await?;
@@ -63,7 +50,7 @@ impl Matchmaker {
         let may_meet = |one: &_, other: &_| !blocked(one, other) && !blocked(other, one);
 
         let mut left: Vec<_> = waiting.iter().collect();
-        for table in pairing::tables(present, seats, now, may_meet) {
+        for table in super::pairing::tables(present, seats, now, may_meet) {
             if !self.create_match(&terms, &table).await? {
                 // Another node or a cancellation got there first. The rest are still due.
                 return Ok(());
@@ -74,32 +61,28 @@ impl Matchmaker {
         let could_pair = players.len() >= seats || waiting.len() == PASS as usize;
         let until = now + if could_pair { RETRY } else { Duration::MAX };
         let left: Vec<_> = left.iter().map(|seek| seek.id).collect();
-        Ok(self.store.postpone(&left, now, until).await?)
+        self.store.postpone(&left, now, until).await
     }
 
     /// The seeks of players who are neither erased nor suspended, and the blocks among them.
     async fn admissible<'a>(
         &self,
         waiting: &'a [Waiting],
-    ) -> Stored<(Vec<&'a Waiting>, HashSet<Block>)> {
+    ) -> Result<(Vec<&'a Waiting>, HashSet<Block>)> {
         let ids: HashSet<_> = waiting.iter().map(|seek| seek.player).collect();
         if ids.len() < 2 {
             return Ok(Default::default());
         }
         let ids = Vec::from_iter(ids);
-        let players =
-            self.arranger.matches.journal.players.players(&ids, Freshness::Current).await?;
-        let suspended = self.permissions.suspended(&ids).await?;
-        let is_present = |it: &&Waiting| {
-            name_of(&players, it.player).is_some() && !suspended.contains(&it.player)
-        };
-        let blocks = self.permissions.blocks_among(&ids).await?;
+        let absent = self.directory.absent(&ids).await?;
+        let is_present = |seek: &&Waiting| absent.iter().all(|(id, _)| *id != seek.player);
+        let blocks = self.directory.blocks_among(&ids).await?;
         Ok((waiting.iter().filter(is_present).collect(), blocks.into_iter().collect()))
     }
 
     /// Makes a table's match, with random seats, unless one of its seeks is no longer waiting.
-    async fn create_match(&self, terms: &SeekTerms, table: &[&Waiting]) -> Result<bool, Error> {
-        let draw = |&&seek: &&Waiting| Ok((ports::random::<8>(&*self.arranger.randomness)?, seek));
+    async fn create_match(&self, terms: &SeekTerms, table: &[&Waiting]) -> Result<bool> {
+        let draw = |&&seek: &&Waiting| Ok((self.environment.random::<8>()?, seek));
         let mut drawn = table.iter().map(draw).collect::<Result<Vec<_>, Error>>()?;
         drawn.sort_by_key(|(lot, _)| *lot);
         let seeks: Vec<_> = drawn.into_iter().map(|(_, seek)| seek).collect();
@@ -110,24 +93,5 @@ impl Matchmaker {
             self.arranger.get_or_create(arrangement.id).await?;
         }
         Ok(is_paired)
-    }
-
-    fn wake(&self, players: impl IntoIterator<Item = PlayerId>) {
-        self.arranger.matches.journal.listeners.wake(players);
-    }
-}
-
-#[async_trait]
-impl Worker for Arc<Matchmaker> {
-    const NAME: &'static str = "seeks";
-    type Id = Pool;
-
-    fn due(&self, now: Timestamp) -> DuePages<'_, Pool> {
-        one_page(self.store.due_pools(now))
-    }
-
-    async fn work(&self, pool: Pool) -> Result<Tended, Error> {
-        let _guard = self.locks.lock(pool).await;
-        self.pass(pool).await.map(|()| Tended::Done)
     }
 }

@@ -1,6 +1,6 @@
 //! Who is seated with whom, among those who seek the same terms.
 
-use super::Waiting;
+use crate::app::Waiting;
 use crate::time::Timestamp;
 
 /// How far apart in `mu` two rated seeks may be at once, and how much further for each second that
@@ -10,7 +10,7 @@ const WIDENING: f64 = 1.0;
 
 /// Forms tables of `seats`. The longest waiting choose first, and take the nearest in rating that
 /// they may, or else the longest waiting.
-pub(super) fn tables(
+pub(crate) fn tables(
     mut waiting: Vec<&Waiting>,
     seats: usize,
     now: Timestamp,
@@ -48,7 +48,7 @@ mod tests {
     fn paired(seeks: &[(u8, f64)], seats: usize, seconds: i64) -> Vec<Vec<u8>> {
         let seek = |(number, &(player, mu)): (u8, &(u8, f64))| {
             let since = Timestamp::from_millis(number.into());
-            Waiting::new([number; 16].into(), [player; 16].into(), mu, since)
+            Waiting { id: [number; 16].into(), player: [player; 16].into(), mu, since }
         };
         let seeks: Vec<_> = (0..).zip(seeks).map(seek).collect();
         let blocks = |one: &Waiting, other: &Waiting| {
@@ -83,8 +83,11 @@ mod tests {
 
     #[test]
     fn the_reach_is_that_of_whoever_has_waited_longer() {
-        let seek = |id, mu, millis| {
-            Waiting::new([id; 16].into(), [id; 16].into(), mu, Timestamp::from_millis(millis))
+        let seek = |id, mu, millis| Waiting {
+            id: [id; 16].into(),
+            player: [id; 16].into(),
+            mu,
+            since: Timestamp::from_millis(millis),
         };
         let (old, new) = (seek(1, 25.0, 0), seek(2, 40.0, 11_000));
         let count =

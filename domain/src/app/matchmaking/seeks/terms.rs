@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use utoipa::ToSchema;
 
+use crate::app::Result;
 use crate::bytes::hex_bytes;
 use crate::game::RulesVersion;
 use crate::json::{self, Invalid};
@@ -43,7 +44,7 @@ impl SeekTerms {
     }
 
     /// Checks the terms and fills in the options left out, so that equal terms have one pool.
-    pub(super) fn validated(mut self) -> Result<(Self, Pool), Invalid> {
+    pub(crate) fn validated(mut self) -> Result<(Self, Pool), Invalid> {
         let sample = Blueprint::from(self.plan((0..self.players).map(|it| [it; 16].into())));
         let blame_players =
             |it: Invalid| if it.field == "seats" { Invalid::new("players", it.reason) } else { it };
@@ -53,7 +54,7 @@ impl SeekTerms {
     }
 
     /// The match of `players`, in the order of their seats.
-    pub(super) fn plan(&self, players: impl Iterator<Item = PlayerId>) -> Plan {
+    pub(crate) fn plan(&self, players: impl Iterator<Item = PlayerId>) -> Plan {
         Plan {
             game: self.game,
             rules_version: self.rules_version,

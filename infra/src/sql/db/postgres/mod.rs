@@ -10,8 +10,8 @@ use sqlx::{ConnectOptions, Connection, Executor, PgConnection};
 use tokio::sync::Mutex;
 use tokio::time::{sleep, timeout};
 
-use super::error::{Result, StoreError};
 use super::timeouts::CONNECTION_WAIT;
+use crate::sql::db::{Result, StoreError};
 
 /// An acknowledged move must be on disk. Compiling would take longer than any of the queries.
 const SETTINGS: &str = "SET client_min_messages = warning;
@@ -38,14 +38,14 @@ const TERMINATE_AGAIN_AFTER: Duration = Duration::from_millis(500);
 
 /// How often a session plans a statement that it runs again.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Planning {
+pub(crate) enum Planning {
     AsPostgresChooses,
     /// For appends. PostgreSQL would plan each small batch anew, which takes longer than writing it.
     Once,
 }
 
 #[derive(Clone)]
-pub(super) struct Server(Arc<Shared>);
+pub(crate) struct Server(Arc<Shared>);
 
 struct Shared {
     options: PgConnectOptions,
@@ -56,17 +56,17 @@ struct Shared {
 
 impl Server {
     /// A command that an operator runs may wait for locks, and a node may not.
-    pub(super) fn new(url: &str, is_for_a_node: bool) -> Result<Self> {
+    pub(crate) fn new(url: &str, is_for_a_node: bool) -> Result<Self> {
         // A stock PgBouncer refuses the setting, and floats travel in binary anyway.
         let options = url::parse(url)?.extra_float_digits(None).disable_statement_logging();
         Ok(Self(Arc::new(Shared { options, is_for_a_node, terminating: Mutex::new(()) })))
     }
 
-    pub(super) fn options(&self) -> PgConnectOptions {
+    pub(crate) fn options(&self) -> PgConnectOptions {
         self.0.options.clone()
     }
 
-    pub(super) async fn connect(&self, planning: Planning) -> Result<(PgConnection, Backend)> {
+    pub(crate) async fn connect(&self, planning: Planning) -> Result<(PgConnection, Backend)> {
         promptly(async {
             let mut connection = self.0.options.connect().await?;
             connection.execute(SETTINGS).await?;
@@ -84,7 +84,7 @@ impl Server {
 
     /// Marks a session with a random advisory lock, by which it can be found again. Its process id
     /// would not do, because a pooler hands the process on to other clients.
-    pub(super) async fn tag(&self, session: &mut PgConnection) -> Result<Backend> {
+    pub(crate) async fn tag(&self, session: &mut PgConnection) -> Result<Backend> {
         let tag = (getrandom::u64().map_err(std::io::Error::other)? >> 1).cast_signed();
         sqlx::query("SELECT pg_advisory_lock_shared($1)").bind(tag).execute(session).await?;
         Ok(Backend { server: self.clone(), tag })
@@ -93,14 +93,14 @@ impl Server {
 
 /// The server's end of a connection. Closing the socket does not end it while it waits for a lock
 /// or a standby, or if a proxy in between has gone silent.
-pub(super) struct Backend {
+pub(crate) struct Backend {
     server: Server,
     tag: i64,
 }
 
 impl Backend {
     /// Ends it, and waits for as long as that is neither done nor hopeless.
-    pub(super) async fn terminate(self) {
+    pub(crate) async fn terminate(self) {
         let mut has_warned = false;
         loop {
             match self.is_left_waiting().await {
@@ -129,6 +129,6 @@ impl Backend {
 }
 
 /// Gives up on work that takes longer than a new connection may.
-pub(super) async fn promptly<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
+pub(crate) async fn promptly<T>(work: impl Future<Output = Result<T>>) -> Result<T> {
     timeout(CONNECTION_WAIT, work).await.map_err(|_| StoreError::TimedOut)?
 }

@@ -8,11 +8,11 @@ use sqlx::ConnectOptions;
 use sqlx::postgres::{PgConnectOptions, PgSslMode};
 use url::Url;
 
-use crate::sql::error::{Result, StoreError};
+use crate::sql::db::{Result, StoreError};
 
 const ROOT_CERTIFICATE: [&str; 3] = ["sslrootcert", "ssl-root-cert", "ssl-ca"];
 
-pub(super) fn parse(text: &str) -> Result<PgConnectOptions> {
+pub(crate) fn parse(text: &str) -> Result<PgConnectOptions> {
     let given = Url::parse(text).map_err(|why| StoreError::Url(why.to_string()))?;
     let mut url = given.clone();
     url.set_query(None);

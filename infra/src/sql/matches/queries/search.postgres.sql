@@ -15,9 +15,9 @@ FROM (
     UNION
     SELECT match_id
     FROM json_to_recordset($1::JSON) AS wanted (game TEXT, status TEXT, creator TEXT), LATERAL (
-        SELECT match_id, substr(outline, strpos(outline, '"creator":"') + 11, 32) AS made_by FROM listings
+        SELECT match_id, listings.creator AS made_by FROM listings
         WHERE is_public = 1 AND game = wanted.game AND status = wanted.status AND match_id < $3
-            AND substr(outline, strpos(outline, '"creator":"') + 11, 32) = ANY (ARRAY[wanted.creator])
+            AND listings.creator = ANY (ARRAY[wanted.creator])
         ORDER BY made_by DESC, match_id DESC LIMIT $4
     ) AS newest
     WHERE wanted.creator IS NOT NULL
@@ -37,7 +37,7 @@ FROM (
             ))
             AND (NOT wanted.invited OR plays = 0)
             AND (wanted.creator IS NULL OR wanted.creator = (
-                SELECT substr(outline, strpos(outline, '"creator":"') + 11, 32) FROM listings
+                SELECT listings.creator FROM listings
                 WHERE match_id = member.match_id
             ))
         ORDER BY player DESC, match_id DESC LIMIT $4

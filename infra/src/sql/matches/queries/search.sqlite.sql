@@ -17,7 +17,7 @@ FROM (
         SELECT json_group_array(match_id) FROM (
             SELECT match_id FROM listings INDEXED BY public_listings_by_creator
             WHERE is_public = 1 AND game = wanted.value ->> 'game' AND status = wanted.value ->> 'status'
-                AND substr(outline, instr(outline, '"creator":"') + 11, 32) = wanted.value ->> 'creator'
+                AND creator = wanted.value ->> 'creator'
                 AND match_id < $3
             ORDER BY match_id DESC LIMIT $4
         )
@@ -38,7 +38,7 @@ FROM (
                 ))
                 AND (NOT wanted.value ->> 'invited' OR plays = 0)
                 AND (wanted.value ->> 'creator' IS NULL OR wanted.value ->> 'creator' = (
-                    SELECT substr(outline, instr(outline, '"creator":"') + 11, 32) FROM listings
+                    SELECT creator FROM listings
                     WHERE match_id = member.match_id
                 ))
             ORDER BY match_id DESC LIMIT $4

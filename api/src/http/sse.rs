@@ -1,0 +1,58 @@
+//! Answers that are server-sent events.
+
+use std::convert::Infallible;
+use std::time::Duration;
+
+use actix_web::http::header;
+use actix_web::web::Bytes;
+use actix_web::{HttpRequest, HttpResponse};
+use futures_util::{StreamExt, stream};
+use tokio::time::{Instant, MissedTickBehavior, interval_at};
+
+use super::streams::StreamSlot;
+
+const HEARTBEAT: Duration = Duration::from_secs(10);
+
+/// The source of a stream's frames.
+pub(super) trait Subscriber: Sized + 'static {
+    /// Waits until there may be frames. It must be safe to cancel.
+    async fn ready(&self);
+
+    /// The next frames, perhaps none. On any failure the stream just ends, and the client resumes it.
+    async fn frames(self) -> Option<(Vec<u8>, Self)>;
+}
+
+pub(super) fn last_event_id(request: &HttpRequest) -> Option<&str> {
+    let id = request.headers().get("last-event-id").filter(|id| !id.is_empty())?;
+    Some(id.to_str().unwrap_or_default())
+}
+
+/// An answer with the frames that were `missed`, and then those of `subscriber`.
+pub(super) fn event_stream(
+    slot: StreamSlot,
+    missed: Vec<u8>,
+    subscriber: impl Subscriber,
+) -> HttpResponse {
+    // The timer and the wait for the end last as long as the stream, so a frame sets up neither.
+    let mut heartbeat = interval_at(Instant::now() + HEARTBEAT, HEARTBEAT);
+    heartbeat.set_missed_tick_behavior(MissedTickBehavior::Delay);
+    let rest = stream::unfold((subscriber, heartbeat), async |(mut subscriber, mut heartbeat)| {
+        let mut frames = Vec::new();
+        while frames.is_empty() {
+            tokio::select! {
+                biased;
+                () = subscriber.ready() => (frames, subscriber) = subscriber.frames().await?,
+                _ = heartbeat.tick() => frames.extend(b":\n\n"),
+            }
+        }
+        Some((frames, (subscriber, heartbeat)))
+    });
+    let opening = stream::iter([[&b"retry: 1000\n\n"[..], &missed].concat()]);
+    let frames = opening.chain(rest.take_until(async move { slot.ended().await }));
+    HttpResponse::Ok()
+        // Without the charset, some clients read any `text/` type as Latin-1.
+        .content_type("text/event-stream; charset=utf-8")
+        .insert_header((header::CACHE_CONTROL, "no-store, no-transform"))
+        .insert_header(("x-accel-buffering", "no"))
+        .streaming(frames.map(|it| Ok::<_, Infallible>(Bytes::from(it))))
+}

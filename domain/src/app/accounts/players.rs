@@ -1,0 +1,70 @@
+//! Registering, renaming, suspending and erasing players.
+
+use std::sync::Arc;
+
+use crate::app::{AccountEditor, AccountStore, Author, Environment, Result, Session, Withdrawals};
+use crate::matches::Rejection;
+use crate::player::{Account, Caller, Credential, Edit, Grant, Name, PlayerId, Token};
+
+/// What players do to themselves, and what the operator does to them.
+pub struct Players {
+    pub(crate) store: Arc<dyn AccountStore>,
+    pub(crate) editor: Arc<AccountEditor>,
+    pub(crate) withdrawals: Arc<Withdrawals>,
+    pub(crate) environment: Environment,
+}
+
+impl Players {
+    /// Makes a new player.
+    pub async fn register(&self, name: &Name) -> Result<(PlayerId, Token)> {
+        let id = PlayerId::from(self.environment.random()?);
+        let token = Token::from(self.environment.random()?);
+        let first = Credential { grant: Grant::first(id), hash: token.hashed(), salt: None };
+        self.store.add_player(id, name, &first).await.map(|()| (id, token))
+    }
+
+    /// Changes the caller's name everywhere, past matches included.
+    pub async fn rename(&self, session: Session, name: Name) -> Result<()> {
+        self.edit_own(session, Edit::Rename(name)).await
+    }
+
+    /// Gives up the caller's seats and forgets their name, tokens and blocks.
+    pub async fn erase(&self, session: Session) -> Result<()> {
+        let player = session.owner()?;
+        // First while the token still works, so that a failure can be retried. Then again for any
+        // seat that was taken meanwhile.
+        self.withdrawals.withdraw(player).await?;
+        self.edit_own(session, Edit::Erase(self.environment.now())).await?;
+        self.withdrawals.withdraw(player).await
+    }
+
+    /// Lets the operator change what is given. A player who is suspended by it has been withdrawn
+    /// when it returns.
+    pub async fn moderate(
+        &self,
+        author: Author<'_>,
+        player: PlayerId,
+        name: Option<Name>,
+        suspended: Option<bool>,
+    ) -> Result<()> {
+        if author.caller() != Caller::Operator {
+            return Err(Rejection::Forbidden("only the operator changes another player").into());
+        }
+        let now = self.environment.now();
+        let decide = |account: &Account| account.moderate(name.as_ref(), suspended, now);
+        self.editor.edit(author, player, player.as_bytes(), decide).await?;
+        // The store decides and not `suspended`, since this may repeat a suspension since lifted.
+        if self.store.withdrawal(player).await?.is_some() {
+            self.withdrawals.withdraw(player).await?;
+        }
+        Ok(())
+    }
+
+    async fn edit_own(&self, session: Session, edit: Edit) -> Result<()> {
+        let (author, player) = (Author::new(session, None), session.owner()?);
+        self.editor
+            .edit(author, player, player.as_bytes(), |_| Ok(vec![edit.clone()]))
+            .await
+            .map(drop)
+    }
+}

@@ -1,0 +1,131 @@
+//! Showing a match with what its log does not hold: names, grace, and how it was arranged.
+
+use std::sync::Arc;
+
+use ::bytes::Bytes;
+use quick_cache::sync::Cache;
+
+use crate::app::{ArrangementStore, Directory, Part, Result, Tail, Update};
+use crate::game::{Language, Seat};
+use crate::matches::{Event, MatchId, Snapshot, Status, Viewpoint};
+use crate::player::{Caller, Player, PlayerId};
+use crate::time::Timestamp;
+use crate::tournament::TournamentId;
+
+/// A match from one viewpoint, ready to be rendered.
+#[derive(Debug)]
+pub struct Scene {
+    update: Arc<Update>,
+    viewpoint: Viewpoint,
+    players: Vec<Player>,
+    arranged: Arranged,
+    pub(crate) outage: Timestamp,
+}
+
+#[derive(Debug, Default)]
+struct Arranged {
+    join_by: Option<Timestamp>,
+    tournament: Option<TournamentId>,
+    rematch: Option<MatchId>,
+}
+
+impl Scene {
+    pub fn snapshot(&self) -> Snapshot {
+        let Arranged { join_by, tournament, rematch } = self.arranged;
+        let snapshot = self.update.state.snapshot(self.viewpoint, &self.players);
+        Snapshot { join_by, rematch, tournament, ..snapshot }.with_grace(self.outage)
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.update.state.status().is_over()
+    }
+
+    /// The snapshot as bytes, made once for all who share the viewpoint.
+    pub fn render(&self, render: impl FnOnce(&Snapshot) -> Vec<u8>) -> Bytes {
+        self.update
+            .rendered((self.viewpoint, Part::Snapshot, self.outage), || render(&self.snapshot()))
+    }
+
+    /// The same for the new events, which have their `text` if a language is given.
+    pub fn render_events(
+        &self,
+        language: Option<Language>,
+        render: impl FnOnce(&[Event]) -> Vec<u8>,
+    ) -> Bytes {
+        let Update { state, events, .. } = &*self.update;
+        let show = |event| state.show(event, self.viewpoint.viewer(), language);
+        let audience = (self.viewpoint, Part::Events(language), self.outage);
+        self.update.rendered(audience, || render(&Vec::from_iter(events.iter().map(show))))
+    }
+
+    /// The scene as it was at the time, without what has come about since.
+    pub(crate) fn in_the_past(mut self) -> Self {
+        (self.outage, self.arranged.rematch) = Default::default();
+        self
+    }
+}
+
+/// Makes scenes. That of a match in play needs no query.
+pub(crate) struct Presenter {
+    directory: Arc<Directory>,
+    arrangements: Arc<dyn ArrangementStore>,
+    tail: Arc<Tail>,
+    /// The tournament, if any, of each arranged match. It never changes.
+    tournaments: Cache<MatchId, Option<TournamentId>>,
+}
+
+impl Presenter {
+    pub(crate) fn new(
+        directory: Arc<Directory>,
+        arrangements: Arc<dyn ArrangementStore>,
+        tail: Arc<Tail>,
+    ) -> Arc<Self> {
+        let tournaments = Cache::new(crate::app::RUNNER_CAPACITY);
+        Arc::new(Self { directory, arrangements, tail, tournaments })
+    }
+
+    /// The latest outage that every node honours, and so the one to show.
+    pub(crate) fn outage(&self) -> Timestamp {
+        self.tail.head().outage
+    }
+
+    pub(crate) async fn scene(&self, update: Arc<Update>, viewpoint: Viewpoint) -> Result<Scene> {
+        let players = self.directory.players(&update.state.players()).await?;
+        let arranged = self.arranged(&update).await?;
+        Ok(Scene { update, viewpoint, players, arranged, outage: self.outage() })
+    }
+
+    /// The match as the caller who has just acted for `seat` sees it. The command is stored, so a
+    /// failure to read what goes with it leaves that out and does not become the answer.
+    pub(crate) async fn answer(
+        &self,
+        caller: Caller,
+        update: Arc<Update>,
+        seat: Option<Seat>,
+    ) -> Scene {
+        let viewpoint = update.state.viewpoint_after_command(caller, seat);
+        let players = self.directory.players(&update.state.players()).await.unwrap_or_default();
+        let arranged = self.arranged(&update).await.unwrap_or_default();
+        Scene { update, viewpoint, players, arranged, outage: self.outage() }
+    }
+
+    async fn arranged(&self, Update { state, events, .. }: &Update) -> Result<Arranged> {
+        let (id, is_open) = (state.id(), state.status() == Status::Open);
+        let is_by_server = state.creation().creator == PlayerId::SERVER;
+        let known = if is_by_server { self.tournaments.get(&id) } else { Some(None) };
+        let mut arranged = Arranged { tournament: known.flatten(), ..Arranged::default() };
+        if is_open || known.is_none() {
+            let arrangement = self.arrangements.arrangement(id).await?;
+            arranged.tournament = arrangement.as_ref().and_then(|it| it.tournament);
+            arranged.join_by = arrangement.filter(|_| is_open).map(|it| it.deadline(state));
+            if is_by_server {
+                self.tournaments.insert(id, arranged.tournament);
+            }
+        }
+        // A match that has only just ended has no rematch, and a later commit will tell of one.
+        if state.status().is_over() && events.is_empty() {
+            arranged.rematch = self.arrangements.rematch(id).await?;
+        }
+        Ok(arranged)
+    }
+}

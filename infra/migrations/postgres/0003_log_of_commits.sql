@@ -1,0 +1,140 @@
+-- Times are milliseconds since 1970, and flags are 0 or 1. A line that starts with "-- Step:" is
+-- logged as progress. Every table that background work starts from has a column renamed or is
+-- replaced, so that a node of an earlier release fails before it writes.
+
+-- A forgotten node holds this table before it needs any other, so waiting for it avoids a deadlock.
+LOCK TABLE events IN ACCESS EXCLUSIVE MODE;
+
+-- Step: the log of commits
+
+-- The end of the log, in one row. A commit locks it last, which puts all commits into one order.
+CREATE TABLE head (
+    position BIGINT NOT NULL,
+    tag BIGINT NOT NULL,
+    previous_tag BIGINT NOT NULL,
+    last_place BIGINT NOT NULL, -- in the finishing order
+    last_account_change BIGINT NOT NULL, -- a position
+    outage BIGINT NOT NULL, -- the last time at which a node could not take moves
+    outage_position BIGINT NOT NULL,
+    -- The newest match from before this migration. Only up to it can a move's retry key be in
+    -- `retry_keys` or `move_keys`.
+    last_old_match TEXT COLLATE "C"
+);
+INSERT INTO head VALUES (
+    0, (random() * 4e18)::BIGINT, 0,
+    (SELECT value FROM counters WHERE name = 'finishes'), 0,
+    (SELECT value FROM counters WHERE name = 'outage'), 0,
+    (SELECT max(match_id) FROM secrets)
+);
+
+CREATE TABLE commits (
+    position BIGINT NOT NULL PRIMARY KEY,
+    tag BIGINT NOT NULL UNIQUE, -- chosen before the commit, so that its other rows can name it
+    touched BYTEA NOT NULL -- a list in the Postcard format, as commits.rs defines it
+);
+INSERT INTO commits SELECT position, tag, decode('00', 'hex') FROM head;
+
+-- The commit that last changed the match. An old value names no commit, and so counts as long ago.
+ALTER TABLE progress RENAME COLUMN stamp TO tag;
+
+-- A player's part in a match has ended, or a match that is over has changed once more.
+DROP TABLE departures;
+CREATE TABLE departures (
+    player TEXT COLLATE "C" NOT NULL,
+    match_id TEXT COLLATE "C" NOT NULL,
+    position BIGINT NOT NULL,
+    PRIMARY KEY (player, match_id)
+);
+CREATE INDEX departures_by_position ON departures (player, position, match_id);
+
+-- The last step of a transaction, as one call, so that no round trip is made while `head` is
+-- locked. Lists are texts split by commas.
+CREATE FUNCTION record_commit(
+    new_tag BIGINT, touched BYTEA, changes_account BIGINT, new_outage BIGINT,
+    departed_players TEXT, departed_matches TEXT, finished_matches TEXT, finished_games TEXT
+) RETURNS head LANGUAGE plpgsql AS $$
+DECLARE
+    finished TEXT[] := string_to_array(finished_matches, ',');
+    latest head;
+BEGIN
+    UPDATE head SET position = position + 1, previous_tag = tag, tag = new_tag,
+        last_place = last_place + cardinality(finished),
+        last_account_change = CASE changes_account WHEN 1 THEN position + 1 ELSE last_account_change END,
+        outage = CASE WHEN new_outage NOT BETWEEN outage - 10000 AND outage THEN new_outage ELSE outage END,
+        outage_position = CASE WHEN new_outage IS NULL THEN outage_position ELSE position + 1 END
+    RETURNING * INTO STRICT latest;
+    INSERT INTO commits VALUES (latest.position, new_tag, touched);
+    IF departed_players <> '' THEN
+        INSERT INTO departures
+        SELECT *, latest.position
+        FROM unnest(string_to_array(departed_players, ','), string_to_array(departed_matches, ','))
+        ON CONFLICT (player, match_id) DO UPDATE SET position = excluded.position;
+    END IF;
+    IF finished_matches <> '' THEN
+        INSERT INTO finishes (place, match_id, game)
+        SELECT latest.last_place - cardinality(finished) + number, match_id, game
+        FROM unnest(finished, string_to_array(finished_games, ','))
+            WITH ORDINALITY AS new (match_id, game, number);
+    END IF;
+    RETURN latest;
+END $$;
+
+-- Step: retry keys of moves
+
+-- On the first event of a move or a turn: hashes of its player and key, and of its request.
+ALTER TABLE events ADD COLUMN retry_key BIGINT;
+ALTER TABLE events ADD COLUMN retry_fingerprint BIGINT;
+CREATE UNIQUE INDEX events_by_retry_key ON events (match_id, retry_key) WHERE retry_key IS NOT NULL;
+
+-- Step: players and tokens
+
+DROP VIEW bearers;
+DROP FUNCTION stamp_player CASCADE;
+
+ALTER TABLE tokens ADD COLUMN made_by TEXT COLLATE "C"; -- the id of the token that asked for it
+ALTER TABLE tokens RENAME COLUMN issued_after TO ordinal; -- rises with each token of a player
+INSERT INTO tokens (player, id, name, scope, hash, ordinal)
+SELECT id, id, 'first', 'full', token_hash, -1 FROM players WHERE token_hash IS NOT NULL;
+
+ALTER TABLE players DROP COLUMN token_hash,
+    ADD COLUMN is_suspended BIGINT NOT NULL DEFAULT 0,
+    ADD COLUMN withdraw_at BIGINT; -- set until they are out of everything, if suspended or erased
+UPDATE players SET is_suspended = standings.is_suspended, withdraw_at = standings.withdraw_at
+FROM standings WHERE player = id;
+DROP TABLE standings;
+CREATE INDEX withdrawals ON players (withdraw_at, id) WHERE withdraw_at IS NOT NULL;
+
+-- Step: listings
+
+DROP FUNCTION follow_table CASCADE;
+DROP INDEX public_listings_by_creator;
+ALTER TABLE listings ADD COLUMN creator TEXT COLLATE "C";
+UPDATE listings SET creator = substr(outline, strpos(outline, '"creator":"') + 11, 32);
+CREATE INDEX public_listings_by_creator ON listings (creator, game, status, match_id) WHERE is_public = 1;
+
+-- Step: checkpoints and due work
+
+-- How far each projection has come in the finishing order.
+CREATE TABLE checkpoints (
+    name TEXT COLLATE "C" NOT NULL PRIMARY KEY,
+    generation BIGINT NOT NULL, -- which ratings count, since a recount writes beside the old ones
+    place BIGINT NOT NULL,
+    revision BIGINT NOT NULL -- rises with every change
+);
+INSERT INTO checkpoints
+SELECT CASE name WHEN 'ratings draft' THEN 'recount' WHEN 'export index' THEN 'export_index' ELSE name END,
+    generation, place, revision
+FROM bookmarks;
+INSERT INTO checkpoints SELECT 'statistics', 0, value, 0 FROM counters WHERE name = 'counted';
+INSERT INTO checkpoints SELECT 'ledger', 0, COALESCE(max(place), 0), 0 FROM ledger;
+DROP TABLE bookmarks;
+DROP TABLE counters;
+DROP TABLE ratings;
+
+ALTER TABLE ledger RENAME COLUMN leaf TO leaf_index;
+ALTER TABLE leases RENAME COLUMN work TO job;
+ALTER TABLE progress RENAME COLUMN due_at TO due;
+ALTER TABLE arrangements RENAME COLUMN due_at TO due;
+ALTER TABLE seeks RENAME COLUMN due_at TO due;
+ALTER TABLE tournaments RENAME COLUMN due_at TO due;
+ALTER TABLE review_queue RENAME COLUMN asked_at TO due;

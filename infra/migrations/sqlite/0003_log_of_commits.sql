@@ -1,0 +1,110 @@
+-- Times are milliseconds since 1970, and flags are 0 or 1. A line that starts with "-- Step:" is
+-- logged as progress. Every table that background work starts from has a column renamed or is
+-- replaced, so that a node of an earlier release fails before it writes.
+
+-- Step: the log of commits
+
+-- The end of the log, in one row. A commit locks it last, which puts all commits into one order.
+CREATE TABLE head (
+    position INTEGER NOT NULL,
+    tag INTEGER NOT NULL,
+    previous_tag INTEGER NOT NULL,
+    last_place INTEGER NOT NULL, -- in the finishing order
+    last_account_change INTEGER NOT NULL, -- a position
+    outage INTEGER NOT NULL, -- the last time at which a node could not take moves
+    outage_position INTEGER NOT NULL,
+    -- The newest match from before this migration. Only up to it can a move's retry key be in
+    -- `retry_keys` or `move_keys`.
+    last_old_match TEXT
+) STRICT;
+INSERT INTO head VALUES (
+    0, random() & 0x7fffffffffffffff, 0,
+    (SELECT value FROM counters WHERE name = 'finishes'), 0,
+    (SELECT value FROM counters WHERE name = 'outage'), 0,
+    (SELECT max(match_id) FROM secrets)
+);
+
+CREATE TABLE commits (
+    position INTEGER NOT NULL PRIMARY KEY,
+    tag INTEGER NOT NULL UNIQUE, -- chosen before the commit, so that its other rows can name it
+    touched BLOB NOT NULL -- a list in the Postcard format, as commits.rs defines it
+) STRICT;
+INSERT INTO commits SELECT position, tag, x'00' FROM head;
+
+-- The commit that last changed the match. An old value names no commit, and so counts as long ago.
+ALTER TABLE progress RENAME COLUMN stamp TO tag;
+
+-- A player's part in a match has ended, or a match that is over has changed once more.
+DROP TABLE departures;
+CREATE TABLE departures (
+    player TEXT NOT NULL,
+    match_id TEXT NOT NULL,
+    position INTEGER NOT NULL,
+    PRIMARY KEY (player, match_id)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX departures_by_position ON departures (player, position, match_id);
+
+-- Step: retry keys of moves
+
+-- On the first event of a move or a turn: hashes of its player and key, and of its request.
+ALTER TABLE events ADD COLUMN retry_key INTEGER;
+ALTER TABLE events ADD COLUMN retry_fingerprint INTEGER;
+
+-- Step: players and tokens
+
+DROP VIEW bearers;
+DROP TRIGGER players_are_stamped;
+
+ALTER TABLE tokens ADD COLUMN made_by TEXT; -- the id of the token that asked for it
+ALTER TABLE tokens RENAME COLUMN issued_after TO ordinal; -- rises with each token of a player
+INSERT INTO tokens (player, id, name, scope, hash, ordinal)
+SELECT id, id, 'first', 'full', token_hash, -1 FROM players WHERE token_hash IS NOT NULL;
+
+ALTER TABLE players RENAME TO old_players;
+CREATE TABLE players (
+    id TEXT NOT NULL PRIMARY KEY,
+    name TEXT, -- NULL once erased
+    is_suspended INTEGER NOT NULL DEFAULT 0,
+    withdraw_at INTEGER -- set until they are out of everything, if suspended or erased
+) STRICT, WITHOUT ROWID;
+INSERT INTO players
+SELECT id, name, COALESCE(is_suspended, 0), withdraw_at FROM old_players LEFT JOIN standings ON player = id;
+DROP TABLE old_players;
+DROP TABLE standings;
+CREATE INDEX withdrawals ON players (withdraw_at, id) WHERE withdraw_at IS NOT NULL;
+
+-- Step: listings
+
+DROP TRIGGER tables_follow_new_listings;
+DROP TRIGGER tables_follow_changed_listings;
+DROP INDEX public_listings_by_creator;
+ALTER TABLE listings ADD COLUMN creator TEXT;
+UPDATE listings SET creator = substr(outline, instr(outline, '"creator":"') + 11, 32);
+CREATE INDEX public_listings_by_creator ON listings (creator, game, status, match_id) WHERE is_public = 1;
+
+-- Step: checkpoints and due work
+
+-- How far each projection has come in the finishing order.
+CREATE TABLE checkpoints (
+    name TEXT NOT NULL PRIMARY KEY,
+    generation INTEGER NOT NULL, -- which ratings count, since a recount writes beside the old ones
+    place INTEGER NOT NULL,
+    revision INTEGER NOT NULL -- rises with every change
+) STRICT, WITHOUT ROWID;
+INSERT INTO checkpoints
+SELECT CASE name WHEN 'ratings draft' THEN 'recount' WHEN 'export index' THEN 'export_index' ELSE name END,
+    generation, place, revision
+FROM bookmarks;
+INSERT INTO checkpoints SELECT 'statistics', 0, value, 0 FROM counters WHERE name = 'counted';
+INSERT INTO checkpoints SELECT 'ledger', 0, COALESCE(max(place), 0), 0 FROM ledger;
+DROP TABLE bookmarks;
+DROP TABLE counters;
+DROP TABLE ratings;
+
+ALTER TABLE ledger RENAME COLUMN leaf TO leaf_index;
+ALTER TABLE leases RENAME COLUMN work TO job;
+ALTER TABLE progress RENAME COLUMN due_at TO due;
+ALTER TABLE arrangements RENAME COLUMN due_at TO due;
+ALTER TABLE seeks RENAME COLUMN due_at TO due;
+ALTER TABLE tournaments RENAME COLUMN due_at TO due;
+ALTER TABLE review_queue RENAME COLUMN asked_at TO due;

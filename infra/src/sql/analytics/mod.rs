@@ -1,0 +1,5 @@
+//! Statistics, ratings and reviews.
+
+mod ratings;
+mod reviews;
+mod statistics;

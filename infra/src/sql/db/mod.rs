@@ -1,0 +1,23 @@
+//! Connections, statements, the schema and copies, for either database.
+
+mod connection;
+mod copy;
+mod database;
+mod error;
+mod link;
+mod pool;
+pub(crate) mod postgres;
+mod row;
+pub(crate) mod schema;
+pub(crate) mod sqlite;
+mod statement;
+mod tables;
+pub(crate) mod timeouts;
+
+pub(crate) use connection::Connection;
+pub(crate) use database::Database;
+pub use database::Opening;
+pub(crate) use error::Result;
+pub use error::StoreError;
+pub(crate) use row::{Row, damaged};
+pub(crate) use statement::{Array, Dialects, Kind, Param, Statement, params, sql};

@@ -1,0 +1,12 @@
+//! Matches: the writer that appends to their logs, and reading and finding them.
+
+mod batch;
+mod listings;
+pub(crate) mod logs;
+mod queues;
+mod rows;
+mod search;
+mod writer;
+
+pub(crate) use rows::Rows;
+pub(crate) use writer::Writer;

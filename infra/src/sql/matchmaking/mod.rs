@@ -1,0 +1,4 @@
+//! Seeks, rematches and deadlines to join.
+
+pub(crate) mod arrangements;
+mod seeks;
