@@ -25,6 +25,7 @@ DICE = random.Random(1)
 
 def create(game: str, *seats: dict[str, str]) -> Any:
     terms = {"game": game, "seats": seats, "seed": DICE.randbytes(32).hex()}
+    terms["visibility"] = "public"
     return SERVER.call("create_match", TOKEN, terms)
 
 
