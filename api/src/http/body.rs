@@ -29,26 +29,26 @@ const LIMIT: usize = 64 << 10;
 const TIMEOUT: Duration = Duration::from_secs(20);
 
 /// A valid JSON body. An empty or `null` one means `{}`, and a `null` field is an absent one.
-pub(super) struct Body<T> {
-    pub(super) value: T,
+pub(crate) struct Body<T> {
+    pub(crate) value: T,
     json: Value,
     request: HttpRequest,
 }
 
 impl<T> Body<T> {
     /// The request's `Idempotency-Key`, bound to its method, path and JSON.
-    pub(super) fn retry(&self) -> Result<Option<Retry>, Invalid> {
+    pub(crate) fn retry(&self) -> Result<Option<Retry>, Invalid> {
         retry(&self.request, &self.json)
     }
 }
 
 /// Like [`Body::retry`], for a command that takes no body.
-pub(super) fn retry_without_body(request: &HttpRequest) -> Result<Option<Retry>, Invalid> {
+pub(crate) fn retry_without_body(request: &HttpRequest) -> Result<Option<Retry>, Invalid> {
     retry(request, &Value::Null)
 }
 
 /// Like [`Body::retry`], with `json` standing for what the request asks beside its path.
-pub(super) fn retry(request: &HttpRequest, json: &Value) -> Result<Option<Retry>, Invalid> {
+pub(crate) fn retry(request: &HttpRequest, json: &Value) -> Result<Option<Retry>, Invalid> {
     let Some(key) = request.headers().get("idempotency-key") else { return Ok(None) };
     let is_printable = |key: &&str| key.bytes().all(|byte| (b' '..=b'~').contains(&byte));
     let key = key.to_str().ok().filter(is_printable).filter(|it| (1..=255).contains(&it.len()));
@@ -78,7 +78,7 @@ impl<T: DeserializeOwned + Validate + PartialSchema> FromRequest for Body<T> {
 }
 
 /// Takes in up to `limit` bytes that claim to be JSON.
-pub(super) async fn receive(
+pub(crate) async fn receive(
     request: &HttpRequest,
     mut payload: Payload,
     limit: usize,
@@ -119,14 +119,14 @@ fn too_large(limit: usize) -> Problem {
 }
 
 /// A body as it was sent, which may be a file as an editor saved it.
-pub(super) struct Received {
+pub(crate) struct Received {
     bytes: Vec<u8>,
     is_gzip: bool,
     limit: usize,
 }
 
 impl Received {
-    pub(super) fn parse(self) -> Result<Value, Problem> {
+    pub(crate) fn parse(self) -> Result<Value, Problem> {
         let Self { mut bytes, is_gzip, limit } = self;
         if bytes.is_empty() {
             return Ok(Map::new().into());

@@ -33,48 +33,48 @@ macro_rules! extractor {
 }
 
 /// The caller, with or without a token.
-pub(super) struct Anyone(pub(super) Session);
+pub(crate) struct Anyone(pub(super) Session);
 
 /// A caller with a token. For any method but a read, it must allow play and not be suspended.
-pub(super) struct Bearer(pub(super) Session);
+pub(crate) struct Bearer(pub(super) Session);
 
 /// The node and a caller with a token, for a route that succeeds only through an append. The
 /// append checks the token, which spares the query that [`State`] makes.
-pub(super) struct Appender(pub(super) State, pub(super) Session);
+pub(crate) struct Appender(pub(super) State, pub(super) Session);
 
 /// Valid query parameters. An empty `cursor` is an absent one.
-pub(super) struct Params<T>(pub(super) T);
+pub(crate) struct Params<T>(pub(super) T);
 
 /// The match in the path.
 #[derive(IntoParams)]
 #[into_params(parameter_in = Path)]
-pub(super) struct MatchPath {
+pub(crate) struct MatchPath {
     /// The match's id.
-    pub(super) id: MatchId,
+    pub(crate) id: MatchId,
 }
 
 /// The player in the path.
 #[derive(IntoParams)]
 #[into_params(parameter_in = Path)]
-pub(super) struct PlayerPath {
+pub(crate) struct PlayerPath {
     /// The player's id.
-    pub(super) id: PlayerId,
+    pub(crate) id: PlayerId,
 }
 
 /// The tournament in the path.
 #[derive(IntoParams)]
 #[into_params(parameter_in = Path)]
-pub(super) struct TournamentPath {
+pub(crate) struct TournamentPath {
     /// The tournament's id.
-    pub(super) id: TournamentId,
+    pub(crate) id: TournamentId,
 }
 
 /// The game in the path.
 #[derive(IntoParams)]
 #[into_params(parameter_in = Path)]
-pub(super) struct GamePath {
+pub(crate) struct GamePath {
     /// The game's id.
-    pub(super) game: GameId,
+    pub(crate) game: GameId,
 }
 
 extractor! {
@@ -150,7 +150,7 @@ fn session(request: &HttpRequest) -> Session {
 }
 
 /// Applies a request type's declared limits.
-pub(super) fn validated<T: Validate>(value: T) -> Result<T, Invalid> {
+pub(crate) fn validated<T: Validate>(value: T) -> Result<T, Invalid> {
     let Err(errors) = value.validate() else { return Ok(value) };
     let faults = errors.field_errors();
     let first =

@@ -10,10 +10,10 @@ use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::{Registry, Unit};
 
-use super::Limits;
+use super::admission::limits::Limits;
 
-pub(super) struct Metrics {
-    pub(super) meters: Meters,
+pub(crate) struct Metrics {
+    pub(crate) meters: Meters,
     registry: Registry,
     requests: Family<Outcome, Counter>,
     latency: Family<Route, Histogram, fn() -> Histogram>,
@@ -33,7 +33,7 @@ struct Outcome {
 }
 
 impl Metrics {
-    pub(super) fn new(meters: &Meters, limits: &Limits) -> Self {
+    pub(crate) fn new(meters: &Meters, limits: &Limits) -> Self {
         let buckets: fn() -> _ = || Histogram::new(exponential_buckets(0.000_5, 2.5, 12));
         let (requests, latency) = (Family::default(), Family::new_with_constructor(buckets));
         let mut registry = Registry::with_prefix("kharman");
@@ -51,7 +51,7 @@ impl Metrics {
         Self { meters: meters.clone(), registry, requests, latency }
     }
 
-    pub(super) fn observe(
+    pub(crate) fn observe(
         &self,
         method: &Method,
         pattern: Option<String>,
@@ -66,7 +66,7 @@ impl Metrics {
     }
 
     /// The page, in the Open Metrics format.
-    pub(super) fn render(&self) -> String {
+    pub(crate) fn render(&self) -> String {
         let mut page = String::new();
         // Writing to a string cannot fail.
         text::encode(&mut page, &self.registry).ok();

@@ -1,40 +1,26 @@
 //! The HTTP interface.
 
-mod allowance;
+mod admission;
 mod body;
-mod chunked;
-mod client;
-mod connection;
-mod cors;
-mod download;
 mod extract;
-mod gate;
 mod language;
-mod limits;
 mod metrics;
 mod paging;
 mod parameters;
 mod problem;
-mod queue;
 mod reply;
 mod routes;
-mod server;
-mod shedding;
-mod slots;
 mod spec;
 mod sse;
-mod state;
-mod streams;
+mod transport;
 
-mod workers;
-
-use limits::Limits;
-pub(crate) use server::{Settings, bind, serve};
+use admission::limits::Limits;
+use admission::state::State;
 pub(crate) use spec::Spec;
-use state::State;
+pub(crate) use transport::server::{Settings, bind, serve};
 
 /// What all requests share.
-struct Shared {
+pub(crate) struct Shared {
     app: std::sync::Arc<kharman_domain::app::App>,
     limits: Limits,
 

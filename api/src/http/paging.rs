@@ -2,20 +2,20 @@
 
 /// How many items a page may hold.
 #[derive(Clone, Copy)]
-pub(super) struct PageSize(u32);
+pub(crate) struct PageSize(u32);
 
 impl PageSize {
-    pub(super) fn new(asked: Option<u32>) -> Self {
+    pub(crate) fn new(asked: Option<u32>) -> Self {
         Self(asked.unwrap_or(50))
     }
 
     /// How many items to read. One more than the page holds shows whether there is another page.
-    pub(super) const fn to_read(self) -> u32 {
+    pub(crate) const fn to_read(self) -> u32 {
         self.0 + 1
     }
 
     /// Cuts what was read down to the page. If more follow, returns the `cursor` of its last item.
-    pub(super) fn cut<T, C: ToString>(
+    pub(crate) fn cut<T, C: ToString>(
         self,
         items: &mut Vec<T>,
         cursor: impl Fn(&T) -> C,

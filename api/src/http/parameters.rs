@@ -14,7 +14,7 @@ use super::problem::Problem;
 use super::routes;
 
 /// What a route declares in the OpenAPI document.
-pub(super) struct Declaration {
+pub(crate) struct Declaration {
     methods: Vec<HttpMethod>,
     path: ResourceDef,
     parameters: Vec<String>,
@@ -22,7 +22,7 @@ pub(super) struct Declaration {
 }
 
 impl Declaration {
-    pub(super) fn of<Route: utoipa::Path>(_: &Route) -> Self {
+    pub(crate) fn of<Route: utoipa::Path>(_: &Route) -> Self {
         let operation = Route::operation();
         let in_query = operation.parameters.into_iter().flatten().filter_map(|it| match it {
             RefOr::T(it) if it.parameter_in == ParameterIn::Query => Some(it.name),
@@ -64,7 +64,7 @@ impl Declaration {
 }
 
 /// Ignoring a misspelt name or an unset variable would answer another question than was asked.
-pub(super) fn check(request: &ServiceRequest, caller: Caller) -> Result<(), Problem> {
+pub(crate) fn check(request: &ServiceRequest, caller: Caller) -> Result<(), Problem> {
     static ROUTES: LazyLock<Vec<Declaration>> = LazyLock::new(routes::declarations);
 
     if !request.query_string().is_empty()

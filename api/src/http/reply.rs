@@ -10,16 +10,16 @@ use sha2::{Digest, Sha256};
 use super::problem::Problem;
 use super::{Shared, State};
 
-pub(super) type Reply = Result<HttpResponse, Problem>;
+pub(crate) type Reply = Result<HttpResponse, Problem>;
 
-pub(super) const JSON: &str = "application/json";
+pub(crate) const JSON: &str = "application/json";
 
 /// What JSON may leave unescaped, but Unicode and some readers take for the end of a line.
 const LINE_BREAKS: [(char, &str); 3] =
     [('\u{85}', "\\u0085"), ('\u{2028}', "\\u2028"), ('\u{2029}', "\\u2029")];
 
 /// Appends `value` to `bytes` as JSON that is one line to every reader.
-pub(super) fn write_json(bytes: &mut Vec<u8>, value: &impl Serialize) {
+pub(crate) fn write_json(bytes: &mut Vec<u8>, value: &impl Serialize) {
     let start = bytes.len();
     // Writing to memory fails only for a map with keys that are not strings, and none is sent.
     serde_json::to_writer(&mut *bytes, value).ok();
@@ -33,19 +33,19 @@ pub(super) fn write_json(bytes: &mut Vec<u8>, value: &impl Serialize) {
     }
 }
 
-pub(super) fn to_json(value: &impl Serialize) -> Vec<u8> {
+pub(crate) fn to_json(value: &impl Serialize) -> Vec<u8> {
     let mut bytes = Vec::with_capacity(2048);
     write_json(&mut bytes, value);
     bytes
 }
 
 /// The answer to a command, which no cache may keep.
-pub(super) fn done(response: HttpResponseBuilder, value: &impl Serialize) -> HttpResponse {
+pub(crate) fn done(response: HttpResponseBuilder, value: &impl Serialize) -> HttpResponse {
     done_as_json(response, to_json(value))
 }
 
 /// Like [`done`], with a body that is written already.
-pub(super) fn done_as_json(
+pub(crate) fn done_as_json(
     mut response: HttpResponseBuilder,
     json: impl Into<Bytes>,
 ) -> HttpResponse {
@@ -54,13 +54,13 @@ pub(super) fn done_as_json(
 }
 
 /// The answer to a read, as JSON.
-pub(super) fn cacheable(request: &HttpRequest, value: &impl Serialize) -> HttpResponse {
+pub(crate) fn cacheable(request: &HttpRequest, value: &impl Serialize) -> HttpResponse {
     tagged(request, JSON, to_json(value))
 }
 
 /// The answer to a read of a whole log or list, which is made and written as [bulk](State::bulk)
 /// work.
-pub(super) async fn cacheable_in_bulk<T: Serialize>(
+pub(crate) async fn cacheable_in_bulk<T: Serialize>(
     state: &State,
     request: &HttpRequest,
     read: impl AsyncFnOnce(&Shared) -> Result<T, Problem> + Send + 'static,
@@ -71,7 +71,7 @@ pub(super) async fn cacheable_in_bulk<T: Serialize>(
 
 /// The answer to a read, or 304 if the client has it. The tag is a hash of the body as sent, so it
 /// can tell nothing that the body does not.
-pub(super) fn tagged(
+pub(crate) fn tagged(
     request: &HttpRequest,
     media_type: &str,
     body: impl Into<Bytes>,
@@ -83,14 +83,14 @@ pub(super) fn tagged(
     }
 }
 
-pub(super) enum Revalidated {
+pub(crate) enum Revalidated {
     /// The answer, which still needs its body.
     Changed(HttpResponseBuilder),
     Unchanged(HttpResponse),
 }
 
 /// Tags the answer to a read with the hash of `parts`, which must settle what its body is.
-pub(super) fn revalidated(request: &HttpRequest, parts: &[&[u8]]) -> Revalidated {
+pub(crate) fn revalidated(request: &HttpRequest, parts: &[&[u8]]) -> Revalidated {
     let hash = parts.iter().fold(Sha256::new(), Digest::chain_update).finalize();
     let tag = EntityTag::new_strong(hex::encode(&hash[..16]));
     let unchanged = request.get_header().is_some_and(|held| match held {

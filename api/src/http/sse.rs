@@ -9,12 +9,12 @@ use actix_web::{HttpRequest, HttpResponse};
 use futures_util::{StreamExt, stream};
 use tokio::time::{Instant, MissedTickBehavior, interval_at};
 
-use super::streams::StreamSlot;
+use super::admission::streams::StreamSlot;
 
 const HEARTBEAT: Duration = Duration::from_secs(10);
 
 /// The source of a stream's frames.
-pub(super) trait Subscriber: Sized + 'static {
+pub(crate) trait Subscriber: Sized + 'static {
     /// Waits until there may be frames. It must be safe to cancel.
     async fn ready(&self);
 
@@ -22,13 +22,13 @@ pub(super) trait Subscriber: Sized + 'static {
     async fn frames(self) -> Option<(Vec<u8>, Self)>;
 }
 
-pub(super) fn last_event_id(request: &HttpRequest) -> Option<&str> {
+pub(crate) fn last_event_id(request: &HttpRequest) -> Option<&str> {
     let id = request.headers().get("last-event-id").filter(|id| !id.is_empty())?;
     Some(id.to_str().unwrap_or_default())
 }
 
 /// An answer with the frames that were `missed`, and then those of `subscriber`.
-pub(super) fn event_stream(
+pub(crate) fn event_stream(
     slot: StreamSlot,
     missed: Vec<u8>,
     subscriber: impl Subscriber,

@@ -7,27 +7,27 @@ macro_rules! codes {
     ($($name:ident = $code:literal, $status:ident, $meaning:literal;)+) => {
         /// The stable name of a problem.
         #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-        pub(in crate::http) enum Code {
+        pub(crate) enum Code {
             $($name,)+
         }
 
         impl Code {
-            pub(in crate::http) const ALL: &[Self] = &[$(Self::$name),+];
+            pub(crate) const ALL: &[Self] = &[$(Self::$name),+];
 
-            pub(in crate::http) const fn as_str(self) -> &'static str {
+            pub(crate) const fn as_str(self) -> &'static str {
                 match self {
                     $(Self::$name => $code,)+
                 }
             }
 
-            pub(in crate::http) const fn status(self) -> StatusCode {
+            pub(crate) const fn status(self) -> StatusCode {
                 match self {
                     $(Self::$name => StatusCode::$status,)+
                 }
             }
 
             /// The code and what it means, as the OpenAPI document says it.
-            pub(in crate::http) const fn explained(self) -> &'static str {
+            pub(crate) const fn explained(self) -> &'static str {
                 match self {
                     $(Self::$name => concat!("`", $code, "`: ", $meaning, "."),)+
                 }

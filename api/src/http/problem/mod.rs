@@ -15,14 +15,14 @@ use kharman_domain::matches::{PreviewError, Rejection, Seq};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-pub(super) use self::code::Code;
+pub(crate) use self::code::Code;
 
 /// A detail may quote the request, which must not make it as long as the request.
 const MOST_CHARS: usize = 1500;
 
 /// A refusal, on its way to the client.
 #[derive(Debug)]
-pub(super) struct Problem {
+pub(crate) struct Problem {
     code: Code,
     detail: String,
     /// The detail in Persian, if there is more to say than the code does.
@@ -38,7 +38,7 @@ pub(super) struct Problem {
 /// Why a request was refused (RFC 9457). Act on `code`, and show `detail`.
 #[derive(Serialize, ToSchema)]
 #[schema(as = Problem)]
-pub(super) struct Document<'a> {
+pub(crate) struct Document<'a> {
     /// Always `about:blank`: `code` tells problems apart.
     r#type: &'a str,
     /// The name of the HTTP status.
@@ -70,7 +70,7 @@ pub(super) struct Document<'a> {
 }
 
 impl Problem {
-    pub(super) fn new(code: Code, detail: impl fmt::Display) -> Self {
+    pub(crate) fn new(code: Code, detail: impl fmt::Display) -> Self {
         let detail = detail.to_string().chars().take(MOST_CHARS).collect();
         Self {
             code,
@@ -86,11 +86,11 @@ impl Problem {
     }
 
     /// Says how many seconds to wait, for a 429 or 503.
-    pub(super) fn retry_after(self, seconds: u32) -> Self {
+    pub(crate) fn retry_after(self, seconds: u32) -> Self {
         Self { retry_after: seconds, ..self }
     }
 
-    pub(super) const fn code(&self) -> Code {
+    pub(crate) const fn code(&self) -> Code {
         self.code
     }
 
@@ -105,7 +105,7 @@ impl Problem {
     }
 
     /// The problem as it is sent.
-    pub(super) fn document(&self, language: Language) -> Document<'_> {
+    pub(crate) fn document(&self, language: Language) -> Document<'_> {
         let status = self.code.status();
         Document {
             r#type: "about:blank",
@@ -122,7 +122,7 @@ impl Problem {
     }
 
     /// What failed, if the server did.
-    pub(super) const fn cause(&self) -> Option<ErrorKind> {
+    pub(crate) const fn cause(&self) -> Option<ErrorKind> {
         self.cause
     }
 }

@@ -9,18 +9,18 @@ use utoipa::ToSchema;
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Format {
+pub(crate) enum Format {
     Json,
     Csv,
 }
 
-pub(super) const MEDIA_TYPE: &str = "text/csv; charset=utf-8";
+pub(crate) const MEDIA_TYPE: &str = "text/csv; charset=utf-8";
 
 /// Without it, spreadsheets read Persian in the system's own code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// All of a game's statistics in one table: `table` says which kind of row each is.
-pub(super) fn of_stats(stats: &Stats) -> Vec<u8> {
+pub(crate) fn of_stats(stats: &Stats) -> Vec<u8> {
     let row = |table, key: String, samples, total, mean, share: Option<Share>| {
         let [wins, low, high] =
             share.map_or([None; 3], |it| [it.win_share, it.low, it.high].map(Some));
@@ -55,7 +55,7 @@ pub(super) fn of_stats(stats: &Stats) -> Vec<u8> {
     write(["table", "key", "samples", "total", "mean", "win_share", "low", "high"], rows)
 }
 
-pub(super) fn of_leaders(leaders: &[Ranked]) -> Vec<u8> {
+pub(crate) fn of_leaders(leaders: &[Ranked]) -> Vec<u8> {
     let rows = leaders.iter().map(|Ranked { rank, player, name, rating: it, .. }| {
         let name = name.as_ref().map(|name| as_text(name.as_str()));
         (rank, player.to_string(), name, it.rating, it.mu, it.sigma, it.matches, it.wins)
@@ -63,7 +63,7 @@ pub(super) fn of_leaders(leaders: &[Ranked]) -> Vec<u8> {
     write(["rank", "player", "name", "rating", "mu", "sigma", "matches", "wins"], rows)
 }
 
-pub(super) fn of_standings(standings: &[Standing]) -> Vec<u8> {
+pub(crate) fn of_standings(standings: &[Standing]) -> Vec<u8> {
     let rows = standings.iter().map(|it| {
         let name = it.name.as_ref().map(|name| as_text(name.as_str()));
         let [points, tie_break] = [it.points, it.tie_break].map(|points| points.to_string());

@@ -1,24 +1,15 @@
 //! The routes. One list both serves them and puts them in the OpenAPI document.
 
+mod accounts;
 mod analytics;
 mod audit;
-mod blocks;
-mod bulk;
-mod careers;
 mod catalogue;
-mod changes;
-mod commands;
 mod csv;
-mod ledger;
-mod lookahead;
+mod live;
 mod matches;
-mod players;
+mod matchmaking;
 mod probes;
-mod reviews;
-mod seeks;
 mod site;
-mod stream;
-mod tokens;
 mod tournaments;
 
 use actix_web::http::header;
@@ -28,7 +19,8 @@ use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::Spec;
 use super::parameters::Declaration;
-use super::problem::{Code, Problem};
+use super::problem::Code;
+use super::problem::Problem;
 
 macro_rules! routes {
     ($($route:path,)+) => {
@@ -51,26 +43,26 @@ macro_rules! routes {
 
 // Paths are tried in this order, so the busiest come first.
 routes! {
-    commands::play_move,
-    lookahead::play_turn,
-    matches::get_match,
-    stream::stream_events,
-    matches::list_events,
-    matches::list_matches,
-    lookahead::preview_moves,
-    commands::create_match,
-    commands::join_match,
-    commands::leave_match,
-    commands::resign_match,
-    commands::abort_match,
-    commands::fork_match,
-    commands::rematch,
-    changes::list_changes,
-    changes::stream_changes,
-    seeks::create_seek,
-    seeks::get_seek,
-    seeks::cancel_seek,
-    seeks::list_seeks,
+    matches::commands::play_move,
+    matches::turns::play_turn,
+    matches::reads::get_match,
+    live::stream::stream_events,
+    matches::reads::list_events,
+    matches::reads::list_matches,
+    matches::turns::preview_moves,
+    matches::commands::create_match,
+    matches::commands::join_match,
+    matches::commands::leave_match,
+    matches::commands::resign_match,
+    matches::commands::abort_match,
+    matches::commands::fork_match,
+    matches::commands::rematch,
+    live::changes::list_changes,
+    live::changes::stream_changes,
+    matchmaking::create_seek,
+    matchmaking::get_seek,
+    matchmaking::cancel_seek,
+    matchmaking::list_seeks,
     tournaments::reads::get_tournament,
     tournaments::reads::list_tournament_events,
     tournaments::reads::list_tournaments,
@@ -81,37 +73,37 @@ routes! {
     tournaments::commands::abort_tournament,
     tournaments::commands::rule_on_table,
     tournaments::export::export_tournament,
-    matches::get_timeline,
-    reviews::get_review,
-    players::create_player,
-    players::get_me,
-    players::rename_me,
-    players::erase_me,
+    matches::reads::get_timeline,
+    analytics::reviews::get_review,
+    accounts::players::create_player,
+    accounts::players::get_me,
+    accounts::players::rename_me,
+    accounts::players::erase_me,
 
-    players::get_player,
-    players::amend_player,
-    tokens::create_token,
-    tokens::list_tokens,
-    tokens::revoke_token,
-    blocks::list_blocks,
-    blocks::block_player,
-    blocks::unblock_player,
-    careers::get_rating_history,
-    careers::get_records,
+    accounts::players::get_player,
+    accounts::players::amend_player,
+    accounts::tokens::create_token,
+    accounts::tokens::list_tokens,
+    accounts::tokens::revoke_token,
+    accounts::blocks::list_blocks,
+    accounts::blocks::block_player,
+    accounts::blocks::unblock_player,
+    analytics::careers::get_rating_history,
+    analytics::careers::get_records,
     catalogue::list_games,
     catalogue::get_game,
     catalogue::get_rules,
-    audit::export_match,
-    audit::verify_export,
-    audit::list_keys,
-    audit::get_receipt,
-    ledger::get_checkpoint,
-    ledger::list_leaves,
-    ledger::prove_inclusion,
-    ledger::prove_consistency,
-    bulk::export_matches,
-    analytics::get_stats,
-    analytics::get_leaderboard,
+    audit::exports::export_match,
+    audit::exports::verify_export,
+    audit::exports::list_keys,
+    audit::exports::get_receipt,
+    audit::ledger::get_checkpoint,
+    audit::ledger::list_leaves,
+    audit::ledger::prove_inclusion,
+    audit::ledger::prove_consistency,
+    audit::bulk::export_matches,
+    analytics::statistics::get_stats,
+    analytics::statistics::get_leaderboard,
     probes::get_health,
     probes::get_readiness,
     probes::get_metrics,

@@ -17,7 +17,7 @@ use crate::http::State;
 use crate::http::body::{Body, retry_without_body};
 use crate::http::extract::{Bearer, TournamentPath};
 use crate::http::reply::{Reply, done, done_as_json, to_json};
-use crate::http::routes::commands::RetryHeader;
+use crate::http::routes::matches::commands::RetryHeader;
 
 /// The terms of a new tournament.
 #[derive(Deserialize, Validate, ToSchema)]
@@ -58,7 +58,7 @@ struct CreateTournamentRequest {
     responses((status = 201, description = "The new tournament.", body = View)),
 )]
 #[post("/v1/tournaments")]
-pub(in crate::http::routes) async fn create_tournament(
+pub(crate) async fn create_tournament(
     state: State,
     Bearer(me): Bearer,
     body: Body<CreateTournamentRequest>,
@@ -120,7 +120,7 @@ async fn carry_out(
     ),
 )]
 #[post("/v1/tournaments/{id}/join")]
-pub(in crate::http::routes) async fn join_tournament(
+pub(crate) async fn join_tournament(
     state: State,
     request: HttpRequest,
     Bearer(me): Bearer,
@@ -141,7 +141,7 @@ pub(in crate::http::routes) async fn join_tournament(
     ),
 )]
 #[post("/v1/tournaments/{id}/leave")]
-pub(in crate::http::routes) async fn leave_tournament(
+pub(crate) async fn leave_tournament(
     state: State,
     request: HttpRequest,
     Bearer(me): Bearer,
@@ -161,7 +161,7 @@ pub(in crate::http::routes) async fn leave_tournament(
     ),
 )]
 #[post("/v1/tournaments/{id}/start")]
-pub(in crate::http::routes) async fn start_tournament(
+pub(crate) async fn start_tournament(
     state: State,
     request: HttpRequest,
     Bearer(me): Bearer,
@@ -182,7 +182,7 @@ pub(in crate::http::routes) async fn start_tournament(
     ),
 )]
 #[post("/v1/tournaments/{id}/abort")]
-pub(in crate::http::routes) async fn abort_tournament(
+pub(crate) async fn abort_tournament(
     state: State,
     request: HttpRequest,
     Bearer(me): Bearer,
@@ -219,7 +219,7 @@ struct RulingRequest {
     ),
 )]
 #[post("/v1/tournaments/{id}/rulings")]
-pub(in crate::http::routes) async fn rule_on_table(
+pub(crate) async fn rule_on_table(
     state: State,
     Bearer(me): Bearer,
     TournamentPath { id }: TournamentPath,

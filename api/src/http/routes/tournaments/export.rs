@@ -9,7 +9,7 @@ use kharman_domain::matches::MatchId;
 use kharman_domain::proof::TournamentExport;
 
 use crate::http::State;
-use crate::http::download::{Download, PAGE};
+use crate::http::admission::download::{Download, PAGE};
 use crate::http::extract::TournamentPath;
 use crate::http::problem::Problem;
 use crate::http::reply::{JSON, Reply, Revalidated, revalidated, to_json, write_json};
@@ -25,7 +25,7 @@ const END: &[u8] = b"]}";
     (status = 409, description = "`match_not_over`: the tournament is not."),
 ))]
 #[get("/v1/tournaments/{id}/export")]
-pub(in crate::http::routes) async fn export_tournament(
+pub(crate) async fn export_tournament(
     state: State,
     request: HttpRequest,
     TournamentPath { id }: TournamentPath,

@@ -1,12 +1,12 @@
 //! Tournaments.
 
-pub(super) mod commands;
-pub(super) mod export;
-pub(super) mod reads;
+pub(crate) mod commands;
+pub(crate) mod export;
+pub(crate) mod reads;
 
 use kharman_domain::tournament::TournamentId;
 
-use super::commands::uninterrupted;
+use super::matches::commands::uninterrupted;
 use crate::http::State;
 use crate::http::problem::Problem;
 

@@ -9,17 +9,16 @@ use kharman_domain::matches::{Seq, Status};
 use kharman_domain::registry::GameId;
 use kharman_domain::tournament::{Event, Summary, TournamentId, View};
 use serde::{Deserialize, Serialize};
-
 use utoipa::{IntoParams, ToSchema};
 use validator::Validate;
 
 use super::create_tables;
 use crate::http::State;
+use crate::http::admission::streams::StreamSlot;
 use crate::http::extract::{Params, TournamentPath};
 use crate::http::paging::PageSize;
 use crate::http::reply::{JSON, Reply, cacheable_in_bulk, tagged, to_json};
 use crate::http::routes::csv::{self, Format};
-use crate::http::streams::StreamSlot;
 
 #[derive(Deserialize, Validate, IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -42,7 +41,7 @@ struct TournamentParams {
     (status = 200, description = "The tournament.", content((View = "application/json"), (String = "text/csv"))),
 ))]
 #[get("/v1/tournaments/{id}")]
-pub(in crate::http::routes) async fn get_tournament(
+pub(crate) async fn get_tournament(
     state: State,
     request: HttpRequest,
     TournamentPath { id }: TournamentPath,
@@ -97,7 +96,7 @@ struct TournamentEventList {
     (status = 200, description = "The events.", body = TournamentEventList),
 ))]
 #[get("/v1/tournaments/{id}/events")]
-pub(in crate::http::routes) async fn list_tournament_events(
+pub(crate) async fn list_tournament_events(
     state: State,
     request: HttpRequest,
     TournamentPath { id }: TournamentPath,
@@ -146,7 +145,7 @@ struct TournamentPage {
     (status = 200, description = "One page.", body = TournamentPage),
 ))]
 #[get("/v1/tournaments")]
-pub(in crate::http::routes) async fn list_tournaments(
+pub(crate) async fn list_tournaments(
     state: State,
     request: HttpRequest,
     Params(params): Params<TournamentListParams>,

@@ -1,0 +1,89 @@
+//! Whom a request is counted against.
+
+use std::fmt;
+use std::net::{IpAddr, Ipv6Addr, SocketAddr};
+
+use actix_web::HttpRequest;
+use ipnet::IpNet;
+use kharman_domain::player::{Caller, PlayerId};
+
+/// What a node is first shared out by. Players cost nothing to make, but addresses do.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Origin {
+    /// The operator, who shares with nobody, whatever their address.
+    Operator,
+    Address(IpAddr),
+}
+
+/// One player at an origin, or all who come from there without a token.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Client {
+    pub(crate) origin: Origin,
+    pub(crate) player: Option<PlayerId>,
+}
+
+/// A player has one allowance of requests, from however many addresses.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Payer {
+    Player(PlayerId),
+    Origin(Origin),
+}
+
+impl Client {
+    pub(crate) fn stranger(address: IpAddr) -> Self {
+        let address = match address.to_canonical() {
+            // One subscriber has a whole /64.
+            IpAddr::V6(address) => Ipv6Addr::from(address.to_bits() >> 64 << 64).into(),
+            address @ IpAddr::V4(_) => address,
+        };
+        Self { origin: Origin::Address(address), player: None }
+    }
+
+    /// Whoever made `request`, before their token is looked at.
+    pub(crate) fn behind(request: &HttpRequest, trusted_proxies: &[IpNet]) -> Self {
+        let peer = request.peer_addr().map_or(Ipv6Addr::UNSPECIFIED.into(), |peer| peer.ip());
+        let headers = request.headers().get_all("x-forwarded-for").rev();
+        // Read as bytes, nearest hop first: the client writes the far ones, which need not be UTF-8.
+        let mut hops = headers.flat_map(|value| value.as_bytes().rsplit(|&byte| byte == b','));
+        let mut address = peer.to_canonical();
+        while trusted_proxies.iter().any(|proxy| proxy.contains(&address))
+            && let Some(hop) = hops.next().and_then(parse_hop)
+        {
+            address = hop.to_canonical();
+        }
+        Self::stranger(address)
+    }
+
+    /// `caller` at the same address.
+    pub(crate) fn of(self, caller: Caller) -> Self {
+        let origin = if caller == Caller::Operator { Origin::Operator } else { self.origin };
+        Self { origin, player: caller.player() }
+    }
+
+    pub(crate) fn payer(self) -> Payer {
+        self.player.map_or(Payer::Origin(self.origin), Payer::Player)
+    }
+}
+
+fn parse_hop(hop: &[u8]) -> Option<IpAddr> {
+    let hop = str::from_utf8(hop).ok()?.trim();
+    hop.parse().or_else(|_| hop.parse().map(|it: SocketAddr| it.ip())).ok()
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Operator => f.write_str("operator"),
+            Self::Address(address) => address.fmt(f),
+        }
+    }
+}
+
+impl fmt::Display for Payer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Player(player) => player.fmt(f),
+            Self::Origin(origin) => origin.fmt(f),
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! What every request passes through: who is asking, whether they may now, and the record of it.
+
+use std::hash::{BuildHasher, RandomState};
+use std::time::Instant;
+
+use actix_web::body::{BodySize, BodyStream, BoxBody, MessageBody};
+use actix_web::dev::{ServiceRequest, ServiceResponse};
+use actix_web::http::header::{self, HeaderName, HeaderValue};
+use actix_web::http::{ConnectionType, Method, StatusCode};
+use actix_web::middleware::Next;
+use actix_web::web::{Bytes, Data};
+use actix_web::{HttpMessage, HttpRequest};
+use futures_util::stream;
+use kharman_domain::app::{Error, Session};
+use kharman_domain::player::{Caller, TokenHash};
+use tokio_util::sync::CancellationToken;
+
+use super::client::Client;
+use super::state::TokenCheck;
+use crate::http::problem::{Code, Problem};
+use crate::http::transport::connection::Connection;
+use crate::http::transport::{chunked, cors};
+use crate::http::{Shared, State, language, parameters};
+
+const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
+
+pub(crate) async fn guard(
+    shared: Data<Shared>,
+    mut request: ServiceRequest,
+    next: Next<BoxBody>,
+) -> actix_web::Result<ServiceResponse> {
+    let start = Instant::now();
+    let method = request.method().clone();
+    // HEAD is routed as GET. The connection still leaves out the body.
+    if method == Method::HEAD && !route_path(&request).ends_with("/stream") {
+        request.head_mut().method = Method::GET;
+    }
+
+    let chunked_body = chunked::Held::if_chunked(&mut request);
+    let mut response =
+        if method == Method::OPTIONS && request.headers().contains_key(header::ORIGIN) {
+            request.into_response(cors::preflight())
+        } else {
+            match admit(&shared, &request).await {
+                Ok(state) => answer(&state, request, next).await?,
+                Err(problem) => request.error_response(problem),
+            }
+        };
+
+    response = language::translate(response);
+    if method == Method::HEAD && response.response().body().size() == BodySize::Stream {
+        // A streamed body would be produced in full, only to be dropped.
+        let nothing = stream::empty::<Result<Bytes, Problem>>();
+        response = response.map_body(|_, _| BodyStream::new(nothing).boxed());
+    }
+    if let Some(body) = chunked_body {
+        response = body.until_sent(response);
+    }
+    // A declined upgrade, which Java's client always asks for, ends the connection. Say so.
+    if response.request().head().upgrade() {
+        response.response_mut().head_mut().set_connection_type(ConnectionType::Close);
+    }
+
+    let id = format!("{:016x}", RandomState::new().hash_one(start));
+    let headers = response.headers_mut();
+    cors::allow_any_origin(headers);
+    headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    headers.insert(REQUEST_ID, HeaderValue::from_str(&id)?);
+
+    let (status, elapsed) = (response.status(), start.elapsed());
+    shared.metrics.observe(&method, response.request().match_pattern(), status, elapsed);
+    let problem = response.response().error().and_then(actix_web::Error::as_error::<Problem>);
+    if let Some(cause) = problem.and_then(Problem::cause) {
+        shared.metrics.meters.count_failure("request", cause);
+    }
+    tracing::info!(
+        request_id = id,
+        method = method.as_str(),
+        path = response.request().path().get(..200).unwrap_or(response.request().path()),
+        status = status.as_u16(),
+        code = problem.map(|problem| problem.code().as_str()),
+        micros = u64::try_from(elapsed.as_micros()).unwrap_or(u64::MAX),
+        "request",
+    );
+    Ok(response)
+}
+
+/// The path as the router reads it, with its escapes decoded.
+fn route_path(request: &ServiceRequest) -> &str {
+    request.match_info().as_str()
+}
+
+/// Identifies the caller, charges their limits and waits for their turn.
+async fn admit(shared: &Data<Shared>, request: &ServiceRequest) -> Result<State, Problem> {
+    let limits = &shared.limits;
+    let sender = Client::behind(request.request(), &limits.trusted_proxies);
+    if !route_path(request).starts_with("/v1/") {
+        return Ok(State::new(shared.clone(), Session::STRANGER, sender, None));
+    }
+    let token = bearer(request.request()).map(|token| token.map(TokenHash::of));
+    let client = match token {
+        Ok(Some(token)) => sender.of(holder(shared, token, sender).await?),
+        _ => sender,
+    };
+    if let Some(connection) = Connection::of(request.request()) {
+        connection.used_by(client);
+    }
+    limits.request_rate.spend(client.payer())?;
+    let slot = limits.requests.take(client)?;
+    let permit = slot.hold(limits.active.acquire(client)).await??;
+    let session = match token? {
+        Some(token) => shared.app.directory.authenticate(token).await?,
+        None => Session::STRANGER,
+    };
+    Ok(State::new(shared.clone(), session, client, Some((slot, permit))))
+}
+
+/// Whom a token is charged to. An unknown one is looked up only if its sender has not used up their
+/// allowance of bad tokens.
+async fn holder(shared: &Shared, token: TokenHash, sender: Client) -> Result<Caller, Problem> {
+    let (directory, limits) = (&shared.app.directory, &shared.limits);
+    if let Some(caller) = directory.last_holder(token) {
+        return Ok(caller);
+    }
+    // These may be the tokens of a thousand players, so no limit on one caller applies yet.
+    let slot = limits.requests.force(sender, CancellationToken::new());
+    let _permit = slot.hold(limits.lookups.acquire(sender)).await??;
+    limits.bad_tokens.check(sender.origin)?;
+    let session = directory.authenticate(token).await;
+    if matches!(session, Err(Error::Unauthorized)) {
+        limits.bad_tokens.charge(sender.origin, 1);
+    }
+    Ok(session?.caller())
+}
+
+pub(crate) fn bearer(request: &HttpRequest) -> Result<Option<&str>, Error> {
+    let Some(value) = request.headers().get(header::AUTHORIZATION) else { return Ok(None) };
+    match value.to_str().ok().and_then(|it| it.split_once(' ')) {
+        Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => Ok(Some(token.trim())),
+        _ => Err(Error::Unauthorized),
+    }
+}
+
+/// Lets the route answer. A revoked token is told so, before anything else that is wrong with its
+/// request, even by a route that had no use for it.
+async fn answer(
+    state: &State,
+    request: ServiceRequest,
+    next: Next<BoxBody>,
+) -> actix_web::Result<ServiceResponse> {
+    request.extensions_mut().insert(state.clone());
+    let mut response = match parameters::check(&request, state.session().caller()) {
+        Ok(()) => explained(next.call(request).await?),
+        Err(problem) => request.error_response(problem),
+    };
+    let is_in_doubt = match state.token_check() {
+        TokenCheck::Owed => response.status() != StatusCode::UNAUTHORIZED,
+        // An append that refuses a token does not say whether it is revoked or suspended.
+        TokenCheck::LeftToTheAppend => response.status().is_client_error(),
+        TokenCheck::Made => false,
+    };
+    if is_in_doubt && let Err(problem) = state.confirm().await {
+        response = response.error_response(problem);
+    }
+    state.leave();
+    Ok(response)
+}
+
+/// Swagger UI and the compressor refuse in their own ways, which are not problems.
+fn explained(response: ServiceResponse) -> ServiceResponse {
+    let problem = match response.status() {
+        _ if response.response().error().is_some() => return response,
+        StatusCode::NOT_FOUND => Problem::new(Code::NotFound, "there is no such file"),
+        StatusCode::NOT_ACCEPTABLE => {
+            Problem::new(Code::NotAcceptable, "`Accept-Encoding` must allow `gzip` or `identity`")
+        }
+        _ => return response,
+    };
+    response.error_response(problem)
+}

@@ -1,0 +1,215 @@
+//! What a route reaches the node through, and what its request holds of the node meanwhile.
+
+use std::cell::{Cell, RefCell};
+use std::ops::Deref;
+use std::rc::Rc;
+
+use actix_web::dev::Payload;
+use actix_web::web::Data;
+use actix_web::{FromRequest, HttpMessage, HttpRequest};
+use futures_util::future::LocalBoxFuture;
+use kharman_domain::app::Session;
+use kharman_domain::matches::MatchId;
+use kharman_domain::player::{Caller, Scope};
+
+use super::client::Client;
+use super::queue::Permit;
+use super::slots::Slot;
+use super::workers::Workers;
+use crate::http::Shared;
+use crate::http::problem::{Code, Problem};
+
+/// The node, as one request may use it.
+///
+/// A route is given this only once the store has confirmed the caller's token, so no route can act
+/// on a revoked one by mistake. [`Appender`](super::extract::Appender) is the one way around that.
+#[derive(Clone)]
+pub(crate) struct State(Rc<Visit>);
+
+struct Visit {
+    shared: Data<Shared>,
+    session: Session,
+    client: Client,
+    token: Cell<TokenCheck>,
+    /// What the token must allow.
+    scope: Cell<Scope>,
+    /// Among the requests under way.
+    slot: RefCell<Option<Rc<Slot>>>,
+    /// Among those that are being worked on.
+    permit: Cell<Option<Permit>>,
+}
+
+/// The gate finds a caller in a cache, which may not have heard that the token was revoked.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum TokenCheck {
+    Owed,
+    LeftToTheAppend,
+    Made,
+}
+
+impl State {
+    /// `held` is absent for a route that is not limited.
+    pub(crate) fn new(
+        shared: Data<Shared>,
+        session: Session,
+        client: Client,
+        held: Option<(Slot, Permit)>,
+    ) -> Self {
+        let (slot, permit) = held.unzip();
+        let (slot, permit) = (slot.map(Rc::new).into(), permit.into());
+        let (token, scope) = (TokenCheck::Owed.into(), Scope::Read.into());
+        Self(Rc::new(Visit { shared, session, client, token, scope, slot, permit }))
+    }
+
+    /// What the gate left with `request`, with the token unconfirmed.
+    pub(crate) fn unconfirmed(request: &HttpRequest) -> Result<Self, Problem> {
+        let state = request.extensions().get().cloned();
+        state.ok_or_else(|| Problem::new(Code::Unavailable, "the request did not pass the gate"))
+    }
+
+    pub(crate) fn session(&self) -> Session {
+        self.0.session
+    }
+
+    pub(crate) fn client(&self) -> Client {
+        self.0.client
+    }
+
+    pub(crate) fn token_check(&self) -> TokenCheck {
+        self.0.token.get()
+    }
+
+    pub(crate) fn leave_the_token_to_the_append(&self) {
+        self.0.token.set(TokenCheck::LeftToTheAppend);
+    }
+
+    /// Fails unless the token allows `scope`, as far as is known, and has every later check ask too.
+    pub(crate) fn demand(&self, scope: Scope) -> Result<(), Problem> {
+        self.0.scope.set(scope);
+        Ok(self.session().permit(scope)?)
+    }
+
+    /// Fails if the caller's token has been revoked, or does not allow what was demanded.
+    pub(crate) async fn confirm(&self) -> Result<(), Problem> {
+        let confirmed = self.app.directory.authorize(self.session(), self.0.scope.get()).await;
+        self.0.token.set(TokenCheck::Made);
+        Ok(confirmed?)
+    }
+
+    /// Makes what the node has cached as new as the request, for a read that trusts it.
+    pub(crate) async fn catch_up(&self) -> Result<(), Problem> {
+        // Confirming a player's token has done so already.
+        if !matches!(self.session().caller(), Caller::Player(_)) {
+            self.app.tail.sync().await?;
+        }
+        Ok(())
+    }
+
+    /// Stops counting this among the requests under way.
+    pub(crate) fn leave(&self) {
+        drop((self.0.slot.take(), self.0.permit.take()));
+    }
+
+    /// Waits for the client. Others are worked on meanwhile, and may evict the request.
+    pub(crate) async fn await_client<T>(
+        &self,
+        wait: impl Future<Output = T>,
+    ) -> Result<T, Problem> {
+        let was_active = self.0.permit.take().is_some();
+        let output = self.idle(wait).await?;
+        if was_active {
+            self.0.permit.set(Some(self.limits.active.acquire(self.client()).await?));
+        }
+        Ok(output)
+    }
+
+    /// Runs a use case on a match: at once if the node has it cached, and otherwise in the
+    /// caller's turn on a thread that may fold its whole log.
+    pub(crate) async fn on_match<T: Send + 'static>(
+        &self,
+        id: MatchId,
+        use_case: impl AsyncFnOnce(&Shared) -> Result<T, Problem> + Send + 'static,
+    ) -> Result<T, Problem> {
+        if self.app.queries.is_cached(id) {
+            use_case(self).await
+        } else {
+            Box::pin(self.fold(use_case)).await
+        }
+    }
+
+    /// Like [`State::bulk`], for work that a player needs done before they can move.
+    pub(crate) async fn fold<T: Send + 'static>(
+        &self,
+        work: impl AsyncFnOnce(&Shared) -> Result<T, Problem> + Send + 'static,
+    ) -> Result<T, Problem> {
+        self.hand_to(&self.limits.folds, work).await
+    }
+
+    /// Does work that reads or writes a whole log or list. It waits for the caller's turn, and
+    /// runs on a thread of low priority, to its end even if the client hangs up.
+    pub(crate) async fn bulk<T: Send + 'static>(
+        &self,
+        work: impl AsyncFnOnce(&Shared) -> Result<T, Problem> + Send + 'static,
+    ) -> Result<T, Problem> {
+        self.hand_to(&self.limits.bulk, work).await
+    }
+
+    /// Like [`State::bulk`], for an answer that has begun and so waits as long as it takes.
+    pub(crate) async fn bulk_patiently<T: Send + 'static>(
+        &self,
+        work: impl AsyncFnOnce(&Shared) -> Result<T, Problem> + Send + 'static,
+    ) -> Result<T, Problem> {
+        let permit = self.limits.bulk.queue.acquire_patiently(self.client()).await;
+        let shared = self.0.shared.clone();
+        self.limits.bulk.run(permit, async move || work(&shared).await).await
+    }
+
+    /// Like [`State::bulk`], for work that may keep a core busy for long.
+    pub(crate) async fn calculate<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> Result<T, Problem> + Send + 'static,
+    ) -> Result<T, Problem> {
+        self.hand_to(&self.limits.calculations, async |_| work()).await
+    }
+
+    async fn hand_to<T: Send + 'static>(
+        &self,
+        workers: &Workers,
+        work: impl AsyncFnOnce(&Shared) -> Result<T, Problem> + Send + 'static,
+    ) -> Result<T, Problem> {
+        drop(self.0.permit.take());
+        let permit = self.idle(workers.queue.acquire(self.client())).await??;
+        let shared = self.0.shared.clone();
+        workers.run(permit, async move || work(&shared).await).await
+    }
+
+    /// Waits for something that the request may give up. It is evicted only here.
+    pub(crate) async fn idle<T>(&self, wait: impl Future<Output = T>) -> Result<T, Problem> {
+        let slot = self.0.slot.borrow().clone();
+        match slot {
+            Some(slot) => slot.hold(wait).await,
+            None => Ok(wait.await),
+        }
+    }
+}
+
+impl Deref for State {
+    type Target = Shared;
+
+    fn deref(&self) -> &Shared {
+        &self.0.shared
+    }
+}
+
+impl FromRequest for State {
+    type Error = Problem;
+    type Future = LocalBoxFuture<'static, Result<Self, Problem>>;
+
+    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+        let state = Self::unconfirmed(request);
+        Box::pin(async {
+            let state = state?;
+            state.confirm().await.map(|()| state)
+        })
+    }
+}

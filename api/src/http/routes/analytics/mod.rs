@@ -1,0 +1,5 @@
+//! Statistics, ratings and reviews.
+
+pub(crate) mod careers;
+pub(crate) mod reviews;
+pub(crate) mod statistics;

@@ -1,0 +1,5 @@
+//! Exports, receipts and the ledger.
+
+pub(crate) mod bulk;
+pub(crate) mod exports;
+pub(crate) mod ledger;

@@ -1,0 +1,4 @@
+//! Following a match, or all of a player's.
+
+pub(crate) mod changes;
+pub(crate) mod stream;

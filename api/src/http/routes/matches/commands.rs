@@ -1,0 +1,375 @@
+//! The routes that append to a match.
+
+use actix_web::http::header;
+use actix_web::{HttpResponse, post};
+use kharman_domain::app::{Author, Error, Session};
+use kharman_domain::game::{DealSeed, RulesVersion, Seat};
+use kharman_domain::matches::{
+    Blueprint, Clock, Command, JoinWithin, MatchId, SeatRequest, Seq, Snapshot, Visibility,
+};
+use kharman_domain::proof::Entropy;
+use kharman_domain::registry::{GameId, Move, Options};
+use serde::Deserialize;
+use serde_json::Value;
+use utoipa::{IntoParams, ToSchema};
+use validator::Validate;
+
+use crate::http::body::Body;
+use crate::http::extract::{Appender, Bearer, MatchPath, Params};
+use crate::http::problem::Problem;
+use crate::http::reply::{Reply, done, done_as_json, to_json};
+use crate::http::{Shared, State};
+
+/// Describes the header that [`Body::retry`] reads.
+#[derive(IntoParams)]
+#[into_params(parameter_in = Header)]
+#[expect(dead_code, reason = "it is here for the OpenAPI document")]
+pub(crate) struct RetryHeader {
+    /// Any text that you use for no other request. A retry with it gets the first success's answer
+    /// again and changes nothing.
+    #[param(rename = "Idempotency-Key", min_length = 1, max_length = 255, pattern = "^[ -~]+$")]
+    key: Option<String>,
+}
+
+/// Names the running program that sends a command or reads a stream.
+#[derive(Deserialize, Validate, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(crate) struct ClientParam {
+    /// Any text that one running program makes up, and sends with its moves, its turns and its stream
+    /// of changes. That stream may then leave out a state which the program was given as an answer.
+    #[validate(length(min = 1, max = 64, message = "a client id has 1 to 64 characters"))]
+    #[param(min_length = 1, max_length = 64)]
+    pub(crate) client: Option<String>,
+}
+
+/// Runs a use case in a task of its own, so that a client who hangs up cannot stop it between two
+/// of its steps.
+pub(crate) async fn uninterrupted<T: 'static>(
+    use_case: impl Future<Output = Result<T, Error>> + 'static,
+) -> Result<T, Error> {
+    actix_web::rt::spawn(use_case).await.map_err(|error| Error::Internal(error.to_string()))?
+}
+
+async fn carry_out<T>(
+    state: State,
+    (session, id): (Session, MatchId),
+    body: &Body<T>,
+    command: Command,
+) -> Reply {
+    let retry = body.retry()?;
+    let origin = state.client().origin;
+    let work = async move |node: &Shared| {
+        // Joining a fork is charged too, or a caller could start many open forks at once.
+        let is_join = matches!(command, Command::Join { .. });
+        if let Some(events) = is_join.then(|| node.app.queries.inherited_events(id)).flatten() {
+            node.limits.forked_events.check(origin)?;
+            node.limits.forked_events.charge(origin, events);
+        }
+        Ok(node.app.commands.command(Author::new(session, retry.as_ref()), id, command).await?)
+    };
+    let answer = uninterrupted(async move { Ok(change_match(&state, id, work).await) });
+    Ok(done(HttpResponse::Ok(), &answer.await??))
+}
+
+/// Runs a use case that appends to a match.
+pub(crate) async fn change_match<T: Send + 'static>(
+    state: &State,
+    id: MatchId,
+    use_case: impl AsyncFnOnce(&Shared) -> Result<T, Problem> + Send + 'static,
+) -> Result<T, Problem> {
+    // Cache the match first, so that the few threads that fold logs never wait for an append.
+    if !state.app.queries.is_cached(id) {
+        let cache = async move |node: &Shared| {
+            node.app.queries.cache(id).await;
+            Ok(())
+        };
+        Box::pin(state.fold(cache)).await?;
+    }
+    state.on_match(id, use_case).await
+}
+
+fn created(snapshot: &Snapshot) -> HttpResponse {
+    let mut response = HttpResponse::Created();
+    response.insert_header((header::LOCATION, format!("/v1/matches/{}", snapshot.id)));
+    done(response, snapshot)
+}
+
+/// The terms of a new match.
+#[derive(Deserialize, Validate, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct CreateMatchRequest {
+    game: GameId,
+    /// As many as the game allows. One player may hold several, and the creator need hold none.
+    #[validate(length(min = 2, max = 5, message = "a match has 2 to 5 seats"))]
+    #[schema(min_items = 2, max_items = 5)]
+    seats: Vec<SeatRequest>,
+    options: Option<Options>,
+    /// `public` by default, or `unlisted` with a `seed`.
+    visibility: Option<Visibility>,
+    /// Seven days a move by default.
+    clock: Option<Clock>,
+    /// The deal seed itself. The first match on a seed to end publishes the deal to all who can see
+    /// that match.
+    seed: Option<DealSeed>,
+    /// Needs a public, unseeded match of distinct players without bots.
+    rated: Option<bool>,
+    /// The newest edition by default.
+    #[schema(value_type = Option<u16>, minimum = 1, maximum = 65_535)]
+    rules_version: Option<RulesVersion>,
+    /// Aborts the match unless it starts within this many seconds, and at once if a player whom
+    /// `seats` names leaves or declines.
+    join_within: Option<JoinWithin>,
+}
+
+/// Create a match
+///
+/// It starts at once if no seat is `open` or `invited`.
+#[utoipa::path(
+    tag = "matches", security(("bearer" = [])), params(RetryHeader), request_body = CreateMatchRequest,
+    responses((status = 201, description = "The new match.", body = Snapshot)),
+)]
+#[post("/v1/matches")]
+pub(crate) async fn create_match(
+    Appender(state, me): Appender,
+    body: Body<CreateMatchRequest>,
+) -> Reply {
+    let (retry, wish) = (body.retry()?, body.value);
+    // An export shows its deal, which another table on the same seed may still be playing.
+    let usual = if wish.seed.is_some() { Visibility::Unlisted } else { Visibility::Public };
+    let blueprint = Blueprint {
+        game: wish.game,
+        rules_version: wish.rules_version.unwrap_or(wish.game.about().newest_edition()),
+        options: wish.options.unwrap_or_default(),
+        seats: wish.seats,
+        visibility: wish.visibility.unwrap_or(usual),
+        rated: wish.rated.unwrap_or_default(),
+        clock: wish.clock.unwrap_or_default(),
+        seed: wish.seed,
+        fork: None,
+        join_within: wish.join_within,
+    };
+    let answer =
+        async move { state.app.commands.create(Author::new(me, retry.as_ref()), blueprint).await };
+    Ok(created(&uninterrupted(answer).await?))
+}
+
+/// Where and with whom to play on.
+#[derive(Deserialize, Validate, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ForkRequest {
+    /// An event of the parent after which some seat was to move.
+    at: Seq,
+    /// As many as the parent has.
+    #[validate(length(min = 2, max = 5, message = "a match has 2 to 5 seats"))]
+    #[schema(min_items = 2, max_items = 5)]
+    seats: Vec<SeatRequest>,
+    /// Seven days a move by default.
+    clock: Option<Clock>,
+    /// The parent's by default. Only the parent's creator may choose a wider one.
+    visibility: Option<Visibility>,
+}
+
+/// Play on from a position of a finished match
+///
+/// The fork has its parent's game, rules, options and deal, and its own secret and
+/// chain. When it starts, it appends the parent's moves up to `at`.
+#[utoipa::path(
+    tag = "matches", security(("bearer" = [])), params(MatchPath, RetryHeader), request_body = ForkRequest,
+    responses(
+        (status = 201, description = "The new match.", body = Snapshot),
+        (status = 409, description = "`match_not_finished`."),
+    ),
+)]
+#[post("/v1/matches/{id}/forks")]
+pub(crate) async fn fork_match(
+    Appender(state, me): Appender,
+    MatchPath { id }: MatchPath,
+    body: Body<ForkRequest>,
+) -> Reply {
+    let (retry, ForkRequest { at, seats, clock, visibility }) = (body.retry()?, body.value);
+    let terms = (clock.unwrap_or_default(), visibility);
+    let origin = state.client().origin;
+    let fork = state.bulk(async move |node| {
+        node.limits.forked_events.check(origin)?;
+        let fork =
+            node.app.commands.fork(Author::new(me, retry.as_ref()), (id, at), seats, terms).await?;
+        node.limits.forked_events.charge(origin, i64::from(at).try_into().unwrap_or(u32::MAX));
+        Ok(fork)
+    });
+    Ok(created(&fork.await?))
+}
+
+/// Your part in the new deal.
+#[derive(Deserialize, Validate, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct RematchRequest {
+    /// Ignored in the call that creates the rematch.
+    entropy: Option<Entropy>,
+}
+
+/// Play again
+///
+/// Every player of a match that is over gets the same rematch, and joins it by this call. It has
+/// the same terms and a fresh deal, with each seat moved on by one.
+#[utoipa::path(
+    tag = "matches", security(("bearer" = [])), params(MatchPath, RetryHeader), request_body = Option<RematchRequest>,
+    responses(
+        (status = 200, description = "The rematch, with you joined.", body = Snapshot),
+        (status = 403, description = "`not_your_seat`, or `forbidden`: another player is erased, is suspended or blocks you, or a seat stayed empty."),
+        (status = 409, description = "`match_not_over`, or `match_not_playing` if the rematch was aborted."),
+    ),
+)]
+#[post("/v1/matches/{id}/rematch")]
+pub(crate) async fn rematch(
+    state: State,
+    Bearer(me): Bearer,
+    MatchPath { id }: MatchPath,
+    body: Body<RematchRequest>,
+) -> Reply {
+    let (retry, entropy) = (body.retry()?, body.value.entropy);
+    let answer = state.bulk(async move |node| {
+        Ok(node.app.rematches.join(Author::new(me, retry.as_ref()), id, entropy).await?)
+    });
+    Ok(done(HttpResponse::Ok(), &answer.await?))
+}
+
+/// Which seat to take.
+#[derive(Deserialize, Validate, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct JoinRequest {
+    /// By default your invitation, or else the lowest open seat.
+    seat: Option<Seat>,
+    entropy: Option<Entropy>,
+}
+
+/// Take a seat
+///
+/// The match starts when its last seat fills. An invited player must join too.
+#[utoipa::path(
+    tag = "matches", security(("bearer" = [])), params(MatchPath, RetryHeader), request_body = Option<JoinRequest>,
+    responses(
+        (status = 200, description = "The match from the seat taken.", body = Snapshot),
+        (status = 409, description = "`match_full`, or `match_not_playing` if it was aborted."),
+    ),
+)]
+#[post("/v1/matches/{id}/join")]
+pub(crate) async fn join_match(
+    Appender(state, me): Appender,
+    MatchPath { id }: MatchPath,
+    body: Body<JoinRequest>,
+) -> Reply {
+    let JoinRequest { seat, entropy } = body.value;
+    carry_out(state, (me, id), &body, Command::Join { seat, entropy }).await
+}
+
+/// Which seat to give up.
+#[derive(Deserialize, Validate, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct GiveUpRequest {
+    /// Needed only if you have several.
+    seat: Option<Seat>,
+}
+
+/// Leave or decline before the start
+///
+/// The seat opens again. A private match aborts instead.
+#[utoipa::path(
+    tag = "matches", security(("bearer" = [])), params(MatchPath, RetryHeader), request_body = Option<GiveUpRequest>,
+    responses(
+        (status = 200, description = "The match.", body = Snapshot),
+        (status = 409, description = "`match_not_open`, or `match_not_playing` if it is over."),
+    ),
+)]
+#[post("/v1/matches/{id}/leave")]
+pub(crate) async fn leave_match(
+    Appender(state, me): Appender,
+    MatchPath { id }: MatchPath,
+    body: Body<GiveUpRequest>,
+) -> Reply {
+    carry_out(state, (me, id), &body, Command::Leave { seat: body.value.seat }).await
+}
+
+/// Resign after the start
+///
+/// An easy bot plays the seat on. When only one seat is left, the match finishes.
+#[utoipa::path(
+    tag = "matches", security(("bearer" = [])), params(MatchPath, RetryHeader), request_body = Option<GiveUpRequest>,
+    responses(
+        (status = 200, description = "The match.", body = Snapshot),
+        (status = 409, description = "`match_not_playing`."),
+    ),
+)]
+#[post("/v1/matches/{id}/resign")]
+pub(crate) async fn resign_match(
+    Appender(state, me): Appender,
+    MatchPath { id }: MatchPath,
+    body: Body<GiveUpRequest>,
+) -> Reply {
+    carry_out(state, (me, id), &body, Command::Resign { seat: body.value.seat }).await
+}
+
+/// An abort needs nothing.
+#[derive(Deserialize, Validate, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct AbortRequest {}
+
+/// Call a match off
+///
+/// Its creator may before the start, and the operator at any time.
+#[utoipa::path(
+    tag = "matches", security(("bearer" = [])), params(MatchPath, RetryHeader), request_body = Option<AbortRequest>,
+    responses(
+        (status = 200, description = "The aborted match.", body = Snapshot),
+        (status = 409, description = "`match_not_playing`: it is already over."),
+    ),
+)]
+#[post("/v1/matches/{id}/abort")]
+pub(crate) async fn abort_match(
+    Appender(state, me): Appender,
+    MatchPath { id }: MatchPath,
+    body: Body<AbortRequest>,
+) -> Reply {
+    carry_out(state, (me, id), &body, Command::Abort).await
+}
+
+/// A move, and who makes it.
+#[derive(Deserialize, Validate, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct MoveRequest {
+    /// Needed only if you hold several seats.
+    seat: Option<Seat>,
+    #[serde(rename = "move")]
+    #[schema(value_type = Move)]
+    play: Value,
+    /// The last `seq` that you saw. The move is refused if your seat has had a new decision since;
+    /// moves that other seats make at the same time never conflict.
+    expected_seq: Option<Seq>,
+}
+
+/// Make a move
+///
+/// The answer comes once the move is on disk, and before any bot replies.
+#[utoipa::path(
+    tag = "matches", security(("bearer" = [])), params(MatchPath, ClientParam, RetryHeader), request_body = MoveRequest,
+    responses(
+        (status = 200, description = "The match as the moving seat sees it.", body = Snapshot),
+        (status = 409, description = "`match_not_playing`, `stale_seq` or `not_your_turn`."),
+        (status = 422, description = "`invalid_request`, `idempotency_key_reused`, or `illegal_move` with its `rule`."),
+    ),
+)]
+#[post("/v1/matches/{id}/moves")]
+pub(crate) async fn play_move(
+    Appender(state, me): Appender,
+    MatchPath { id }: MatchPath,
+    Params(ClientParam { client }): Params<ClientParam>,
+    body: Body<MoveRequest>,
+) -> Reply {
+    let MoveRequest { seat, ref play, expected_seq } = body.value;
+    let play = Move::from_json(play).map_err(|invalid| invalid.under("move"))?;
+    let retry = body.retry()?;
+    let scene = change_match(&state, id, async move |node| {
+        let author = Author { session: me, retry: retry.as_ref(), client: client.as_deref() };
+        Ok(node.app.moves.play(author, id, seat, play, expected_seq).await?)
+    });
+    Ok(done_as_json(HttpResponse::Ok(), scene.await?.render(to_json)))
+}

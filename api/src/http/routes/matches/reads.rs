@@ -1,0 +1,268 @@
+//! The routes that read matches.
+
+use std::time::Duration;
+
+use actix_web::{HttpRequest, get};
+use kharman_domain::app::{Error, ListFilter, ScorePoint, Session};
+use kharman_domain::game::{Language, Seat};
+use kharman_domain::json::Invalid;
+use kharman_domain::matches::{Event, MatchId, Seq, Sight, Snapshot, Status, Summary};
+use kharman_domain::player::PlayerId;
+use kharman_domain::registry::GameId;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use validator::Validate;
+
+use crate::http::State;
+use crate::http::admission::streams::StreamSlot;
+use crate::http::extract::{Anyone, MatchPath, Params};
+use crate::http::paging::PageSize;
+use crate::http::reply::{Reply, cacheable, cacheable_in_bulk};
+
+#[derive(Deserialize, Validate, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(crate) struct SightParams {
+    /// Whose view to take; by default one of your seats, or else a spectator's. Until the match is
+    /// over, only the operator may ask for a seat that is not their own.
+    seat: Option<Seat>,
+    /// Show every secret. Until the match is over, only the operator may.
+    reveal: Option<bool>,
+}
+
+impl From<SightParams> for Sight {
+    fn from(params: SightParams) -> Self {
+        Self { seat: params.seat, reveal: params.reveal.unwrap_or_default() }
+    }
+}
+
+#[derive(Deserialize, Validate, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(crate) struct Moment {
+    /// Read the match as it was just after this event.
+    #[param(value_type = Option<u32>, minimum = 1, maximum = 2_147_483_647)]
+    at: Option<Seq>,
+    /// With `wait`: answer as soon as the match's `seq` is above this.
+    after: Option<Seq>,
+    /// The most seconds to wait for that. Then the match is sent as it is.
+    #[validate(range(max = 30, message = "wait from 0 to 30 seconds"))]
+    #[param(maximum = 30)]
+    wait: Option<u32>,
+}
+
+/// Read a match
+///
+/// Now, at an earlier event, or as a long poll that waits for the next one.
+#[utoipa::path(tag = "matches", params(MatchPath, SightParams, Moment), responses(
+    (status = 200, description = "The match.", body = Snapshot),
+    (status = 403, description = "`not_your_seat` or `forbidden`: that viewpoint is closed to you."),
+))]
+#[get("/v1/matches/{id}")]
+pub(crate) async fn get_match(
+    state: State,
+    request: HttpRequest,
+    Anyone(session): Anyone,
+    MatchPath { id }: MatchPath,
+    Params(sight): Params<SightParams>,
+    Params(moment): Params<Moment>,
+) -> Reply {
+    let sight = sight.into();
+    state.catch_up().await?;
+    match (moment.after, moment.wait) {
+        (None, Some(1..)) => {
+            return Err(Invalid::new("after", "say which `seq` to wait past").into());
+        }
+        (Some(after), Some(wait @ 1..)) => {
+            let slot = StreamSlot::take(&state, &request)?;
+            let feed = state.on_match(id, async move |node| {
+                Ok(node.app.match_feeds.follow(session, id, sight, after).await?)
+            });
+            slot.long_poll(Duration::from_secs(wait.into()), feed.await?.wait()).await?;
+        }
+        _ => {}
+    }
+    let Some(at) = moment.at else {
+        let snapshot = state
+            .on_match(id, async move |node| Ok(node.app.queries.get(session, id, sight).await?));
+        return Ok(cacheable(&request, &snapshot.await?));
+    };
+    if state.app.queries.has_history(id) {
+        return Ok(cacheable(&request, &state.app.queries.get_at(session, id, sight, at).await?));
+    }
+    cacheable_in_bulk(&state, &request, async move |node| {
+        Ok(node.app.queries.get_at(session, id, sight, at).await?)
+    })
+    .await
+}
+
+#[derive(Deserialize, Validate, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(crate) struct EventRange {
+    /// Start after this event; by default from the first.
+    after: Option<Seq>,
+    /// The most events to send.
+    #[validate(range(min = 1, max = 1000, message = "a limit is from 1 to 1000"))]
+    #[param(minimum = 1, maximum = 1000, default = 1000)]
+    limit: Option<u32>,
+    /// The `next_cursor` of the page before. It overrides `after`.
+    #[param(value_type = Option<String>, pattern = "^[0-9]{1,9}$")]
+    cursor: Option<Seq>,
+    /// Add `text` to each event, in this language.
+    #[param(inline)]
+    lang: Option<Language>,
+}
+
+/// Events in order.
+#[derive(Serialize, ToSchema)]
+struct EventList {
+    items: Vec<Event>,
+    /// Absent on the last page.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    next_cursor: Option<String>,
+}
+
+/// Read a match's events
+///
+/// How an event looks from a viewpoint never changes, so events can be kept for ever.
+#[utoipa::path(tag = "matches", params(MatchPath, EventRange, SightParams), responses(
+    (status = 200, description = "The events.", body = EventList),
+    (status = 403, description = "`not_your_seat` or `forbidden`: that viewpoint is closed to you."),
+))]
+#[get("/v1/matches/{id}/events")]
+pub(crate) async fn list_events(
+    state: State,
+    request: HttpRequest,
+    Anyone(session): Anyone,
+    MatchPath { id }: MatchPath,
+    Params(sight): Params<SightParams>,
+    Params(range): Params<EventRange>,
+) -> Reply {
+    let after = range.cursor.or(range.after).unwrap_or_default();
+    let size = PageSize::new(range.limit.or(Some(1000)));
+    cacheable_in_bulk(&state, &request, async move |node| {
+        let (queries, sight) = (&node.app.queries, sight.into());
+        let limit = size.to_read() as usize;
+        let mut items = queries.events(range.lang, session, id, sight, after, limit).await?;
+        let next_cursor = size.cut(&mut items, |it| it.seq);
+        Ok(EventList { items, next_cursor })
+    })
+    .await
+}
+
+/// The scores after each move.
+#[derive(Serialize, ToSchema)]
+struct Timeline {
+    items: Vec<ScorePoint>,
+}
+
+/// Read each seat's score after each move
+///
+/// A score is what the seat would have if the game ended there.
+#[utoipa::path(tag = "analytics", params(MatchPath), responses(
+    (status = 200, description = "One point for each move so far.", body = Timeline),
+))]
+#[get("/v1/matches/{id}/timeline")]
+pub(crate) async fn get_timeline(
+    state: State,
+    request: HttpRequest,
+    Anyone(session): Anyone,
+    MatchPath { id }: MatchPath,
+) -> Reply {
+    cacheable_in_bulk(&state, &request, async move |node| {
+        Ok(Timeline { items: node.app.queries.timeline(session, id).await? })
+    })
+    .await
+}
+
+#[derive(Deserialize, Validate, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub(crate) struct ListParams {
+    /// Only matches of this game.
+    game: Option<GameId>,
+    /// Only matches with this status.
+    status: Option<Status>,
+    /// Only matches in which this player holds a seat or an invitation: an id, or with a token `me`.
+    // It has no pattern, because the check of compatibility takes even a wider one for a break.
+    #[param(value_type = Option<String>)]
+    player: Option<Whom>,
+    /// Only matches in which you are to move. Needs a token.
+    my_turn: Option<bool>,
+    /// The most matches to send.
+    #[validate(range(min = 1, max = 200, message = "a limit is from 1 to 200"))]
+    #[param(minimum = 1, maximum = 200, default = 50)]
+    limit: Option<u32>,
+    /// The `next_cursor` of the page before.
+    #[param(value_type = Option<String>, pattern = "^[0-9a-f]{32}$")]
+    cursor: Option<MatchId>,
+    /// Only matches to which you are invited, and have not answered. Needs a token.
+    invited: Option<bool>,
+    /// Only matches that this player made: an id, or with a token `me`.
+    #[param(value_type = Option<String>, pattern = "^([0-9a-f]{32}|me)$")]
+    creator: Option<Whom>,
+}
+
+/// A player as a filter names them.
+#[derive(Deserialize)]
+#[serde(try_from = "String")]
+enum Whom {
+    Me,
+    Player(PlayerId),
+}
+
+impl TryFrom<String> for Whom {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        match &*text {
+            "me" => Ok(Self::Me),
+            id => id.parse().map(Self::Player).map_err(|not_hex| format!("{not_hex}, or `me`")),
+        }
+    }
+}
+
+impl Whom {
+    fn id(self, session: Session) -> Result<PlayerId, Error> {
+        if let Self::Player(id) = self { Ok(id) } else { session.player() }
+    }
+}
+
+/// A page of matches, newest first.
+#[derive(Serialize, ToSchema)]
+struct MatchPage {
+    items: Vec<Summary>,
+    /// Absent on the last page.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    next_cursor: Option<String>,
+}
+
+/// List matches
+///
+/// Public matches and your own, newest first.
+#[utoipa::path(tag = "matches", params(ListParams), responses(
+    (status = 200, description = "One page.", body = MatchPage),
+    (status = 403, description = "`forbidden`: the operator is not a player."),
+))]
+#[get("/v1/matches")]
+pub(crate) async fn list_matches(
+    state: State,
+    request: HttpRequest,
+    Anyone(session): Anyone,
+    Params(params): Params<ListParams>,
+) -> Reply {
+    let size = PageSize::new(params.limit);
+    let filter = ListFilter {
+        game: params.game,
+        status: params.status,
+        player: params.player.map(|whom| whom.id(session)).transpose()?,
+        creator: params.creator.map(|whom| whom.id(session)).transpose()?,
+        invited: params.invited.unwrap_or_default(),
+        my_turn: params.my_turn.unwrap_or_default(),
+        before: params.cursor,
+        limit: size.to_read(),
+    };
+    cacheable_in_bulk(&state, &request, async move |node| {
+        let mut items = node.app.queries.list(session, &filter).await?;
+        let next_cursor = size.cut(&mut items, |it| it.outline.id);
+        Ok(MatchPage { items, next_cursor })
+    })
+    .await
+}

@@ -1,0 +1,6 @@
+//! Sockets, connections and CORS.
+
+pub(crate) mod chunked;
+pub(crate) mod connection;
+pub(crate) mod cors;
+pub(crate) mod server;
