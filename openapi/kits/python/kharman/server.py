@@ -12,6 +12,7 @@ from kharman_client.api.players import create_player, list_changes
 from kharman_client.models import Event, Export, Language, Match, NameRequest, Problem
 from kharman_client.types import UNSET, Unset
 
+from .export import read_export
 from .retry import LOST, Backoff, Refusal, RetryingClient
 
 T = TypeVar("T")
@@ -141,7 +142,7 @@ class Kharman:
             start = params.get("cursor")
             try:
                 for line in self._lines("/v1/exports", params):
-                    export = Export.from_dict(json.loads(line))
+                    export = read_export(json.loads(line))
                     params["cursor"], backoff = export.cursor, Backoff(self._http.patience)
                     yield export
                 if params.get("cursor") == start:
