@@ -10,7 +10,7 @@ use tracing_subscriber::prelude::*;
 
 const FLUSH_EVERY: Duration = Duration::from_millis(50);
 /// Lines past this many unwritten bytes are dropped.
-const MOST_PENDING: usize = 4 << 20;
+const MAX_PENDING: usize = 4 << 20;
 
 static PENDING: Mutex<Vec<u8>> = Mutex::new(Vec::new());
 
@@ -41,7 +41,7 @@ struct Pending;
 impl Write for Pending {
     fn write(&mut self, line: &[u8]) -> io::Result<usize> {
         let mut pending = PENDING.lock();
-        if pending.len() < MOST_PENDING {
+        if pending.len() < MAX_PENDING {
             pending.extend_from_slice(line);
         }
         Ok(line.len())

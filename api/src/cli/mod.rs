@@ -140,7 +140,7 @@ fn matches(count: u64) -> String {
 
 /// Text that may quote a stranger's file or server, made short and unable to steer a terminal.
 fn printable(text: impl std::fmt::Display) -> String {
-    const MOST_CHARS: usize = 1000;
+    const MAX_CHARS: usize = 1000;
     let shown = |it: char| if it.is_control() { char::REPLACEMENT_CHARACTER } else { it };
-    text.to_string().chars().take(MOST_CHARS).map(shown).collect()
+    text.to_string().chars().take(MAX_CHARS).map(shown).collect()
 }

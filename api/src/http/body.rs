@@ -15,8 +15,8 @@ use kharman_domain::json::{self, Invalid};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 use sha2::{Digest, Sha256};
-use utoipa::PartialSchema;
 use utoipa::openapi::{RefOr, Schema};
+use utoipa::{IntoParams, PartialSchema};
 use validator::Validate;
 
 use super::State;
@@ -31,7 +31,7 @@ const TIMEOUT: Duration = Duration::from_secs(20);
 /// A valid JSON body. An empty or `null` one means `{}`, and a `null` field is an absent one.
 pub(crate) struct Body<T> {
     pub(crate) value: T,
-    json: Value,
+    pub(crate) json: Value,
     request: HttpRequest,
 }
 
@@ -42,9 +42,15 @@ impl<T> Body<T> {
     }
 }
 
-/// Like [`Body::retry`], for a command that takes no body.
-pub(crate) fn retry_without_body(request: &HttpRequest) -> Result<Option<Retry>, Invalid> {
-    retry(request, &Value::Null)
+/// Describes the header that [`retry`] reads.
+#[derive(IntoParams)]
+#[into_params(parameter_in = Header)]
+#[expect(dead_code, reason = "it is here for the OpenAPI document")]
+pub(crate) struct RetryHeader {
+    /// Any text that you use for no other request. A retry with it gets the first success's answer
+    /// again and changes nothing.
+    #[param(rename = "Idempotency-Key", min_length = 1, max_length = 255, pattern = "^[ -~]+$")]
+    key: Option<String>,
 }
 
 /// Like [`Body::retry`], with `json` standing for what the request asks beside its path.
@@ -153,8 +159,8 @@ fn broken(cause: impl Display) -> Problem {
 }
 
 /// Drops nulls, and refuses two shapes that the OpenAPI document forbids but serde accepts: a list
-/// in place of an object, and `{"easy": null}` in place of `"easy"`. So a list stands only where the
-/// schema of `T` has one, and objects nest only two deep.
+/// in place of an object, and `{"easy": null}` in place of `"easy"`. So a list stands only where
+/// the schema of `T` has one, and objects nest only two deep.
 fn drop_nulls_and_check_shape<T: PartialSchema>(
     value: &mut Value,
     path: &str,

@@ -1,10 +1,13 @@
 //! The parts of a request other than its body.
 
 use std::future::{Ready, ready};
+use std::ops::Deref;
+use std::rc::Rc;
 
 use actix_web::dev::Payload;
-use actix_web::{FromRequest, HttpRequest};
-use kharman_domain::app::{Error, Session};
+use actix_web::{FromRequest, HttpMessage, HttpRequest};
+use futures_util::future::LocalBoxFuture;
+use kharman_domain::app::{App, Author, Error, Retry};
 use kharman_domain::json::Invalid;
 use kharman_domain::matches::MatchId;
 use kharman_domain::player::{Caller, PlayerId, Scope};
@@ -14,7 +17,7 @@ use serde::de::DeserializeOwned;
 use utoipa::IntoParams;
 use validator::Validate;
 
-use super::State;
+use super::admission::visit::{TokenCheck, Visit};
 use super::problem::{Code, Problem};
 
 /// Implements `FromRequest` for something that needs no waiting.
@@ -32,15 +35,73 @@ macro_rules! extractor {
     )+};
 }
 
-/// The caller, with or without a token.
-pub(crate) struct Anyone(pub(super) Session);
+/// A request, and the node as it may use it.
+///
+/// A route is given this only once the caller's token is confirmed, so no route can act on a
+/// revoked one by mistake. [`Appender`] is the one way around that.
+#[derive(Clone)]
+pub(crate) struct State {
+    pub(crate) request: HttpRequest,
+    visit: Rc<Visit>,
+}
+
+impl State {
+    /// What the gate left with `request`, with the token unconfirmed.
+    pub(crate) fn unconfirmed(request: &HttpRequest) -> Result<Self, Problem> {
+        let no_gate = || Problem::new(Code::Unavailable, "the request did not pass the gate");
+        let visit = request.extensions().get().cloned().ok_or_else(no_gate)?;
+        Ok(Self { request: request.clone(), visit })
+    }
+
+    /// Runs a use case in a task of its own, so that a client who hangs up cannot stop it between
+    /// two of its steps.
+    pub(crate) async fn uninterrupted<T: 'static>(
+        &self,
+        retry: Option<Retry>,
+        use_case: impl AsyncFnOnce(&App, Author<'_>) -> Result<T, Error> + 'static,
+    ) -> Result<T, Problem> {
+        let visit = Rc::clone(&self.visit);
+        let task =
+            async move { use_case(&visit.app, Author::new(visit.session, retry.as_ref())).await };
+        Ok(actix_web::rt::spawn(task).await.map_err(|it| Error::Internal(it.to_string()))??)
+    }
+}
+
+impl Deref for State {
+    type Target = Visit;
+
+    fn deref(&self) -> &Visit {
+        &self.visit
+    }
+}
+
+/// Implements `FromRequest` for something that is given only once the token is confirmed.
+macro_rules! confirmed {
+    ($name:ident: $unconfirmed:expr, $finish:expr) => {
+        impl FromRequest for $name {
+            type Error = Problem;
+            type Future = LocalBoxFuture<'static, Result<Self, Problem>>;
+
+            fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+                let state = $unconfirmed(request);
+                Box::pin(async {
+                    let state = state?;
+                    state.confirm().await.map(|()| $finish(state))
+                })
+            }
+        }
+    };
+}
+
+confirmed!(State: State::unconfirmed, std::convert::identity);
+confirmed!(Bearer: with_token, Bearer);
 
 /// A caller with a token. For any method but a read, it must allow play and not be suspended.
-pub(crate) struct Bearer(pub(super) Session);
+pub(crate) struct Bearer(pub(super) State);
 
-/// The node and a caller with a token, for a route that succeeds only through an append. The
-/// append checks the token, which spares the query that [`State`] makes.
-pub(crate) struct Appender(pub(super) State, pub(super) Session);
+/// Like [`Bearer`], for a route that succeeds only through an append. The append checks the token,
+/// which spares the query that [`State`] makes.
+pub(crate) struct Appender(pub(super) State);
 
 /// Valid query parameters. An empty `cursor` is an absent one.
 pub(crate) struct Params<T>(pub(super) T);
@@ -78,31 +139,15 @@ pub(crate) struct GamePath {
 }
 
 extractor! {
-    impl Anyone: |request| {
-        Ok(Self(session(request)))
-    }
-
-    impl Bearer: |request| {
-        let session = session(request);
-        if session.caller() == Caller::Stranger {
-            return Err(Error::Unauthorized.into());
-        }
-        if !request.method().is_safe() {
-            State::unconfirmed(request)?.demand(Scope::Play)?;
-        }
-        Ok(Self(session))
-    }
-
     impl Appender: |request| {
-        let Bearer(session) = Bearer::extract(request).into_inner()?;
-        let state = State::unconfirmed(request)?;
-        state.leave_the_token_to_the_append();
-        Ok(Self(state, session))
+        let state = with_token(request)?;
+        state.token.set(TokenCheck::LeftToTheAppend);
+        Ok(Self(state))
     }
 
     impl Params<T>: |request| {
         let has_value = |pair: &&str| pair.split_once('=').is_some_and(|(_, it)| !it.is_empty());
-        let query = request.query_string().split('&').filter(has_value).collect::<Vec<_>>().join("&");
+        let query = Vec::from_iter(request.query_string().split('&').filter(has_value)).join("&");
         let pairs = serde_urlencoded::Deserializer::new(form_urlencoded::parse(query.as_bytes()));
         let params = serde_path_to_error::deserialize(pairs).map_err(|error| {
             let complaint = error.inner().to_string();
@@ -145,8 +190,15 @@ fn plainly(complaint: String) -> String {
     }
 }
 
-fn session(request: &HttpRequest) -> Session {
-    State::unconfirmed(request).map_or(Session::STRANGER, |state| state.session())
+fn with_token(request: &HttpRequest) -> Result<State, Problem> {
+    let state = State::unconfirmed(request)?;
+    if state.session.caller() == Caller::Stranger {
+        return Err(Error::Unauthorized.into());
+    }
+    if !request.method().is_safe() {
+        state.demand(Scope::Play)?;
+    }
+    Ok(state)
 }
 
 /// Applies a request type's declared limits.

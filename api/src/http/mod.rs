@@ -15,7 +15,7 @@ mod sse;
 mod transport;
 
 use admission::limits::Limits;
-use admission::state::State;
+use extract::State;
 pub(crate) use spec::Spec;
 pub(crate) use transport::server::{Settings, bind, serve};
 
@@ -23,7 +23,6 @@ pub(crate) use transport::server::{Settings, bind, serve};
 pub(crate) struct Shared {
     app: std::sync::Arc<kharman_domain::app::App>,
     limits: Limits,
-
     metrics: metrics::Metrics,
     /// Turns true when the server is asked to stop.
     stopping: tokio::sync::watch::Receiver<bool>,

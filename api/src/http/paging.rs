@@ -1,27 +1,37 @@
-//! Listings that are sent a page at a time.
+//! Listings, which are sent whole or a page at a time.
 
-/// How many items a page may hold.
-#[derive(Clone, Copy)]
-pub(crate) struct PageSize(u32);
+/// Declares the answer of a listing. Each has a type of its own, since SDKs are generated from the
+/// names.
+macro_rules! listing {
+    ($name:ident: all of $item:ident, $doc:tt) => {
+        #[doc = $doc]
+        #[derive(serde::Serialize, utoipa::ToSchema)]
+        struct $name {
+            items: Vec<$item>,
+        }
+    };
+    ($name:ident: a page of $item:ident, $doc:tt) => {
+        #[doc = $doc]
+        #[derive(serde::Serialize, utoipa::ToSchema)]
+        struct $name {
+            items: Vec<$item>,
+            /// Absent on the last page.
+            #[serde(skip_serializing_if = "Option::is_none")]
+            next_cursor: Option<String>,
+        }
+    };
+}
 
-impl PageSize {
-    pub(crate) fn new(asked: Option<u32>) -> Self {
-        Self(asked.unwrap_or(50))
-    }
+pub(crate) use listing;
 
-    /// How many items to read. One more than the page holds shows whether there is another page.
-    pub(crate) const fn to_read(self) -> u32 {
-        self.0 + 1
-    }
-
-    /// Cuts what was read down to the page. If more follow, returns the `cursor` of its last item.
-    pub(crate) fn cut<T, C: ToString>(
-        self,
-        items: &mut Vec<T>,
-        cursor: impl Fn(&T) -> C,
-    ) -> Option<String> {
-        let has_more = items.len() > self.0 as usize;
-        items.truncate(self.0 as usize);
-        items.last().filter(|_| has_more).map(|last| cursor(last).to_string())
-    }
+/// Cuts `items` down to a page of `limit`, and returns the `cursor` of its last if more follow.
+/// Reading one more than `limit` is what shows that.
+pub(crate) fn cut<T, C: ToString>(
+    items: &mut Vec<T>,
+    limit: u32,
+    cursor: impl Fn(&T) -> C,
+) -> Option<String> {
+    let has_more = items.len() > limit as usize;
+    items.truncate(limit as usize);
+    items.last().filter(|_| has_more).map(|last| cursor(last).to_string())
 }

@@ -3,12 +3,13 @@
 use actix_web::http::StatusCode;
 use actix_web::http::header::{self, ETag, EntityTag, IfNoneMatch};
 use actix_web::web::Bytes;
-use actix_web::{HttpMessage, HttpRequest, HttpResponse, HttpResponseBuilder};
+use actix_web::{HttpMessage, HttpResponse, HttpResponseBuilder};
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
+use super::State;
+use super::admission::visit::Work;
 use super::problem::Problem;
-use super::{Shared, State};
 
 pub(crate) type Reply = Result<HttpResponse, Problem>;
 
@@ -40,46 +41,61 @@ pub(crate) fn to_json(value: &impl Serialize) -> Vec<u8> {
 }
 
 /// The answer to a command, which no cache may keep.
-pub(crate) fn done(response: HttpResponseBuilder, value: &impl Serialize) -> HttpResponse {
+pub(crate) fn done(value: &impl Serialize) -> HttpResponse {
+    done_as_json(HttpResponse::Ok(), to_json(value))
+}
+
+/// Like [`done`], for a command that has made something at `location`.
+pub(crate) fn created(location: String, value: &impl Serialize) -> HttpResponse {
+    let mut response = HttpResponse::Created();
+    response.insert_header((header::LOCATION, location));
     done_as_json(response, to_json(value))
 }
 
 /// Like [`done`], with a body that is written already.
-pub(crate) fn done_as_json(
-    mut response: HttpResponseBuilder,
-    json: impl Into<Bytes>,
-) -> HttpResponse {
-    response.insert_header((header::CACHE_CONTROL, "no-store"));
-    response.content_type(JSON).body(json.into())
+pub(crate) fn done_as_json(mut head: HttpResponseBuilder, json: impl Into<Bytes>) -> HttpResponse {
+    head.insert_header((header::CACHE_CONTROL, "no-store")).content_type(JSON).body(json.into())
 }
 
-/// The answer to a read, as JSON.
-pub(crate) fn cacheable(request: &HttpRequest, value: &impl Serialize) -> HttpResponse {
-    tagged(request, JSON, to_json(value))
-}
+impl State {
+    /// The answer to a read, as JSON.
+    pub(crate) fn cacheable(&self, value: &impl Serialize) -> HttpResponse {
+        self.tagged(JSON, to_json(value))
+    }
 
-/// The answer to a read of a whole log or list, which is made and written as [bulk](State::bulk)
-/// work.
-pub(crate) async fn cacheable_in_bulk<T: Serialize>(
-    state: &State,
-    request: &HttpRequest,
-    read: impl AsyncFnOnce(&Shared) -> Result<T, Problem> + Send + 'static,
-) -> Reply {
-    let body = state.bulk(async |node| Ok(to_json(&read(node).await?))).await?;
-    Ok(tagged(request, JSON, body))
-}
+    /// The answer to a read of a whole log or list, which is made and written as bulk work.
+    pub(crate) async fn cacheable_in_bulk<T: Serialize>(&self, read: impl Work<T>) -> Reply {
+        Ok(self.tagged(JSON, self.bulk(async |node| Ok(to_json(&read(node).await?))).await?))
+    }
 
-/// The answer to a read, or 304 if the client has it. The tag is a hash of the body as sent, so it
-/// can tell nothing that the body does not.
-pub(crate) fn tagged(
-    request: &HttpRequest,
-    media_type: &str,
-    body: impl Into<Bytes>,
-) -> HttpResponse {
-    let body = body.into();
-    match revalidated(request, &[&body]) {
-        Revalidated::Changed(mut response) => response.content_type(media_type).body(body),
-        Revalidated::Unchanged(response) => response,
+    /// The answer to a read, or 304 if the client has it. The tag is a hash of the body as sent, so
+    /// it can tell nothing that the body does not.
+    pub(crate) fn tagged(&self, media_type: &str, body: impl Into<Bytes>) -> HttpResponse {
+        let body = body.into();
+        match self.revalidated(&[&body]) {
+            Revalidated::Changed(mut response) => response.content_type(media_type).body(body),
+            Revalidated::Unchanged(response) => response,
+        }
+    }
+
+    /// Tags the answer to a read with the hash of `parts`, which must settle what its body is.
+    pub(crate) fn revalidated(&self, parts: &[&[u8]]) -> Revalidated {
+        let hash = parts.iter().fold(Sha256::new(), Digest::chain_update).finalize();
+        let tag = EntityTag::new_strong(hex::encode(&hash[..16]));
+        let unchanged = self.request.get_header().is_some_and(|held| match held {
+            IfNoneMatch::Any => true,
+            IfNoneMatch::Items(tags) => tags.iter().any(|it| it.weak_eq(&tag)),
+        });
+
+        let mut response = HttpResponse::Ok();
+        response
+            .insert_header(ETag(tag))
+            .insert_header((header::CACHE_CONTROL, "private, no-cache"))
+            .insert_header((header::VARY, "Authorization"));
+        if unchanged {
+            return Revalidated::Unchanged(response.status(StatusCode::NOT_MODIFIED).finish());
+        }
+        Revalidated::Changed(response)
     }
 }
 
@@ -87,24 +103,4 @@ pub(crate) enum Revalidated {
     /// The answer, which still needs its body.
     Changed(HttpResponseBuilder),
     Unchanged(HttpResponse),
-}
-
-/// Tags the answer to a read with the hash of `parts`, which must settle what its body is.
-pub(crate) fn revalidated(request: &HttpRequest, parts: &[&[u8]]) -> Revalidated {
-    let hash = parts.iter().fold(Sha256::new(), Digest::chain_update).finalize();
-    let tag = EntityTag::new_strong(hex::encode(&hash[..16]));
-    let unchanged = request.get_header().is_some_and(|held| match held {
-        IfNoneMatch::Any => true,
-        IfNoneMatch::Items(tags) => tags.iter().any(|it| it.weak_eq(&tag)),
-    });
-
-    let mut response = HttpResponse::Ok();
-    response
-        .insert_header(ETag(tag))
-        .insert_header((header::CACHE_CONTROL, "private, no-cache"))
-        .insert_header((header::VARY, "Authorization"));
-    if unchanged {
-        return Revalidated::Unchanged(response.status(StatusCode::NOT_MODIFIED).finish());
-    }
-    Revalidated::Changed(response)
 }

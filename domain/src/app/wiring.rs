@@ -6,15 +6,14 @@ use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 
 use crate::app::{
-    AccountEditor, AccountStore, Admission, Archive, ArrangementStore, Arranger, Blocks, Bots,
-    ChangeFeeds, ChangeStore, Clocks, Commands, CommitLog, Counter, Director, Directory,
-    Environment, Error, ExportStore, Exports, FinishingOrder, Histories, Indexer, JobStore, Jobs,
-    KeyStore, Lanes, Ledger, LedgerStore, ListingStore, Locks, MatchFeeds, MatchJournal,
-    MatchStore, Matchmaker, Moves, Players, Presenter, ProjectionId, Projector, ProjectorTask,
-    Queries, Rater, RatingRecount, RatingStore, Ratings, Rematches, Result, RetryKeys, ReviewStore,
-    Reviewer, Reviews, Runner, Runtime, Scheduler, SeekStore, Seeks, Signer, Statistics,
-    StatisticsStore, Tail, Task, ThreadPool, Tokens, Topics, TournamentJournal, TournamentStore,
-    Tournaments, Tree, Uptime, Withdrawals,
+    AccountStore, Accounts, Admission, Archive, ArrangementStore, Arranger, Bots, ChangeFeeds,
+    ChangeStore, Clocks, Commands, CommitLog, Counter, Director, Directory, Environment, Error,
+    ExportStore, Exports, FinishingOrder, Histories, Indexer, JobStore, Jobs, KeyStore, Lanes,
+    Ledger, LedgerStore, ListingStore, Locks, MatchFeeds, MatchJournal, MatchStore, Matchmaker,
+    Moves, Presenter, ProjectionId, Projector, ProjectorTask, Queries, Rater, RatingRecount,
+    RatingStore, Ratings, Rematches, Result, RetryKeys, ReviewStore, Reviewer, Reviews, Runner,
+    Runtime, Scheduler, SeekStore, Seeks, Signer, Statistics, StatisticsStore, Tail, Task,
+    ThreadPool, Topics, TournamentJournal, TournamentStore, Tournaments, Tree, Uptime, Withdrawals,
 };
 use crate::player::TokenHash;
 
@@ -44,9 +43,7 @@ pub struct Ports {
 pub struct App {
     pub tail: Arc<Tail>,
     pub directory: Arc<Directory>,
-    pub players: Players,
-    pub tokens: Tokens,
-    pub blocks: Blocks,
+    pub accounts: Accounts,
     pub moves: Moves,
     pub commands: Arc<Commands>,
     pub queries: Queries,
@@ -97,7 +94,7 @@ impl App {
         let projector = |id, projection| Projector::new(id, projection, store.clone());
 
         let retry_keys = Arc::new(service!(RetryKeys { store, directory }));
-        let editor = Arc::new(service!(AccountEditor { store, retry_keys }));
+
         let admission =
             Arc::new(service!(Admission { directory, listings: store; creators: Locks::new() }));
         let arranger = Arc::new(service!(Arranger { store, matches, uptime, environment }));
@@ -171,9 +168,7 @@ impl App {
         tail.read().await?;
         Ok(service!(Self {
             tail, directory, commands, log: store, uptime;
-            players: service!(Players { store, editor, withdrawals, environment }),
-            tokens: service!(Tokens { editor, environment }),
-            blocks: service!(Blocks { editor, directory }),
+            accounts: service!(Accounts { store, directory, retry_keys, withdrawals, environment }),
             moves: service!(Moves { matches, presenter, retry_keys, uptime }),
             queries: service!(Queries { matches, presenter, directory, listings: store; histories: Histories::default() }),
             match_feeds: service!(MatchFeeds { matches, presenter, topics }),

@@ -21,7 +21,7 @@ async fn suspend(node: &Node, player: Session, suspended: bool) {
 
 async fn issue(node: &Node, author: Author<'_>, bearer: Token) -> Result<Token, Error> {
     let (bearer, name) = (bearer.to_string(), Name::new("Spare").unwrap());
-    node.app.tokens.issue(author, &bearer, name, Scope::Full).await.map(|(_, token)| token)
+    node.app.accounts.issue_token(author, &bearer, name, Scope::Full).await.map(|(_, token)| token)
 }
 
 pub(crate) async fn a_token_that_another_node_has_revoked_or_suspended_writes_nothing(rig: Rig) {
@@ -29,7 +29,7 @@ pub(crate) async fn a_token_that_another_node_has_revoked_or_suspended_writes_no
     let ((ada, token), bijan) = (here.register().await, here.player().await);
     let spare = issue(&there, Author::new(ada, None), token).await.unwrap();
     let first = (*ada.player().unwrap().as_bytes()).into();
-    there.app.tokens.revoke(Author::new(ada, None), first, false).await.unwrap();
+    there.app.accounts.revoke(Author::new(ada, None), first, false).await.unwrap();
     suspend(&there, bijan, true).await;
     let sessions = [ada, bijan, here.session(spare).await.unwrap()];
     let create = |it| here.app.commands.create(Author::new(it, None), terms([ME, ME]));
@@ -45,7 +45,7 @@ pub(crate) async fn a_change_by_any_node_makes_this_one_forget_that_player_alone
     let ((ada, adas), (bijan, bijans)) = (here.register().await, here.register().await);
     // From here on only the cache knows Ada.
     rig.execute(&format!("DELETE FROM tokens WHERE player = '{}'", ada.player().unwrap())).await;
-    there.app.players.erase(bijan).await.unwrap();
+    there.app.accounts.erase(bijan).await.unwrap();
     here.app.tail.sync().await.unwrap();
     assert!(here.session(adas).await.is_ok());
     assert_eq!(here.session(bijans).await.err(), Some(Error::Unauthorized));
@@ -73,7 +73,7 @@ pub(crate) async fn a_withdrawal_is_due_at_the_nodes_time_until_that_very_one_is
     suspend(&node, ada, false).await;
     assert_eq!(rig.store.withdrawal(id).await, Ok(None));
     rig.skip(1000);
-    node.app.players.erase(ada).await.unwrap();
+    node.app.accounts.erase(ada).await.unwrap();
     rig.store.close_withdrawal(id, earlier).await.unwrap();
     assert_eq!(rig.store.withdrawal(id).await, Ok(Some(rig.now())));
     rig.store.close_withdrawal(id, rig.now()).await.unwrap();
@@ -112,7 +112,7 @@ pub(crate) async fn erasure_forfeits_every_seat_whose_log_can_be_read_whatever_i
     rig.set_damaged(games[1].id, true).await;
     rig.execute(&format!("UPDATE listings SET outline = 'x' WHERE match_id = '{}'", games[2].id))
         .await;
-    rig.node().await.app.players.erase(ada).await.unwrap();
+    rig.node().await.app.accounts.erase(ada).await.unwrap();
     for game in [&games[0], &games[2]] {
         assert_eq!(node.look(game).await.result.unwrap().ranks, [1, 2]);
     }

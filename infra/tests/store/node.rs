@@ -92,7 +92,7 @@ impl Node {
     }
 
     pub(crate) async fn register(&self) -> (Session, Token) {
-        let (_, token) = self.app.players.register(&Name::new("Ada").unwrap()).await.unwrap();
+        let (_, token) = self.app.accounts.register(&Name::new("Ada").unwrap()).await.unwrap();
         (self.session(token).await.unwrap(), token)
     }
 

@@ -22,7 +22,7 @@ use super::statistics::Statistics;
 /// A server may still be counting, or have suspended someone just now. It is blamed after this many
 /// rounds in which it came no closer.
 const IDLE_ROUNDS: u32 = 3;
-const MOST_ROUNDS: u32 = 1000;
+const MAX_ROUNDS: u32 = 1000;
 const PAUSE: Duration = Duration::from_millis(500);
 
 /// Something that a server works out from its matches, and publishes.
@@ -55,7 +55,7 @@ pub(super) fn compare(remote: &Remote, mirror: &mut Mirror) -> anyhow::Result<us
         }
     }
     let (mut suspended, mut least_lag, mut idle) = (BTreeSet::new(), u64::MAX, 0);
-    for _ in 0..MOST_ROUNDS {
+    for _ in 0..MAX_ROUNDS {
         open.iter_mut().try_for_each(|report| report.read(remote))?;
         let mut observe = |recount: &Recount| {
             for report in &mut open {

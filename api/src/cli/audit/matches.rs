@@ -20,7 +20,7 @@ use crate::cli::verify::BYTES_PER_CORE;
 use crate::cli::{printable, progress};
 
 /// An audit gives up after this many bad matches.
-const MOST_FAULTS: usize = 20;
+const MAX_FAULTS: usize = 20;
 const SAVE_EVERY: Duration = Duration::from_secs(10);
 
 /// An export that is valid by itself.
@@ -111,8 +111,7 @@ impl<F: FnMut(&Recount)> Intake<'_, F> {
             };
             let verdicts: Vec<_> = batch.par_iter().map(judge).collect();
             for (served, verdict) in batch.into_iter().zip(verdicts) {
-                if self.take(&served?, verdict)?.is_break() || self.finding.faults() == MOST_FAULTS
-                {
+                if self.take(&served?, verdict)?.is_break() || self.finding.faults() == MAX_FAULTS {
                     return Ok(());
                 }
                 self.next += 1;

@@ -18,7 +18,7 @@ use crate::text::EXPORT_LIMIT;
 use positions::Positions;
 
 /// An error may quote the request, which must not make it as long as the request.
-const MOST_CHARS: usize = 1500;
+const MAX_CHARS: usize = 1500;
 
 /// One kind of request.
 trait Operation: DeserializeOwned {
@@ -55,7 +55,7 @@ pub(super) fn run(out: &mut impl Write) -> anyhow::Result<()> {
             Some(Line::Text(text)) => dispatch(text, &mut positions, &mut answer),
         };
         if let Err(rejection) = outcome {
-            let error = rejection.to_string().chars().take(MOST_CHARS).collect();
+            let error = rejection.to_string().chars().take(MAX_CHARS).collect();
             let rule = if let Rejection::Illegal(it) = rejection { Some(it.rule) } else { None };
             answer = serde_json::to_vec(&Failure { error, line: lines.number(), rule })?;
         }

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::positions::{Handle, Positions, legal_move, mover};
 use super::{Operation, invalid};
 
-const MOST_PLAYOUTS: u32 = 1_000_000;
+const MAX_PLAYOUTS: u32 = 1_000_000;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -40,8 +40,8 @@ struct Outcome {
 impl Operation for PlayOut {
     fn run(self, positions: &mut Positions) -> Result<impl Serialize, Rejection> {
         let playouts = self.playouts.unwrap_or(1);
-        if !(1..=MOST_PLAYOUTS).contains(&playouts) {
-            return Err(invalid("playouts", format!("expected 1 to {MOST_PLAYOUTS}")));
+        if !(1..=MAX_PLAYOUTS).contains(&playouts) {
+            return Err(invalid("playouts", format!("expected 1 to {MAX_PLAYOUTS}")));
         }
         let own = positions.seat(self.position, self.seat);
         let start = &*positions.get(self.position, own)?;

@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::invalid;
 
 /// A position takes about a kilobyte at most.
-const MOST_POSITIONS: usize = 1_000_000;
+const MAX_POSITIONS: usize = 1_000_000;
 
 /// The number by which a client names a position. None is given out twice.
 pub(super) type Handle = u64;
@@ -27,8 +27,8 @@ pub(super) struct Positions {
 impl Positions {
     /// Keeps a new position, and describes it.
     pub(super) fn add(&mut self, table: Table, seat: Option<Seat>) -> Result<Outlook, Rejection> {
-        if self.tables.len() >= MOST_POSITIONS {
-            return Err(invalid("", format!("{MOST_POSITIONS} positions are held; drop some")));
+        if self.tables.len() >= MAX_POSITIONS {
+            return Err(invalid("", format!("{MAX_POSITIONS} positions are held; drop some")));
         }
         self.last += 1;
         let outlook = Outlook::new(self.last, &table, seat);

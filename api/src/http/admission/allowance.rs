@@ -69,13 +69,6 @@ impl<Key: Copy + Eq + Hash + Display> Allowance<Key> {
         }
     }
 
-    /// Forgets callers who owe nothing, so that memory follows recent traffic.
-    pub(crate) fn prune(&self) {
-        let (now, mut paid_up_at) = (Instant::now(), self.paid_up_at.lock());
-        paid_up_at.retain(|_, time| *time > now);
-        paid_up_at.shrink_to_fit();
-    }
-
     fn wait(&self, key: Key) -> Option<Duration> {
         self.rate.and_then(|rate| self.wait_at(rate, key, Instant::now()))
     }
@@ -87,6 +80,12 @@ impl<Key: Copy + Eq + Hash + Display> Allowance<Key> {
 
     fn charge_at(&self, rate: Rate, key: Key, units: u32, now: Instant) {
         let mut paid_up_at = self.paid_up_at.lock();
+        // Before the map grows it forgets those who owe nothing, so memory follows recent traffic.
+        if paid_up_at.len() == paid_up_at.capacity() {
+            paid_up_at.retain(|_, time| *time > now);
+            let in_debt = paid_up_at.len();
+            paid_up_at.reserve(in_debt);
+        }
         let time = paid_up_at.entry(key).or_insert(now);
         *time = now.max(*time) + rate.interval * units;
     }
@@ -94,8 +93,8 @@ impl<Key: Copy + Eq + Hash + Display> Allowance<Key> {
 
 #[cfg(test)]
 mod tests {
-    use super::shedding::Counts;
     use super::*;
+    use crate::http::admission::shedding::Counts;
 
     const SECOND: Duration = Duration::from_secs(1);
 
@@ -137,9 +136,9 @@ mod tests {
     fn only_callers_who_owe_nothing_are_forgotten() {
         let rate = Rate::new(1, 3600 * SECOND, 1);
         let allowance = Allowance::new(rate, Shedder::new("jobs", true, &Counts::default()));
-        allowance.charge('a', 1);
-        allowance.charge('b', 0);
-        allowance.prune();
-        assert_eq!(allowance.paid_up_at.lock().keys().collect::<Vec<_>>(), [&'a']);
+        allowance.charge(0, 1);
+        (1..10_000).for_each(|caller| allowance.charge(caller, 0));
+        assert!(allowance.check(0).is_err());
+        assert!(allowance.paid_up_at.lock().len() < 100);
     }
 }

@@ -43,7 +43,8 @@ impl Client {
     pub(crate) fn behind(request: &HttpRequest, trusted_proxies: &[IpNet]) -> Self {
         let peer = request.peer_addr().map_or(Ipv6Addr::UNSPECIFIED.into(), |peer| peer.ip());
         let headers = request.headers().get_all("x-forwarded-for").rev();
-        // Read as bytes, nearest hop first: the client writes the far ones, which need not be UTF-8.
+        // Read as bytes, nearest hop first: the client writes the far ones, which need not be
+        // UTF-8.
         let mut hops = headers.flat_map(|value| value.as_bytes().rsplit(|&byte| byte == b','));
         let mut address = peer.to_canonical();
         while trusted_proxies.iter().any(|proxy| proxy.contains(&address))

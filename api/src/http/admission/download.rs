@@ -1,12 +1,11 @@
 //! An answer that holds many matches, and is made a few at a time as the client reads it.
 
-use actix_web::HttpRequest;
-
 use super::slots::Slot;
 use super::streams::StreamSlot;
+use super::visit::Work;
+use crate::http::State;
 use crate::http::problem::Problem;
 use crate::http::transport::connection::Connection;
-use crate::http::{Shared, State};
 
 /// Few enough matches that making them never keeps a move waiting for long.
 pub(crate) const PAGE: u32 = 8;
@@ -19,11 +18,11 @@ pub(crate) struct Download {
 }
 
 impl Download {
-    pub(crate) fn begin(state: &State, request: &HttpRequest) -> Result<Self, Problem> {
+    pub(crate) fn begin(state: &State) -> Result<Self, Problem> {
         // Only closing its connection frees the memory of an export that is not being read.
-        let closer = Connection::of(request).map(|it| it.closer.clone()).unwrap_or_default();
-        let stream = StreamSlot::take(state, request)?;
-        let export = state.limits.exports.take_with(state.client(), closer)?;
+        let closer = Connection::of(&state.request).map(|it| it.closer.clone()).unwrap_or_default();
+        let stream = StreamSlot::take(state)?;
+        let export = state.limits.exports.take_with(state.client, closer)?;
         Ok(Self { state: state.clone(), stream, _export: export })
     }
 
@@ -31,9 +30,9 @@ impl Download {
     /// not refused.
     pub(crate) async fn page<T: Send + 'static>(
         &self,
-        make: impl AsyncFnOnce(&Shared) -> Result<(T, u32), Problem> + Send + 'static,
+        make: impl Work<(T, u32)>,
     ) -> Result<(T, u32), Problem> {
-        let origin = self.state.client().origin;
+        let origin = self.state.client.origin;
         self.stream.hold(self.state.limits.exported_lines.pace(origin)).await?;
         let page = self.state.bulk_patiently(async move |node| {
             make(node).await.inspect(|&(_, count)| node.limits.exported_lines.charge(origin, count))

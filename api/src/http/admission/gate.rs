@@ -1,6 +1,7 @@
 //! What every request passes through: who is asking, whether they may now, and the record of it.
 
 use std::hash::{BuildHasher, RandomState};
+use std::rc::Rc;
 use std::time::Instant;
 
 use actix_web::body::{BodySize, BodyStream, BoxBody, MessageBody};
@@ -16,11 +17,11 @@ use kharman_domain::player::{Caller, TokenHash};
 use tokio_util::sync::CancellationToken;
 
 use super::client::Client;
-use super::state::TokenCheck;
+use super::visit::{TokenCheck, Visit};
 use crate::http::problem::{Code, Problem};
 use crate::http::transport::connection::Connection;
 use crate::http::transport::{chunked, cors};
-use crate::http::{Shared, State, language, parameters};
+use crate::http::{Shared, language, parameters};
 
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 
@@ -42,7 +43,7 @@ pub(crate) async fn guard(
             request.into_response(cors::preflight())
         } else {
             match admit(&shared, &request).await {
-                Ok(state) => answer(&state, request, next).await?,
+                Ok(visit) => answer(&Rc::new(visit), request, next).await?,
                 Err(problem) => request.error_response(problem),
             }
         };
@@ -91,11 +92,11 @@ fn route_path(request: &ServiceRequest) -> &str {
 }
 
 /// Identifies the caller, charges their limits and waits for their turn.
-async fn admit(shared: &Data<Shared>, request: &ServiceRequest) -> Result<State, Problem> {
+async fn admit(shared: &Data<Shared>, request: &ServiceRequest) -> Result<Visit, Problem> {
     let limits = &shared.limits;
     let sender = Client::behind(request.request(), &limits.trusted_proxies);
     if !route_path(request).starts_with("/v1/") {
-        return Ok(State::new(shared.clone(), Session::STRANGER, sender, None));
+        return Ok(Visit::new(shared.clone(), Session::STRANGER, sender, None));
     }
     let token = bearer(request.request()).map(|token| token.map(TokenHash::of));
     let client = match token {
@@ -112,7 +113,7 @@ async fn admit(shared: &Data<Shared>, request: &ServiceRequest) -> Result<State,
         Some(token) => shared.app.directory.authenticate(token).await?,
         None => Session::STRANGER,
     };
-    Ok(State::new(shared.clone(), session, client, Some((slot, permit))))
+    Ok(Visit::new(shared.clone(), session, client, Some((slot, permit))))
 }
 
 /// Whom a token is charged to. An unknown one is looked up only if its sender has not used up their
@@ -144,25 +145,25 @@ pub(crate) fn bearer(request: &HttpRequest) -> Result<Option<&str>, Error> {
 /// Lets the route answer. A revoked token is told so, before anything else that is wrong with its
 /// request, even by a route that had no use for it.
 async fn answer(
-    state: &State,
+    visit: &Rc<Visit>,
     request: ServiceRequest,
     next: Next<BoxBody>,
 ) -> actix_web::Result<ServiceResponse> {
-    request.extensions_mut().insert(state.clone());
-    let mut response = match parameters::check(&request, state.session().caller()) {
+    request.extensions_mut().insert(Rc::clone(visit));
+    let mut response = match parameters::check(&request, visit.session.caller()) {
         Ok(()) => explained(next.call(request).await?),
         Err(problem) => request.error_response(problem),
     };
-    let is_in_doubt = match state.token_check() {
+    let is_in_doubt = match visit.token.get() {
         TokenCheck::Owed => response.status() != StatusCode::UNAUTHORIZED,
         // An append that refuses a token does not say whether it is revoked or suspended.
         TokenCheck::LeftToTheAppend => response.status().is_client_error(),
         TokenCheck::Made => false,
     };
-    if is_in_doubt && let Err(problem) = state.confirm().await {
+    if is_in_doubt && let Err(problem) = visit.confirm().await {
         response = response.error_response(problem);
     }
-    state.leave();
+    visit.leave();
     Ok(response)
 }
 

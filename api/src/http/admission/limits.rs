@@ -22,7 +22,8 @@ pub(crate) struct Limits {
     pub(crate) shed: Counts,
 
     pub(crate) request_rate: Allowance<Payer>,
-    // These are counted by address. Counted by player, each new player would bring a fresh allowance.
+    // These are counted by address. Counted by player, each new player would bring a fresh
+    // allowance.
     pub(crate) registrations: Allowance,
     pub(crate) bad_tokens: Allowance,
     pub(crate) forked_events: Allowance,
@@ -93,16 +94,5 @@ impl Limits {
             calculations: Workers::start("calculator", half_the_cores(), shedder("calculations"))?,
             shed,
         })
-    }
-
-    pub(crate) async fn keep_forgetting(&self) {
-        loop {
-            tokio::time::sleep(10 * SECOND).await;
-            self.request_rate.prune();
-            self.registrations.prune();
-            self.bad_tokens.prune();
-            self.forked_events.prune();
-            self.exported_lines.prune();
-        }
     }
 }

@@ -8,6 +8,6 @@ pub(crate) mod limits;
 pub(crate) mod queue;
 pub(crate) mod shedding;
 pub(crate) mod slots;
-pub(crate) mod state;
 pub(crate) mod streams;
+pub(crate) mod visit;
 pub(crate) mod workers;

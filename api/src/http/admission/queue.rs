@@ -27,8 +27,8 @@ impl Queue {
 
     /// Waits for a permit, though not for ever.
     pub(crate) async fn acquire(&self, client: Client) -> Result<Permit, Problem> {
-        // Asked now too: when the last request of a burst times out, the others have left the queue,
-        // and its sender would pass for a light caller.
+        // Asked now too: when the last request of a burst times out, the others have left the
+        // queue, and its sender would pass for a light caller.
         let had_others_waiting = self.fair.is_waiting(client.origin);
         timeout(PATIENCE, self.acquire_patiently(client)).await.map_err(|_| {
             self.shedder.record(client.origin);

@@ -77,7 +77,8 @@ impl Slots {
     }
 
     /// Takes a slot without fail, evicting the heaviest holder even if that is `client`. It is for
-    /// a caller whose token has not been looked up yet, and who must not be refused for others' use.
+    /// a caller whose token has not been looked up yet, and who must not be refused for others'
+    /// use.
     pub(crate) fn force(self: &Arc<Self>, client: Client, evicted: CancellationToken) -> Slot {
         let mut holders = self.holders.lock();
         if holders.tickets.len() >= self.most
@@ -210,8 +211,8 @@ fn count_down<Key: Ord>(entry: Entry<'_, Key, usize>) {
 mod tests {
     use kharman_domain::player::Caller;
 
-    use super::shedding::Counts;
     use super::*;
+    use crate::http::admission::shedding::Counts;
     use crate::http::problem::Code;
 
     fn slots(most: usize) -> Arc<Slots> {

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use actix_web::HttpRequest;
 use kharman_domain::app::Error;
 use tokio::time::timeout;
 use tokio_util::sync::CancellationToken;
@@ -21,11 +20,11 @@ pub(crate) struct StreamSlot {
 
 impl StreamSlot {
     /// Moves a request from the limit on requests to the limit on streams.
-    pub(crate) fn take(state: &State, request: &HttpRequest) -> Result<Self, Problem> {
-        let slot = state.limits.streams.take(state.client())?;
+    pub(crate) fn take(state: &State) -> Result<Self, Problem> {
+        let slot = state.limits.streams.take(state.client)?;
         state.leave();
-        let hung_up = Connection::of(request).map(|it| it.hung_up.clone()).unwrap_or_default();
-        Ok(Self { state: state.clone(), slot, hung_up })
+        let hung_up = Connection::of(&state.request).map(|it| it.hung_up.clone());
+        Ok(Self { state: state.clone(), slot, hung_up: hung_up.unwrap_or_default() })
     }
 
     /// Waits for work that the client is owed, unless the slot goes to a lighter caller first.

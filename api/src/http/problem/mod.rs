@@ -7,8 +7,7 @@ use std::fmt;
 
 use actix_web::http::{StatusCode, header};
 use actix_web::{HttpResponse, ResponseError};
-use kharman_domain::app::Place;
-use kharman_domain::app::{Error, ErrorKind};
+use kharman_domain::app::{Error, ErrorKind, Place};
 use kharman_domain::game::Language;
 use kharman_domain::json::Invalid;
 use kharman_domain::matches::{PreviewError, Rejection, Seq};
@@ -18,7 +17,7 @@ use utoipa::ToSchema;
 pub(crate) use self::code::Code;
 
 /// A detail may quote the request, which must not make it as long as the request.
-const MOST_CHARS: usize = 1500;
+const MAX_CHARS: usize = 1500;
 
 /// A refusal, on its way to the client.
 #[derive(Debug)]
@@ -71,7 +70,7 @@ pub(crate) struct Document<'a> {
 
 impl Problem {
     pub(crate) fn new(code: Code, detail: impl fmt::Display) -> Self {
-        let detail = detail.to_string().chars().take(MOST_CHARS).collect();
+        let detail = detail.to_string().chars().take(MAX_CHARS).collect();
         Self {
             code,
             detail,

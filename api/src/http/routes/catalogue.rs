@@ -1,6 +1,6 @@
 //! The games, their cards and their rules.
 
-use actix_web::{HttpRequest, get};
+use actix_web::get;
 use kharman_domain::game::{Card, GameOption, Label, Language, RulesVersion, Text};
 use kharman_domain::json::Invalid;
 use kharman_domain::registry::{GameId, Options, Ruleset};
@@ -8,8 +8,10 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use validator::Validate;
 
+use crate::http::State;
 use crate::http::extract::{GamePath, Params};
-use crate::http::reply::{Reply, cacheable};
+use crate::http::paging::listing;
+use crate::http::reply::Reply;
 
 /// The edition that was asked for, or else the newest. One that the game lacks is refused.
 pub(super) fn edition(game: GameId, asked: Option<RulesVersion>) -> Result<Ruleset, Invalid> {
@@ -49,19 +51,15 @@ impl From<GameId> for GameSummary {
     }
 }
 
-/// Every game.
-#[derive(Serialize, ToSchema)]
-struct GameList {
-    items: Vec<GameSummary>,
-}
+listing!(GameList: all of GameSummary, "Every game.");
 
 /// List the games
 ///
 /// Each comes with its player counts, its editions and the options that a match may choose.
 #[utoipa::path(tag = "games", responses((status = 200, description = "Every game.", body = GameList)))]
 #[get("/v1/games")]
-pub(super) async fn list_games(request: HttpRequest) -> Reply {
-    Ok(cacheable(&request, &GameList { items: GameId::ALL.iter().map(|&id| id.into()).collect() }))
+pub(super) async fn list_games(state: State) -> Reply {
+    Ok(state.cacheable(&GameList { items: GameId::ALL.iter().map(|&id| id.into()).collect() }))
 }
 
 #[derive(Deserialize, Validate, IntoParams)]
@@ -94,17 +92,20 @@ struct Game {
 ))]
 #[get("/v1/games/{game}")]
 pub(super) async fn get_game(
-    request: HttpRequest,
+    state: State,
     Params(Edition { rules_version }): Params<Edition>,
     GamePath { game }: GamePath,
 ) -> Reply {
     let rules = edition(game, rules_version)?;
     let (rules_version, default_options) = (rules.version(), rules.options().clone());
     let (sources, cards) = (game.about().sources, game.cards(rules_version));
-    Ok(cacheable(
-        &request,
-        &Game { summary: game.into(), rules_version, default_options, sources, cards },
-    ))
+    Ok(state.cacheable(&Game {
+        summary: game.into(),
+        rules_version,
+        default_options,
+        sources,
+        cards,
+    }))
 }
 
 #[derive(Deserialize, Validate, IntoParams)]
@@ -136,12 +137,12 @@ struct Rulebook {
 ))]
 #[get("/v1/games/{game}/rules")]
 pub(super) async fn get_rules(
-    request: HttpRequest,
+    state: State,
     Params(Edition { rules_version }): Params<Edition>,
     Params(Translation { lang }): Params<Translation>,
     GamePath { game }: GamePath,
 ) -> Reply {
     let rules_version = edition(game, rules_version)?.version();
     let text = game.about().rulebook(rules_version).map_or("", |it| it.in_language(lang));
-    Ok(cacheable(&request, &Rulebook { game, rules_version, lang, text }))
+    Ok(state.cacheable(&Rulebook { game, rules_version, lang, text }))
 }

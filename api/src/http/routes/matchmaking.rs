@@ -2,23 +2,21 @@
 
 use std::time::Duration;
 
-use actix_web::http::header;
-use actix_web::{HttpRequest, HttpResponse, delete, get, post};
-use kharman_domain::app::{Author, Demand, Error, Seek, SeekId, SeekTerms};
+use actix_web::{delete, get, post};
+use kharman_domain::app::{Demand, Error, Seek, SeekId, SeekTerms};
 use kharman_domain::game::RulesVersion;
 use kharman_domain::matches::{Clock, JoinWithin};
 use kharman_domain::registry::{GameId, Options};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 use validator::Validate;
 
-use super::matches::commands::{RetryHeader, uninterrupted};
 use crate::http::State;
 use crate::http::admission::streams::StreamSlot;
-use crate::http::body::Body;
+use crate::http::body::{Body, RetryHeader};
 use crate::http::extract::{Bearer, Params};
-use crate::http::paging::PageSize;
-use crate::http::reply::{Reply, cacheable, cacheable_in_bulk, done};
+use crate::http::paging::{cut, listing};
+use crate::http::reply::{Reply, created, done};
 
 const TERMS_A_PAGE: u32 = 200;
 
@@ -53,11 +51,7 @@ pub(crate) struct SeekRequest {
     responses((status = 201, description = "The seek, which may have its match already.", body = Seek)),
 )]
 #[post("/v1/seeks")]
-pub(crate) async fn create_seek(
-    state: State,
-    Bearer(me): Bearer,
-    body: Body<SeekRequest>,
-) -> Reply {
+pub(crate) async fn create_seek(Bearer(state): Bearer, body: Body<SeekRequest>) -> Reply {
     let (retry, wish) = (body.retry()?, body.value);
     let mut terms = SeekTerms::new(wish.game);
     terms.players = wish.players.unwrap_or(terms.players);
@@ -67,12 +61,9 @@ pub(crate) async fn create_seek(
     terms.rated = wish.rated.unwrap_or_default();
     terms.join_within = wish.join_within.unwrap_or_default();
     let lifetime = Duration::from_secs(wish.expires_in.unwrap_or(120).into());
-    let open =
-        async move { state.app.seeks.open(Author::new(me, retry.as_ref()), terms, lifetime).await };
-    let seek = uninterrupted(open).await?;
-    let mut created = HttpResponse::Created();
-    created.insert_header((header::LOCATION, format!("/v1/seeks/{}", seek.id)));
-    Ok(done(created, &seek))
+    let seek =
+        state.uninterrupted(retry, async move |app, me| app.seeks.open(me, terms, lifetime).await);
+    seek.await.map(|seek| created(format!("/v1/seeks/{}", seek.id), &seek))
 }
 
 #[derive(Deserialize, Validate, IntoParams)]
@@ -84,8 +75,8 @@ pub(crate) struct WaitParams {
     wait: Option<u32>,
 }
 
-fn seek_in(request: &HttpRequest) -> Result<SeekId, Error> {
-    request.match_info().query("id").parse().map_err(|_| Error::NoSuchSeek)
+fn seek_in(state: &State) -> Result<SeekId, Error> {
+    state.request.match_info().query("id").parse().map_err(|_| Error::NoSuchSeek)
 }
 
 /// Read one of your seeks
@@ -98,17 +89,15 @@ fn seek_in(request: &HttpRequest) -> Result<SeekId, Error> {
 )]
 #[get("/v1/seeks/{id}")]
 pub(crate) async fn get_seek(
-    state: State,
-    request: HttpRequest,
-    Bearer(me): Bearer,
+    Bearer(state): Bearer,
     Params(WaitParams { wait }): Params<WaitParams>,
 ) -> Reply {
-    let (seeks, id) = (&state.app.seeks, seek_in(&request)?);
+    let (seeks, me, id) = (&state.app.seeks, state.session, seek_in(&state)?);
     if let Some(wait @ 1..) = wait {
-        let slot = StreamSlot::take(&state, &request)?;
+        let slot = StreamSlot::take(&state)?;
         slot.long_poll(Duration::from_secs(wait.into()), seeks.wait_until_closed(me, id)).await?;
     }
-    Ok(cacheable(&request, &seeks.get(me, id).await?))
+    Ok(state.cacheable(&seeks.get(me, id).await?))
 }
 
 /// Cancel one of your seeks
@@ -120,10 +109,11 @@ pub(crate) async fn get_seek(
     responses((status = 200, description = "The seek as it now stands.", body = Seek)),
 )]
 #[delete("/v1/seeks/{id}")]
-pub(crate) async fn cancel_seek(state: State, request: HttpRequest, Bearer(me): Bearer) -> Reply {
-    let id = seek_in(&request)?;
-    let seek = uninterrupted(async move { state.app.seeks.cancel(me, id).await }).await?;
-    Ok(done(HttpResponse::Ok(), &seek))
+pub(crate) async fn cancel_seek(Bearer(state): Bearer) -> Reply {
+    let id = seek_in(&state)?;
+    let seek =
+        state.uninterrupted(None, async move |app, me| app.seeks.cancel(me.session, id).await);
+    Ok(done(&seek.await?))
 }
 
 #[derive(Deserialize, Validate, IntoParams)]
@@ -136,14 +126,7 @@ pub(crate) struct DemandParams {
     cursor: Option<u32>,
 }
 
-/// The terms that are being sought.
-#[derive(Serialize, ToSchema)]
-struct DemandList {
-    items: Vec<Demand>,
-    /// Absent on the last page.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    next_cursor: Option<String>,
-}
+listing!(DemandList: a page of Demand, "The terms that are being sought.");
 
 /// List what is being sought
 ///
@@ -154,14 +137,15 @@ struct DemandList {
 #[get("/v1/seeks")]
 pub(crate) async fn list_seeks(
     state: State,
-    request: HttpRequest,
     Params(DemandParams { game, cursor }): Params<DemandParams>,
 ) -> Reply {
-    cacheable_in_bulk(&state, &request, async move |node| {
-        let (skipped, size) = (cursor.unwrap_or(0), PageSize::new(Some(TERMS_A_PAGE)));
-        let mut items = node.app.seeks.demand(game, skipped, size.to_read()).await?;
-        let next_cursor = size.cut(&mut items, |_| skipped.saturating_add(TERMS_A_PAGE));
-        Ok(DemandList { items, next_cursor })
-    })
-    .await
+    let page = state.cacheable_in_bulk(async move |node| {
+        let (skipped, limit) = (cursor.unwrap_or(0), TERMS_A_PAGE);
+        let mut items = node.app.seeks.demand(game, skipped, limit + 1).await?;
+        Ok(DemandList {
+            next_cursor: cut(&mut items, limit, |_| skipped.saturating_add(limit)),
+            items,
+        })
+    });
+    page.await
 }

@@ -19,8 +19,7 @@ use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::Spec;
 use super::parameters::Declaration;
-use super::problem::Code;
-use super::problem::Problem;
+use super::problem::{Code, Problem};
 
 macro_rules! routes {
     ($($route:path,)+) => {
@@ -79,7 +78,6 @@ routes! {
     accounts::players::get_me,
     accounts::players::rename_me,
     accounts::players::erase_me,
-
     accounts::players::get_player,
     accounts::players::amend_player,
     accounts::tokens::create_token,

@@ -22,7 +22,7 @@ const OK: Health = Health { status: "ok" };
 #[utoipa::path(tag = "operations", responses((status = 200, description = "It is.", body = Health)))]
 #[get("/healthz")]
 pub(super) async fn get_health() -> HttpResponse {
-    done(HttpResponse::Ok(), &OK)
+    done(&OK)
 }
 
 /// Check that the node can serve
@@ -36,9 +36,9 @@ pub(super) async fn get_health() -> HttpResponse {
 #[get("/readyz")]
 pub(super) async fn get_readiness(state: State) -> Reply {
     // No rate limit applies here, so this keeps a flood of probes from filling the database.
-    let _permit = state.limits.lookups.acquire(state.client()).await?;
+    let _permit = state.limits.lookups.acquire(state.client).await?;
     state.app.check_ready().await?;
-    Ok(done(HttpResponse::Ok(), &OK))
+    Ok(done(&OK))
 }
 
 /// Read this node's metrics

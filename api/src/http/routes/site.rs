@@ -4,13 +4,13 @@ use std::borrow::Cow;
 
 use actix_web::http::header::{self, HeaderValue};
 use actix_web::web::Bytes;
-use actix_web::{HttpRequest, HttpResponse, get};
+use actix_web::{HttpResponse, get};
 use rust_embed::Embed;
 use utoipa_swagger_ui::{Config, SwaggerUi};
 
-use crate::http::Spec;
 use crate::http::problem::{Code, Problem};
-use crate::http::reply::{JSON, Reply, tagged};
+use crate::http::reply::{JSON, Reply};
+use crate::http::{Spec, State};
 
 /// Nothing inline and nothing from elsewhere, so that a name can never become a script.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
@@ -26,8 +26,8 @@ struct Web;
     (status = 200, description = "The page.", body = String, content_type = "text/html"),
 ))]
 #[get("/")]
-pub(super) async fn get_web_table(request: HttpRequest) -> Reply {
-    asset(&request, "index.html")
+pub(super) async fn get_web_table(state: State) -> Reply {
+    asset(&state, "index.html")
 }
 
 /// Fetch a script, style or picture of the web table
@@ -40,11 +40,11 @@ pub(super) async fn get_web_table(request: HttpRequest) -> Reply {
     ),
 )]
 #[get("/assets/{path:.*}")]
-pub(super) async fn get_asset(request: HttpRequest) -> Reply {
-    asset(&request, request.match_info().query("path"))
+pub(super) async fn get_asset(state: State) -> Reply {
+    asset(&state, state.request.match_info().query("path"))
 }
 
-fn asset(request: &HttpRequest, path: &str) -> Reply {
+fn asset(state: &State, path: &str) -> Reply {
     let file =
         Web::get(path).ok_or_else(|| Problem::new(Code::NotFound, "there is no such file"))?;
     let media_type = match file.metadata.mimetype() {
@@ -55,7 +55,7 @@ fn asset(request: &HttpRequest, path: &str) -> Reply {
         Cow::Borrowed(bytes) => Bytes::from_static(bytes),
         Cow::Owned(bytes) => bytes.into(),
     };
-    let mut response = tagged(request, &media_type, body);
+    let mut response = state.tagged(&media_type, body);
     let headers = response.headers_mut();
     headers.insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(POLICY));
     headers.insert(header::REFERRER_POLICY, HeaderValue::from_static("no-referrer"));
@@ -75,9 +75,9 @@ pub(super) async fn get_docs() -> HttpResponse {
 /// Download this document
 #[utoipa::path(tag = "site", responses((status = 200, description = "OpenAPI 3.1.", content_type = "application/json")))]
 #[get("/openapi.json")]
-pub(super) async fn get_openapi(request: HttpRequest) -> Reply {
+pub(super) async fn get_openapi(state: State) -> Reply {
     let spec = Spec::get().map_err(|error| Problem::new(Code::Unavailable, error))?;
-    Ok(tagged(&request, JSON, spec.json()))
+    Ok(state.tagged(JSON, spec.json()))
 }
 
 /// Download this document as OpenAPI 3.0
@@ -85,9 +85,9 @@ pub(super) async fn get_openapi(request: HttpRequest) -> Reply {
 /// It is for tools that cannot read 3.1, and for OpenAPI Generator's Rust and C#.
 #[utoipa::path(tag = "site", responses((status = 200, description = "OpenAPI 3.0.", content_type = "application/json")))]
 #[get("/openapi-3.0.json")]
-pub(super) async fn get_openapi_3_0(request: HttpRequest) -> Reply {
+pub(super) async fn get_openapi_3_0(state: State) -> Reply {
     let json = Spec::get().and_then(Spec::json_3_0);
-    Ok(tagged(&request, JSON, json.map_err(|error| Problem::new(Code::Unavailable, error))?))
+    Ok(state.tagged(JSON, json.map_err(|error| Problem::new(Code::Unavailable, error))?))
 }
 
 pub(in crate::http) fn swagger_ui() -> SwaggerUi {

@@ -21,7 +21,8 @@ pub(super) fn complete(document: &mut Value) {
             {
                 add_revalidation(operation);
             }
-            // Generated clients demand a token wherever it is optional, so only match routes say so.
+            // Generated clients demand a token wherever it is optional, so only match routes say
+            // so.
             if operation["security"].is_null() {
                 let has_viewer = path.starts_with("/v1/matches");
                 operation["security"] =

@@ -1,7 +1,7 @@
 //! Closing a connection whose chunked request body is left unfinished.
 //!
-//! actix waits for ever for the rest of such a body once it is dropped, but closes the connection if
-//! it is still held when the answer has gone out. So the answer holds it.
+//! actix waits for ever for the rest of such a body once it is dropped, but closes the connection
+//! if it is still held when the answer has gone out. So the answer holds it.
 
 use std::cell::RefCell;
 use std::pin::Pin;

@@ -43,7 +43,7 @@ const LINGER: Duration = Duration::from_secs(1);
 const STOP_TIMEOUT_SECONDS: u64 = 5;
 
 /// Each connection has buffers, so memory sets a limit where file descriptors do not.
-const MOST_CONNECTIONS: usize = 50_000;
+const MAX_CONNECTIONS: usize = 50_000;
 /// How many connections may have been accepted before others are closed to make room for them.
 const NEWCOMERS: usize = 32;
 
@@ -73,7 +73,7 @@ fn room_for_connections() -> usize {
     #[cfg(not(unix))]
     let files = None::<u64>;
     let files = files.and_then(|it| usize::try_from(it).ok()).unwrap_or(usize::MAX);
-    files.saturating_sub(64 + 8 * workers() + NEWCOMERS).clamp(NEWCOMERS, MOST_CONNECTIONS)
+    files.saturating_sub(64 + 8 * workers() + NEWCOMERS).clamp(NEWCOMERS, MAX_CONNECTIONS)
 }
 
 fn workers() -> usize {
@@ -93,8 +93,6 @@ pub(crate) fn serve(
         Limits::new(settings.rate, settings.trusted_proxies, room_for_connections(), &app)?;
     let metrics = Metrics::new(&node.meters, &limits);
     let shared = Data::new(Shared { app, limits, metrics, stopping });
-    let janitor = shared.clone();
-    tokio::spawn(async move { janitor.limits.keep_forgetting().await });
 
     let server = Server::build()
         .workers(workers())

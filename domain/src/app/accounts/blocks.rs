@@ -1,11 +1,9 @@
 //! Whom a player will not meet.
 
-use std::sync::Arc;
-
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::app::{AccountEditor, Author, Directory, Error, Result, Session};
+use crate::app::{Accounts, Author, Error, Result, Session};
 use crate::player::{Account, Name, PlayerId, name_of};
 
 /// A player whom the caller blocks.
@@ -18,27 +16,21 @@ pub struct Blocked {
     name: Option<Name>,
 }
 
-/// A player's blocks.
-pub struct Blocks {
-    pub(crate) editor: Arc<AccountEditor>,
-    pub(crate) directory: Arc<Directory>,
-}
-
-impl Blocks {
+impl Accounts {
     /// Those whom the caller blocks, in the order of their ids.
-    pub async fn list(&self, session: Session) -> Result<Vec<Blocked>> {
-        let ids = self.editor.account(session.player()?).await?.blocked;
+    pub async fn blocked(&self, session: Session) -> Result<Vec<Blocked>> {
+        let ids = self.store.account(session.player()?).await?.blocked;
         let players = self.directory.players(&ids).await?;
         Ok(ids.into_iter().map(|id| Blocked { id, name: name_of(&players, id) }).collect())
     }
 
-    /// Sets whether `other` is kept from inviting the caller, joining their matches and being paired
-    /// with them.
-    pub async fn set(&self, author: Author<'_>, other: PlayerId, is_blocked: bool) -> Result<()> {
+    /// Sets whether `other` is kept from inviting the caller, joining their matches and being
+    /// paired with them.
+    pub async fn block(&self, author: Author<'_>, other: PlayerId, is_blocked: bool) -> Result<()> {
         let owner = author.session.owner()?;
         self.directory.players(&[other]).await?.first().ok_or(Error::NoSuchPlayer)?;
         let decide =
             |it: &Account| if is_blocked { it.block(other) } else { Ok(it.unblock(other)) };
-        self.editor.edit(author, owner, other.as_bytes(), decide).await.map(drop)
+        self.edit(author, owner, other.as_bytes(), decide).await.map(drop)
     }
 }

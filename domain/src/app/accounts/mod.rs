@@ -2,7 +2,6 @@
 
 mod blocks;
 mod directory;
-mod editor;
 mod players;
 mod session;
 mod store;
@@ -11,7 +10,6 @@ mod withdrawals;
 
 pub use blocks::*;
 pub use directory::*;
-pub(crate) use editor::*;
 pub use players::*;
 pub use session::*;
 pub use store::*;

@@ -2,19 +2,23 @@
 
 use std::sync::Arc;
 
-use crate::app::{AccountEditor, AccountStore, Author, Environment, Result, Session, Withdrawals};
+use crate::app::{
+    AccountStore, Answer, Author, Directory, Environment, Error, Result, RetryKeys, Session,
+    Withdrawals,
+};
 use crate::matches::Rejection;
-use crate::player::{Account, Caller, Credential, Edit, Grant, Name, PlayerId, Token};
+use crate::player::{Account, Caller, Credential, Denial, Edit, Grant, Name, PlayerId, Token};
 
-/// What players do to themselves, and what the operator does to them.
-pub struct Players {
+/// What players do to their accounts, and what the operator does to them.
+pub struct Accounts {
     pub(crate) store: Arc<dyn AccountStore>,
-    pub(crate) editor: Arc<AccountEditor>,
+    pub(crate) directory: Arc<Directory>,
+    pub(crate) retry_keys: Arc<RetryKeys>,
     pub(crate) withdrawals: Arc<Withdrawals>,
     pub(crate) environment: Environment,
 }
 
-impl Players {
+impl Accounts {
     /// Makes a new player.
     pub async fn register(&self, name: &Name) -> Result<(PlayerId, Token)> {
         let id = PlayerId::from(self.environment.random()?);
@@ -52,7 +56,7 @@ impl Players {
         }
         let now = self.environment.now();
         let decide = |account: &Account| account.moderate(name.as_ref(), suspended, now);
-        self.editor.edit(author, player, player.as_bytes(), decide).await?;
+        self.edit(author, player, player.as_bytes(), decide).await?;
         // The store decides and not `suspended`, since this may repeat a suspension since lifted.
         if self.store.withdrawal(player).await?.is_some() {
             self.withdrawals.withdraw(player).await?;
@@ -62,9 +66,26 @@ impl Players {
 
     async fn edit_own(&self, session: Session, edit: Edit) -> Result<()> {
         let (author, player) = (Author::new(session, None), session.owner()?);
-        self.editor
-            .edit(author, player, player.as_bytes(), |_| Ok(vec![edit.clone()]))
-            .await
-            .map(drop)
+        self.edit(author, player, player.as_bytes(), |_| Ok(vec![edit.clone()])).await.map(drop)
+    }
+
+    /// Makes the edits that `decide` finds, and returns `subject`: the id of the token or player
+    /// that they are about. A repeated request changes nothing, and gets the first one's.
+    pub(super) async fn edit(
+        &self,
+        author: Author<'_>,
+        player: PlayerId,
+        subject: &[u8; 16],
+        decide: impl Fn(&Account) -> Result<Vec<Edit>, Denial> + Sync,
+    ) -> Result<[u8; 16]> {
+        let checked = |account: &Account| match author.session.token {
+            Some(token) if account.token_with(token).is_none() => Err(Error::Unauthorized),
+            Some(_) if account.is_suspended => Err(Error::Suspended),
+            _ => Ok(decide(account)?),
+        };
+        match self.store.edit(player, author.claim(Answer::about(subject)), &checked).await {
+            Ok(()) => Ok(*subject),
+            Err(failure) => Ok(self.retry_keys.recall(author, None, failure).await?.subject),
+        }
     }
 }

@@ -52,7 +52,8 @@ pub struct MatchFeed {
     caller: Caller,
     sight: Sight,
     cursor: Seq,
-    /// The latest state that the feed knows. It is the one at the cursor once the feed has caught up.
+    /// The latest state that the feed knows. It is the one at the cursor once the feed has caught
+    /// up.
     state: Arc<Match>,
     /// The last outage whose grace the subscriber has been shown.
     outage: Timestamp,

@@ -1,14 +1,15 @@
 //! A player's blocks.
 
-use actix_web::{HttpRequest, HttpResponse, delete, get, put};
-use kharman_domain::app::{Author, Blocked};
-use serde::Serialize;
-use utoipa::ToSchema;
+use actix_web::{HttpResponse, delete, get, put};
+use kharman_domain::app::Blocked;
+use kharman_domain::player::PlayerId;
+use serde_json::Value;
 
+use crate::http::State;
+use crate::http::body::{RetryHeader, retry};
 use crate::http::extract::{Bearer, PlayerPath};
-use crate::http::reply::{Reply, cacheable_in_bulk};
-use crate::http::routes::matches::commands::{RetryHeader, uninterrupted};
-use crate::http::{State, body};
+use crate::http::paging::listing;
+use crate::http::reply::Reply;
 
 /// Block a player
 ///
@@ -18,18 +19,8 @@ use crate::http::{State, body};
     (status = 204, description = "The player is blocked."),
 ))]
 #[put("/v1/players/me/blocks/{id}")]
-pub(crate) async fn block_player(
-    state: State,
-    request: HttpRequest,
-    Bearer(me): Bearer,
-    PlayerPath { id }: PlayerPath,
-) -> Reply {
-    let retry = body::retry_without_body(&request)?;
-    uninterrupted(
-        async move { state.app.blocks.set(Author::new(me, retry.as_ref()), id, true).await },
-    )
-    .await?;
-    Ok(HttpResponse::NoContent().finish())
+pub(crate) async fn block_player(Bearer(state): Bearer, PlayerPath { id }: PlayerPath) -> Reply {
+    set_block(&state, id, true).await
 }
 
 /// Unblock a player
@@ -39,25 +30,19 @@ pub(crate) async fn block_player(
     (status = 204, description = "The player is not blocked."),
 ))]
 #[delete("/v1/players/me/blocks/{id}")]
-pub(crate) async fn unblock_player(
-    state: State,
-    request: HttpRequest,
-    Bearer(me): Bearer,
-    PlayerPath { id }: PlayerPath,
-) -> Reply {
-    let retry = body::retry_without_body(&request)?;
-    uninterrupted(
-        async move { state.app.blocks.set(Author::new(me, retry.as_ref()), id, false).await },
-    )
-    .await?;
+pub(crate) async fn unblock_player(Bearer(state): Bearer, PlayerPath { id }: PlayerPath) -> Reply {
+    set_block(&state, id, false).await
+}
+
+async fn set_block(state: &State, id: PlayerId, is_on: bool) -> Reply {
+    let retry = retry(&state.request, &Value::Null)?;
+    state
+        .uninterrupted(retry, async move |app, me| app.accounts.block(me, id, is_on).await)
+        .await?;
     Ok(HttpResponse::NoContent().finish())
 }
 
-/// All whom a player blocks, in the order of their ids.
-#[derive(Serialize, ToSchema)]
-struct BlockList {
-    items: Vec<Blocked>,
-}
+listing!(BlockList: all of Blocked, "All whom a player blocks, in the order of their ids.");
 
 /// List whom you block
 ///
@@ -66,9 +51,8 @@ struct BlockList {
     (status = 200, description = "The blocked players.", body = BlockList),
 ))]
 #[get("/v1/players/me/blocks")]
-pub(crate) async fn list_blocks(state: State, request: HttpRequest, Bearer(me): Bearer) -> Reply {
-    cacheable_in_bulk(&state, &request, async move |node| {
-        Ok(BlockList { items: node.app.blocks.list(me).await? })
-    })
-    .await
+pub(crate) async fn list_blocks(Bearer(state): Bearer) -> Reply {
+    let me = state.session;
+    let items = state.bulk(async move |node| Ok(node.app.accounts.blocked(me).await?));
+    Ok(state.cacheable(&BlockList { items: items.await? }))
 }

@@ -1,19 +1,17 @@
 //! Players.
 
-use actix_web::http::header;
-use actix_web::{HttpRequest, HttpResponse, delete, get, patch, post};
-use kharman_domain::app::{Author, Profile};
+use actix_web::{HttpResponse, delete, get, patch, post};
+use kharman_domain::app::Profile;
 use kharman_domain::player::{Name, PlayerId, Token};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use validator::Validate;
 
 use crate::http::State;
-use crate::http::body::Body;
+use crate::http::body::{Body, RetryHeader};
 use crate::http::extract::{Bearer, PlayerPath};
 use crate::http::problem::Problem;
-use crate::http::reply::{Reply, cacheable, done};
-use crate::http::routes::matches::commands::{RetryHeader, uninterrupted};
+use crate::http::reply::{Reply, created, done};
 
 /// What a player wants to be called.
 #[derive(Deserialize, Validate, ToSchema)]
@@ -49,12 +47,10 @@ struct Credentials {
 ))]
 #[post("/v1/players")]
 pub(crate) async fn create_player(state: State, body: Result<Body<NameRequest>, Problem>) -> Reply {
-    state.limits.registrations.spend(state.client().origin)?;
+    state.limits.registrations.spend(state.client.origin)?;
     let name = Name::chosen(&body?.value.name)?;
-    let (id, token) = state.app.players.register(&name).await?;
-    let mut created = HttpResponse::Created();
-    created.insert_header((header::LOCATION, format!("/v1/players/{id}")));
-    Ok(done(created, &Credentials { id, name, token }))
+    let (id, token) = state.app.accounts.register(&name).await?;
+    Ok(created(format!("/v1/players/{id}"), &Credentials { id, name, token }))
 }
 
 /// Read your own profile
@@ -64,8 +60,8 @@ pub(crate) async fn create_player(state: State, body: Result<Body<NameRequest>, 
     (status = 200, description = "The token's player.", body = Profile),
 ))]
 #[get("/v1/players/me")]
-pub(crate) async fn get_me(state: State, request: HttpRequest, Bearer(me): Bearer) -> Reply {
-    Ok(cacheable(&request, &state.app.ratings.profile(me.player()?).await?))
+pub(crate) async fn get_me(Bearer(state): Bearer) -> Reply {
+    Ok(state.cacheable(&state.app.ratings.profile(state.session.player()?).await?))
 }
 
 /// Change your name
@@ -75,9 +71,9 @@ pub(crate) async fn get_me(state: State, request: HttpRequest, Bearer(me): Beare
     (status = 200, description = "The renamed player.", body = Profile),
 ))]
 #[patch("/v1/players/me")]
-pub(crate) async fn rename_me(state: State, Bearer(me): Bearer, body: Body<NameRequest>) -> Reply {
-    state.app.players.rename(me, Name::chosen(&body.value.name)?).await?;
-    Ok(done(HttpResponse::Ok(), &state.app.ratings.profile(me.player()?).await?))
+pub(crate) async fn rename_me(Bearer(state): Bearer, body: Body<NameRequest>) -> Reply {
+    state.app.accounts.rename(state.session, Name::chosen(&body.value.name)?).await?;
+    Ok(done(&state.app.ratings.profile(state.session.player()?).await?))
 }
 
 /// Erase yourself
@@ -88,8 +84,8 @@ pub(crate) async fn rename_me(state: State, Bearer(me): Bearer, body: Body<NameR
     (status = 204, description = "The player is erased."),
 ))]
 #[delete("/v1/players/me")]
-pub(crate) async fn erase_me(state: State, Bearer(me): Bearer) -> Reply {
-    uninterrupted(async move { state.app.players.erase(me).await }).await?;
+pub(crate) async fn erase_me(Bearer(state): Bearer) -> Reply {
+    state.uninterrupted(None, async |app, me| app.accounts.erase(me.session).await).await?;
     Ok(HttpResponse::NoContent().finish())
 }
 
@@ -100,12 +96,8 @@ pub(crate) async fn erase_me(state: State, Bearer(me): Bearer) -> Reply {
     (status = 200, description = "The player.", body = Profile),
 ))]
 #[get("/v1/players/{id}")]
-pub(crate) async fn get_player(
-    state: State,
-    request: HttpRequest,
-    PlayerPath { id }: PlayerPath,
-) -> Reply {
-    Ok(cacheable(&request, &state.app.ratings.profile(id).await?))
+pub(crate) async fn get_player(state: State, PlayerPath { id }: PlayerPath) -> Reply {
+    Ok(state.cacheable(&state.app.ratings.profile(id).await?))
 }
 
 /// What the operator changes about a player. Whatever is absent stays as it is.
@@ -128,16 +120,15 @@ pub(crate) struct AmendPlayerRequest {
 )]
 #[patch("/v1/players/{id}")]
 pub(crate) async fn amend_player(
-    state: State,
-    Bearer(me): Bearer,
+    Bearer(state): Bearer,
     PlayerPath { id }: PlayerPath,
     body: Body<AmendPlayerRequest>,
 ) -> Reply {
     let (retry, AmendPlayerRequest { name, suspended }) = (body.retry()?, body.value);
     let name = name.as_deref().map(Name::chosen).transpose()?;
-    let amended = uninterrupted(async move {
-        state.app.players.moderate(Author::new(me, retry.as_ref()), id, name, suspended).await?;
-        state.app.ratings.profile(id).await
+    let amended = state.uninterrupted(retry, async move |app, me| {
+        app.accounts.moderate(me, id, name, suspended).await?;
+        app.ratings.profile(id).await
     });
-    Ok(done(HttpResponse::Ok(), &amended.await?))
+    Ok(done(&amended.await?))
 }

@@ -1,19 +1,17 @@
 //! A player's tokens.
 
-use actix_web::http::header;
-use actix_web::{HttpRequest, HttpResponse, delete, get, post};
-use kharman_domain::app::{Author, Error};
+use actix_web::{HttpResponse, delete, get, post};
+use kharman_domain::app::{App, Author, Error};
 use kharman_domain::player::{Grant, Name, Scope, Token, TokenId};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use validator::Validate;
 
-use crate::http::State;
 use crate::http::admission::gate;
-use crate::http::body::{self, Body};
+use crate::http::body::{self, Body, RetryHeader};
 use crate::http::extract::{Bearer, Params};
-use crate::http::reply::{Reply, cacheable, done};
-use crate::http::routes::matches::commands::{RetryHeader, uninterrupted};
+use crate::http::paging::listing;
+use crate::http::reply::{Reply, created};
 
 /// A token to make.
 #[derive(Deserialize, Validate, ToSchema)]
@@ -42,28 +40,17 @@ struct IssuedToken {
     responses((status = 201, description = "The new token.", body = IssuedToken)),
 )]
 #[post("/v1/players/me/tokens")]
-pub(crate) async fn create_token(
-    state: State,
-    request: HttpRequest,
-    Bearer(me): Bearer,
-    body: Body<TokenRequest>,
-) -> Reply {
+pub(crate) async fn create_token(Bearer(state): Bearer, body: Body<TokenRequest>) -> Reply {
     let (retry, name, scope) = (body.retry()?, Name::chosen(&body.value.name)?, body.value.scope);
-    let bearer = gate::bearer(&request)?.ok_or(Error::Unauthorized)?.to_owned();
-    let issue = async move {
-        state.app.tokens.issue(Author::new(me, retry.as_ref()), &bearer, name, scope).await
-    };
-    let (grant, token) = uninterrupted(issue).await?;
-    let mut created = HttpResponse::Created();
-    created.insert_header((header::LOCATION, format!("/v1/players/me/tokens/{}", grant.id)));
-    Ok(done(created, &IssuedToken { grant, token }))
+    let bearer = gate::bearer(&state.request)?.ok_or(Error::Unauthorized)?.to_owned();
+    let issue = state.uninterrupted(retry, async move |app, me| {
+        app.accounts.issue_token(me, &bearer, name, scope).await
+    });
+    let (grant, token) = issue.await?;
+    Ok(created(format!("/v1/players/me/tokens/{}", grant.id), &IssuedToken { grant, token }))
 }
 
-/// All of a player's tokens, oldest first.
-#[derive(Serialize, ToSchema)]
-struct TokenList {
-    items: Vec<Grant>,
-}
+listing!(TokenList: all of Grant, "All of a player's tokens, oldest first.");
 
 /// List your tokens
 ///
@@ -72,8 +59,8 @@ struct TokenList {
     (status = 200, description = "The tokens, without their secrets.", body = TokenList),
 ))]
 #[get("/v1/players/me/tokens")]
-pub(crate) async fn list_tokens(state: State, request: HttpRequest, Bearer(me): Bearer) -> Reply {
-    Ok(cacheable(&request, &TokenList { items: state.app.tokens.list(me).await? }))
+pub(crate) async fn list_tokens(Bearer(state): Bearer) -> Reply {
+    Ok(state.cacheable(&TokenList { items: state.app.accounts.tokens(state.session).await? }))
 }
 
 #[derive(Deserialize, Validate, IntoParams)]
@@ -99,18 +86,15 @@ pub(crate) struct RevokeParams {
 )]
 #[delete("/v1/players/me/tokens/{id}")]
 pub(crate) async fn revoke_token(
-    state: State,
-    request: HttpRequest,
-    Bearer(me): Bearer,
+    Bearer(state): Bearer,
     Params(params): Params<RevokeParams>,
 ) -> Reply {
-    // A malformed id becomes one that no token has, so that a 401 or 403 still comes before its 404.
-    let id = request.match_info().query("id").parse().unwrap_or([0; 16].into());
+    // A malformed id becomes one that no token has, so that a 401 or 403 still comes before its
+    // 404.
+    let id = state.request.match_info().query("id").parse().unwrap_or([0; 16].into());
     let cascade = params.cascade.unwrap_or_default();
-    let retry = body::retry(&request, &cascade.then_some("cascade").into())?;
-    uninterrupted(async move {
-        state.app.tokens.revoke(Author::new(me, retry.as_ref()), id, cascade).await
-    })
-    .await?;
+    let retry = body::retry(&state.request, &cascade.then_some("cascade").into())?;
+    let revoke = async move |app: &App, me: Author<'_>| app.accounts.revoke(me, id, cascade).await;
+    state.uninterrupted(retry, revoke).await?;
     Ok(HttpResponse::NoContent().finish())
 }

@@ -1,15 +1,16 @@
 //! How one player has fared at one game.
 
-use actix_web::{HttpRequest, get};
+use actix_web::get;
 use kharman_domain::app::Place;
 use kharman_domain::stats::{RatingPoint, Records};
-use serde::{Deserialize, Serialize};
-use utoipa::{IntoParams, ToSchema};
+use serde::Deserialize;
+use utoipa::IntoParams;
 use validator::Validate;
 
 use crate::http::State;
 use crate::http::extract::{GamePath, Params, PlayerPath};
-use crate::http::reply::{Reply, cacheable_in_bulk};
+use crate::http::paging::listing;
+use crate::http::reply::Reply;
 
 #[derive(Deserialize, Validate, IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -24,14 +25,7 @@ pub(crate) struct HistoryParams {
     cursor: Option<i64>,
 }
 
-/// A page of a player's ratings, newest first.
-#[derive(Serialize, ToSchema)]
-struct RatingHistory {
-    items: Vec<RatingPoint>,
-    /// Absent on the last page.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    next_cursor: Option<String>,
-}
+listing!(RatingHistory: a page of RatingPoint, "A page of a player's ratings, newest first.");
 
 /// Read a player's rating history
 ///
@@ -42,17 +36,16 @@ struct RatingHistory {
 #[get("/v1/players/{id}/ratings/{game}")]
 pub(crate) async fn get_rating_history(
     state: State,
-    request: HttpRequest,
     Params(HistoryParams { limit, cursor }): Params<HistoryParams>,
     PlayerPath { id }: PlayerPath,
     GamePath { game }: GamePath,
 ) -> Reply {
-    cacheable_in_bulk(&state, &request, async move |node| {
+    let page = state.cacheable_in_bulk(async move |node| {
         let (before, limit) = (cursor.map(Place), limit.unwrap_or(100));
         let (items, next) = node.app.ratings.history(id, game, before, limit).await?;
         Ok(RatingHistory { items, next_cursor: next.map(|place| place.0.to_string()) })
-    })
-    .await
+    });
+    page.await
 }
 
 /// Read a player's record
@@ -65,12 +58,8 @@ pub(crate) async fn get_rating_history(
 #[get("/v1/players/{id}/records/{game}")]
 pub(crate) async fn get_records(
     state: State,
-    request: HttpRequest,
     PlayerPath { id }: PlayerPath,
     GamePath { game }: GamePath,
 ) -> Reply {
-    cacheable_in_bulk(&state, &request, async move |node| {
-        Ok(node.app.ratings.records(id, game).await?)
-    })
-    .await
+    state.cacheable_in_bulk(async move |node| Ok(node.app.ratings.records(id, game).await?)).await
 }

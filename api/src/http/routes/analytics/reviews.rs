@@ -1,13 +1,13 @@
 //! Where a match was won and lost.
 
 use actix_web::http::header;
-use actix_web::{HttpRequest, HttpResponse, get};
+use actix_web::{HttpResponse, get};
 use kharman_domain::app::Asker;
 use kharman_domain::review::Review;
 
 use crate::http::State;
-use crate::http::extract::{Anyone, MatchPath};
-use crate::http::reply::{JSON, Reply, tagged, to_json};
+use crate::http::extract::MatchPath;
+use crate::http::reply::{JSON, Reply, to_json};
 
 /// Review a finished match
 ///
@@ -19,19 +19,14 @@ use crate::http::reply::{JSON, Reply, tagged, to_json};
     (status = 409, description = "`match_not_finished`."),
 ))]
 #[get("/v1/matches/{id}/review")]
-pub(crate) async fn get_review(
-    state: State,
-    request: HttpRequest,
-    Anyone(session): Anyone,
-    MatchPath { id }: MatchPath,
-) -> Reply {
-    let client = state.client();
+pub(crate) async fn get_review(state: State, MatchPath { id }: MatchPath) -> Reply {
+    let (session, client) = (state.session, state.client);
     let asker = Asker { group: client.origin.to_string(), member: client.payer().to_string() };
     let review = state.bulk(async move |node| {
         Ok(node.app.reviews.ask(session, id, &asker).await?.as_ref().map(to_json))
     });
     Ok(match review.await? {
-        Some(body) => tagged(&request, JSON, body),
+        Some(body) => state.tagged(JSON, body),
         None => HttpResponse::Accepted()
             .insert_header((header::RETRY_AFTER, 1))
             .insert_header((header::CACHE_CONTROL, "no-store"))

@@ -1,7 +1,7 @@
 //! Statistics and leaderboards.
 
+use actix_web::get;
 use actix_web::http::header;
-use actix_web::{HttpRequest, get};
 use kharman_domain::app::{Ranked, StatsFilter};
 use kharman_domain::game::RulesVersion;
 use kharman_domain::registry::GameId;
@@ -12,7 +12,7 @@ use validator::Validate;
 
 use crate::http::State;
 use crate::http::extract::{GamePath, Params};
-use crate::http::reply::{Reply, cacheable, tagged};
+use crate::http::reply::Reply;
 use crate::http::routes::catalogue::edition;
 use crate::http::routes::csv::{self, Format};
 
@@ -42,7 +42,6 @@ pub(crate) struct StatsParams {
 #[get("/v1/stats/{game}")]
 pub(crate) async fn get_stats(
     state: State,
-    request: HttpRequest,
     Params(params): Params<StatsParams>,
     GamePath { game }: GamePath,
 ) -> Reply {
@@ -52,8 +51,8 @@ pub(crate) async fn get_stats(
     let figures =
         state.bulk(async move |node| Ok(node.app.statistics.of(game, filter).await?)).await?;
     Ok(match format {
-        Some(Format::Csv) => tagged(&request, csv::MEDIA_TYPE, csv::of_stats(&figures)),
-        _ => cacheable(&request, &figures),
+        Some(Format::Csv) => state.tagged(csv::MEDIA_TYPE, csv::of_stats(&figures)),
+        _ => state.cacheable(&figures),
     })
 }
 
@@ -95,7 +94,6 @@ struct Leaderboard {
 #[get("/v1/leaderboards/{game}")]
 pub(crate) async fn get_leaderboard(
     state: State,
-    request: HttpRequest,
     Params(params): Params<LeaderboardParams>,
     GamePath { game }: GamePath,
 ) -> Reply {
@@ -107,9 +105,9 @@ pub(crate) async fn get_leaderboard(
     let (items, next) = page.await?;
     if params.format != Some(Format::Csv) {
         let next_cursor = next.map(|it| it.to_string());
-        return Ok(cacheable(&request, &Leaderboard { game, items, next_cursor }));
+        return Ok(state.cacheable(&Leaderboard { game, items, next_cursor }));
     }
-    let mut response = tagged(&request, csv::MEDIA_TYPE, csv::of_leaders(&items));
+    let mut response = state.tagged(csv::MEDIA_TYPE, csv::of_leaders(&items));
     if let Some(cursor) = next
         && let query = format!("format=csv&min_matches={min_matches}&limit={limit}&cursor={cursor}")
         && let Ok(link) = format!("</v1/leaderboards/{game}?{query}>; rel=\"next\"").parse()

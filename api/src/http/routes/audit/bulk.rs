@@ -5,7 +5,7 @@ use std::num::NonZeroU16;
 use actix_web::http::header;
 use actix_web::middleware::Compress;
 use actix_web::web::Bytes;
-use actix_web::{HttpRequest, HttpResponse, get};
+use actix_web::{HttpResponse, get};
 use futures_util::{StreamExt, stream};
 use kharman_domain::app::{BulkCursor, ExportFilter, Place};
 use kharman_domain::json::Invalid;
@@ -75,13 +75,9 @@ impl BulkParams {
     (status = 406, description = "`not_acceptable`: allow `gzip` or `identity`."),
 ))]
 #[get("/v1/exports", wrap = "Compress::default()")]
-pub(crate) async fn export_matches(
-    state: State,
-    request: HttpRequest,
-    Params(params): Params<BulkParams>,
-) -> Reply {
+pub(crate) async fn export_matches(state: State, Params(params): Params<BulkParams>) -> Reply {
     let (filter, cursor) = (params.filter()?, BulkCursor::from(params.cursor.unwrap_or_default()));
-    let download = Download::begin(&state, &request)?;
+    let download = Download::begin(&state)?;
     let (after, left) = (state.app.exports.resume(cursor).await?, params.limit.unwrap_or(u32::MAX));
     let mut bulk = Bulk { download, filter, after, left };
     // A failure here can still be a problem; a later one can only break the connection.

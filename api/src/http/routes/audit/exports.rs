@@ -1,7 +1,7 @@
 //! Exports, and checking them.
 
 use actix_web::http::header;
-use actix_web::{HttpRequest, HttpResponse, get, post, web};
+use actix_web::{get, post, web};
 use kharman_domain::json::Invalid;
 use kharman_domain::matches::Seq;
 use kharman_domain::proof::{self, Claims, Export, Leaf, PublicKey, Receipt, VerifyError};
@@ -10,9 +10,10 @@ use serde_json::Value;
 use utoipa::{IntoParams, ToSchema};
 use validator::Validate;
 
-use crate::http::extract::{Anyone, MatchPath, Params};
+use crate::http::extract::{MatchPath, Params};
+use crate::http::paging::listing;
 use crate::http::problem::Problem;
-use crate::http::reply::{Reply, cacheable, cacheable_in_bulk, done};
+use crate::http::reply::{Reply, done};
 use crate::http::{Shared, State, body};
 use crate::text::EXPORT_LIMIT;
 
@@ -25,15 +26,9 @@ use crate::text::EXPORT_LIMIT;
     (status = 409, description = "`match_not_over`."),
 ))]
 #[get("/v1/matches/{id}/export")]
-pub(crate) async fn export_match(
-    state: State,
-    request: HttpRequest,
-    Anyone(session): Anyone,
-    MatchPath { id }: MatchPath,
-) -> Reply {
-    let export = cacheable_in_bulk(&state, &request, async move |node| {
-        Ok(node.app.exports.of(session, id).await?)
-    });
+pub(crate) async fn export_match(state: State, MatchPath { id }: MatchPath) -> Reply {
+    let me = state.session;
+    let export = state.cacheable_in_bulk(async move |node| Ok(node.app.exports.of(me, id).await?));
     let mut response = export.await?;
     if let Ok(name) = format!("inline; filename=\"kharman-{id}.json\"").parse() {
         response.headers_mut().insert(header::CONTENT_DISPOSITION, name);
@@ -59,15 +54,14 @@ pub(crate) struct ReceiptParams {
 #[get("/v1/matches/{id}/receipt")]
 pub(crate) async fn get_receipt(
     state: State,
-    request: HttpRequest,
-    Anyone(session): Anyone,
     MatchPath { id }: MatchPath,
     Params(ReceiptParams { at }): Params<ReceiptParams>,
 ) -> Reply {
+    let session = state.session;
     let receipt = async move |node: &Shared| Ok(node.app.exports.receipt(session, id, at).await?);
     match at {
-        Some(_) => cacheable_in_bulk(&state, &request, receipt).await,
-        None => Ok(cacheable(&request, &state.on_match(id, receipt).await?)),
+        Some(_) => state.cacheable_in_bulk(receipt).await,
+        None => Ok(state.cacheable(&state.on_match(id, receipt).await?)),
     }
 }
 
@@ -95,14 +89,14 @@ struct Verification {
     (status = 200, description = "The verdict.", body = Verification),
 ))]
 #[post("/v1/verifications")]
-pub(crate) async fn verify_export(state: State, request: HttpRequest, body: web::Payload) -> Reply {
-    let slot = state.limits.verifications.take(state.client())?;
+pub(crate) async fn verify_export(state: State, body: web::Payload) -> Reply {
+    let slot = state.limits.verifications.take(state.client)?;
     let verification = slot.hold(async {
-        let body = body::receive(&request, body.into_inner(), EXPORT_LIMIT).await?;
+        let body = body::receive(&state.request, body.into_inner(), EXPORT_LIMIT).await?;
         let keys = state.app.exports.public_keys().await?;
         state.calculate(move || judge(&body.parse()?, &keys)).await
     });
-    Ok(done(HttpResponse::Ok(), &verification.await??))
+    Ok(done(&verification.await??))
 }
 
 fn judge(document: &Value, keys: &[PublicKey]) -> Result<Verification, Problem> {
@@ -124,21 +118,13 @@ fn judge(document: &Value, keys: &[PublicKey]) -> Result<Verification, Problem> 
                 return Err(Invalid::new("", prefix + &cause).into());
             }
         };
-        return Ok(Verification {
-            valid: false,
-            signer_known,
-            seq,
-            reason: Some(prefix + &reason),
-        });
+        let reason = Some(prefix + &reason);
+        return Ok(Verification { valid: false, signer_known, seq, reason });
     }
     Ok(Verification { valid: true, signer_known, seq: None, reason: None })
 }
 
-/// Every public key that has signed this server's exports.
-#[derive(Serialize, ToSchema)]
-struct KeyList {
-    items: Vec<SigningKey>,
-}
+listing!(KeyList: all of SigningKey, "Every public key that has signed this server's exports.");
 
 /// A key that signs exports.
 #[derive(Serialize, ToSchema)]
@@ -151,8 +137,7 @@ struct SigningKey {
 /// An export is this server's only if its signature's `key` is one of these.
 #[utoipa::path(tag = "audit", responses((status = 200, description = "Oldest first.", body = KeyList)))]
 #[get("/v1/keys")]
-pub(crate) async fn list_keys(state: State, request: HttpRequest) -> Reply {
-    let items =
-        state.app.exports.public_keys().await?.into_iter().map(|key| SigningKey { key }).collect();
-    Ok(cacheable(&request, &KeyList { items }))
+pub(crate) async fn list_keys(state: State) -> Reply {
+    let keys = state.app.exports.public_keys().await?.into_iter();
+    Ok(state.cacheable(&KeyList { items: keys.map(|key| SigningKey { key }).collect() }))
 }

@@ -1,6 +1,6 @@
 //! The ledger of all public finished matches.
 
-use actix_web::{HttpRequest, get};
+use actix_web::get;
 use kharman_domain::app::InclusionProof;
 use kharman_domain::matches::MatchId;
 use kharman_domain::proof::{Leaf, TreeHash};
@@ -10,8 +10,8 @@ use validator::Validate;
 
 use crate::http::State;
 use crate::http::extract::Params;
-use crate::http::paging::PageSize;
-use crate::http::reply::{Reply, cacheable, cacheable_in_bulk, tagged};
+use crate::http::paging::{cut, listing};
+use crate::http::reply::Reply;
 
 /// Read the ledger's checkpoint
 ///
@@ -21,9 +21,9 @@ use crate::http::reply::{Reply, cacheable, cacheable_in_bulk, tagged};
     (status = 200, description = "The signed note.", body = String, content_type = "text/plain"),
 ))]
 #[get("/v1/ledger/checkpoint")]
-pub(crate) async fn get_checkpoint(state: State, request: HttpRequest) -> Reply {
+pub(crate) async fn get_checkpoint(state: State) -> Reply {
     let checkpoint = state.app.ledger.checkpoint().await?;
-    Ok(tagged(&request, "text/plain; charset=utf-8", checkpoint.to_string()))
+    Ok(state.tagged("text/plain; charset=utf-8", checkpoint.to_string()))
 }
 
 #[derive(Deserialize, Validate, IntoParams)]
@@ -41,14 +41,7 @@ pub(crate) struct LeafRange {
     cursor: Option<u64>,
 }
 
-/// Leaves of the ledger, in order.
-#[derive(Serialize, ToSchema)]
-struct LeafList {
-    items: Vec<Leaf>,
-    /// Absent on the last page.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    next_cursor: Option<String>,
-}
+listing!(LeafList: a page of Leaf, "Leaves of the ledger, in order.");
 
 /// List the ledger's leaves
 ///
@@ -57,20 +50,18 @@ struct LeafList {
     (status = 200, description = "Fewer than `limit` at the end of the ledger.", body = LeafList),
 ))]
 #[get("/v1/ledger/leaves")]
-pub(crate) async fn list_leaves(
-    state: State,
-    request: HttpRequest,
-    Params(range): Params<LeafRange>,
-) -> Reply {
+pub(crate) async fn list_leaves(state: State, Params(range): Params<LeafRange>) -> Reply {
     let from = range.cursor.or(range.from).unwrap_or_default();
     let limit = range.limit.unwrap_or(1000);
-    let size = PageSize::new(Some(limit));
-    cacheable_in_bulk(&state, &request, async move |node| {
-        let mut items = node.app.ledger.leaves(from, size.to_read()).await?;
-        let next_cursor = size.cut(&mut items, |_| from.saturating_add(limit.into()));
-        Ok(LeafList { items, next_cursor })
-    })
-    .await
+
+    let page = state.cacheable_in_bulk(async move |node| {
+        let mut items = node.app.ledger.leaves(from, limit + 1).await?;
+        Ok(LeafList {
+            next_cursor: cut(&mut items, limit, |_| from.saturating_add(limit.into())),
+            items,
+        })
+    });
+    page.await
 }
 
 #[derive(Deserialize, Validate, IntoParams)]
@@ -91,10 +82,9 @@ pub(crate) struct InclusionParams {
 #[get("/v1/ledger/inclusion")]
 pub(crate) async fn prove_inclusion(
     state: State,
-    request: HttpRequest,
     Params(InclusionParams { id, size }): Params<InclusionParams>,
 ) -> Reply {
-    Ok(cacheable(&request, &state.app.ledger.inclusion(id, size).await?))
+    Ok(state.cacheable(&state.app.ledger.inclusion(id, size).await?))
 }
 
 #[derive(Deserialize, Validate, IntoParams)]
@@ -120,11 +110,7 @@ struct ConsistencyProof {
 #[get("/v1/ledger/consistency")]
 pub(crate) async fn prove_consistency(
     state: State,
-    request: HttpRequest,
     Params(ConsistencyParams { from, to }): Params<ConsistencyParams>,
 ) -> Reply {
-    Ok(cacheable(
-        &request,
-        &ConsistencyProof { hashes: state.app.ledger.consistency(from, to).await? },
-    ))
+    Ok(state.cacheable(&ConsistencyProof { hashes: state.app.ledger.consistency(from, to).await? }))
 }

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::time::Duration;
 
-use actix_web::{HttpRequest, get};
+use actix_web::get;
 use futures_util::FutureExt;
 use kharman_domain::app::{ChangeCursor, ChangeFeed, ChangePage};
 use kharman_domain::json::Invalid;
@@ -17,7 +17,7 @@ use crate::http::State;
 use crate::http::admission::streams::StreamSlot;
 use crate::http::extract::{Bearer, Params};
 use crate::http::problem::Problem;
-use crate::http::reply::{Reply, cacheable, to_json};
+use crate::http::reply::{Reply, to_json};
 use crate::http::routes::matches::commands::ClientParam;
 use crate::http::sse::{Subscriber, event_stream, last_event_id};
 
@@ -66,20 +66,16 @@ struct ChangeList {
 ))]
 #[get("/v1/players/me/changes")]
 pub(crate) async fn list_changes(
-    state: State,
-    request: HttpRequest,
-    Bearer(me): Bearer,
+    Bearer(state): Bearer,
     Params(Since { cursor }): Params<Since>,
     Params(Poll { wait, limit }): Params<Poll>,
 ) -> Reply {
-    let mut feed =
-        state.app.change_feeds.follow(me, parse("cursor", cursor.as_deref())?, None).await?;
-    let limit = limit.unwrap_or(50);
-    let mut page;
-    (feed, page) = take(&state, feed, limit).await?;
+    let (cursor, limit) = (parse("cursor", cursor.as_deref())?, limit.unwrap_or(50));
+    let feed = state.app.change_feeds.follow(state.session, cursor, None).await?;
+    let (mut feed, mut page) = take(&state, feed, limit).await?;
     let wait = Duration::from_secs(wait.unwrap_or_default().into());
     if page.items.is_empty() && !wait.is_zero() {
-        let (slot, deadline) = (StreamSlot::take(&state, &request)?, Instant::now() + wait);
+        let (slot, deadline) = (StreamSlot::take(&state)?, Instant::now() + wait);
         while page.items.is_empty()
             && let left = deadline.saturating_duration_since(Instant::now())
             && slot.long_poll(left, feed.ready().map(Ok)).await?.is_some()
@@ -88,7 +84,7 @@ pub(crate) async fn list_changes(
         }
     }
     let items = page.items.into_iter().map(|(scene, _)| scene.snapshot()).collect();
-    Ok(cacheable(&request, &ChangeList { items, cursor: page.cursor.to_string() }))
+    Ok(state.cacheable(&ChangeList { items, cursor: page.cursor.to_string() }))
 }
 
 /// Follow all your matches
@@ -107,18 +103,16 @@ pub(crate) async fn list_changes(
 )]
 #[get("/v1/players/me/stream")]
 pub(crate) async fn stream_changes(
-    state: State,
-    request: HttpRequest,
-    Bearer(me): Bearer,
+    Bearer(state): Bearer,
     Params(Since { cursor }): Params<Since>,
     Params(ClientParam { client }): Params<ClientParam>,
 ) -> Reply {
-    let cursor = match last_event_id(&request) {
+    let cursor = match last_event_id(&state.request) {
         Some(id) => parse("Last-Event-ID", Some(id))?,
         None => parse("cursor", cursor.as_deref())?,
     };
-    let slot = StreamSlot::take(&state, &request)?;
-    let feed = state.app.change_feeds.follow(me, cursor, client.as_deref()).await?;
+    let slot = StreamSlot::take(&state)?;
+    let feed = state.app.change_feeds.follow(state.session, cursor, client.as_deref()).await?;
     let (feed, first) = slot.hold(take(&state, feed, STREAM_PAGE)).await??;
     let mut missed = frames(&first);
     if missed.is_empty() {
@@ -151,15 +145,10 @@ async fn take(
     mut feed: ChangeFeed,
     limit: u32,
 ) -> Result<(ChangeFeed, ChangePage), Problem> {
-    match feed.take(limit).await? {
-        Some(page) => Ok((feed, page)),
-        None => {
-            Box::pin(
-                state.fold(async move |_| Ok(feed.read(limit).await.map(|page| (feed, page))?)),
-            )
-            .await
-        }
+    if let Some(page) = feed.take(limit).await? {
+        return Ok((feed, page));
     }
+    Box::pin(state.fold(async move |_| Ok(feed.read(limit).await.map(|page| (feed, page))?))).await
 }
 
 fn frames(page: &ChangePage) -> Vec<u8> {

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use actix_web::{HttpRequest, HttpResponse, get};
+use actix_web::{HttpResponse, get};
 use kharman_domain::app::{MatchFeed, Scene};
 use kharman_domain::game::{Language, Seat};
 use kharman_domain::json::Invalid;
@@ -13,7 +13,7 @@ use validator::Validate;
 
 use crate::http::State;
 use crate::http::admission::streams::StreamSlot;
-use crate::http::extract::{Anyone, MatchPath, Params};
+use crate::http::extract::{MatchPath, Params};
 use crate::http::reply::{Reply, to_json, write_json};
 use crate::http::sse::{Subscriber, event_stream, last_event_id};
 
@@ -51,21 +51,19 @@ pub(crate) struct StreamParams {
 #[get("/v1/matches/{id}/stream")]
 pub(crate) async fn stream_events(
     state: State,
-    request: HttpRequest,
-    Anyone(session): Anyone,
     MatchPath { id }: MatchPath,
     Params(params): Params<StreamParams>,
 ) -> Reply {
-    let (field, cursor) = match last_event_id(&request) {
+    let (field, cursor) = match last_event_id(&state.request) {
         Some(id) => ("Last-Event-ID", id.parse::<Seq>()),
         None => ("after", Ok(params.after.unwrap_or_default())),
     };
     let cursor = cursor.map_err(|error| Invalid::new(field, error.to_string()))?;
-    let slot = StreamSlot::take(&state, &request)?;
+    let (me, slot) = (state.session, StreamSlot::take(&state)?);
     let (sight, language) = (Sight { seat: params.seat, reveal: false }, params.lang);
     state.catch_up().await?;
     let feed = state.on_match(id, async move |node| {
-        Ok(node.app.match_feeds.follow(session, id, sight, cursor).await?)
+        Ok(node.app.match_feeds.follow(me, id, sight, cursor).await?)
     });
     let mut feed = feed.await?;
     if cursor > feed.latest() {

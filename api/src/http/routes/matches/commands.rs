@@ -1,8 +1,7 @@
 //! The routes that append to a match.
 
-use actix_web::http::header;
 use actix_web::{HttpResponse, post};
-use kharman_domain::app::{Author, Error, Session};
+use kharman_domain::app::Author;
 use kharman_domain::game::{DealSeed, RulesVersion, Seat};
 use kharman_domain::matches::{
     Blueprint, Clock, Command, JoinWithin, MatchId, SeatRequest, Seq, Snapshot, Visibility,
@@ -14,22 +13,12 @@ use serde_json::Value;
 use utoipa::{IntoParams, ToSchema};
 use validator::Validate;
 
-use crate::http::body::Body;
+use crate::http::admission::visit::Work;
+use crate::http::body::{Body, RetryHeader};
 use crate::http::extract::{Appender, Bearer, MatchPath, Params};
 use crate::http::problem::Problem;
-use crate::http::reply::{Reply, done, done_as_json, to_json};
+use crate::http::reply::{Reply, created, done, done_as_json, to_json};
 use crate::http::{Shared, State};
-
-/// Describes the header that [`Body::retry`] reads.
-#[derive(IntoParams)]
-#[into_params(parameter_in = Header)]
-#[expect(dead_code, reason = "it is here for the OpenAPI document")]
-pub(crate) struct RetryHeader {
-    /// Any text that you use for no other request. A retry with it gets the first success's answer
-    /// again and changes nothing.
-    #[param(rename = "Idempotency-Key", min_length = 1, max_length = 255, pattern = "^[ -~]+$")]
-    key: Option<String>,
-}
 
 /// Names the running program that sends a command or reads a stream.
 #[derive(Deserialize, Validate, IntoParams)]
@@ -42,22 +31,8 @@ pub(crate) struct ClientParam {
     pub(crate) client: Option<String>,
 }
 
-/// Runs a use case in a task of its own, so that a client who hangs up cannot stop it between two
-/// of its steps.
-pub(crate) async fn uninterrupted<T: 'static>(
-    use_case: impl Future<Output = Result<T, Error>> + 'static,
-) -> Result<T, Error> {
-    actix_web::rt::spawn(use_case).await.map_err(|error| Error::Internal(error.to_string()))?
-}
-
-async fn carry_out<T>(
-    state: State,
-    (session, id): (Session, MatchId),
-    body: &Body<T>,
-    command: Command,
-) -> Reply {
-    let retry = body.retry()?;
-    let origin = state.client().origin;
+async fn carry_out<T>(state: &State, id: MatchId, body: &Body<T>, command: Command) -> Reply {
+    let (retry, me, origin) = (body.retry()?, state.session, state.client.origin);
     let work = async move |node: &Shared| {
         // Joining a fork is charged too, or a caller could start many open forks at once.
         let is_join = matches!(command, Command::Join { .. });
@@ -65,17 +40,18 @@ async fn carry_out<T>(
             node.limits.forked_events.check(origin)?;
             node.limits.forked_events.charge(origin, events);
         }
-        Ok(node.app.commands.command(Author::new(session, retry.as_ref()), id, command).await?)
+        Ok(node.app.commands.command(Author::new(me, retry.as_ref()), id, command).await?)
     };
-    let answer = uninterrupted(async move { Ok(change_match(&state, id, work).await) });
-    Ok(done(HttpResponse::Ok(), &answer.await??))
+    let task = state.clone();
+    let change = async move |_: &_, _: Author<'_>| Ok(change_match(&task, id, work).await);
+    Ok(done(&state.uninterrupted(None, change).await??))
 }
 
 /// Runs a use case that appends to a match.
 pub(crate) async fn change_match<T: Send + 'static>(
     state: &State,
     id: MatchId,
-    use_case: impl AsyncFnOnce(&Shared) -> Result<T, Problem> + Send + 'static,
+    use_case: impl Work<T>,
 ) -> Result<T, Problem> {
     // Cache the match first, so that the few threads that fold logs never wait for an append.
     if !state.app.queries.is_cached(id) {
@@ -86,12 +62,6 @@ pub(crate) async fn change_match<T: Send + 'static>(
         Box::pin(state.fold(cache)).await?;
     }
     state.on_match(id, use_case).await
-}
-
-fn created(snapshot: &Snapshot) -> HttpResponse {
-    let mut response = HttpResponse::Created();
-    response.insert_header((header::LOCATION, format!("/v1/matches/{}", snapshot.id)));
-    done(response, snapshot)
 }
 
 /// The terms of a new match.
@@ -130,7 +100,7 @@ pub(crate) struct CreateMatchRequest {
 )]
 #[post("/v1/matches")]
 pub(crate) async fn create_match(
-    Appender(state, me): Appender,
+    Appender(state): Appender,
     body: Body<CreateMatchRequest>,
 ) -> Reply {
     let (retry, wish) = (body.retry()?, body.value);
@@ -148,9 +118,8 @@ pub(crate) async fn create_match(
         fork: None,
         join_within: wish.join_within,
     };
-    let answer =
-        async move { state.app.commands.create(Author::new(me, retry.as_ref()), blueprint).await };
-    Ok(created(&uninterrupted(answer).await?))
+    let new = state.uninterrupted(retry, async |app, me| app.commands.create(me, blueprint).await);
+    new.await.map(|new| created(format!("/v1/matches/{}", new.id), &new))
 }
 
 /// Where and with whom to play on.
@@ -182,21 +151,21 @@ pub(crate) struct ForkRequest {
 )]
 #[post("/v1/matches/{id}/forks")]
 pub(crate) async fn fork_match(
-    Appender(state, me): Appender,
+    Appender(state): Appender,
     MatchPath { id }: MatchPath,
     body: Body<ForkRequest>,
 ) -> Reply {
     let (retry, ForkRequest { at, seats, clock, visibility }) = (body.retry()?, body.value);
     let terms = (clock.unwrap_or_default(), visibility);
-    let origin = state.client().origin;
+    let (me, origin) = (state.session, state.client.origin);
     let fork = state.bulk(async move |node| {
         node.limits.forked_events.check(origin)?;
-        let fork =
-            node.app.commands.fork(Author::new(me, retry.as_ref()), (id, at), seats, terms).await?;
+        let author = Author::new(me, retry.as_ref());
+        let fork = node.app.commands.fork(author, (id, at), seats, terms).await?;
         node.limits.forked_events.charge(origin, i64::from(at).try_into().unwrap_or(u32::MAX));
         Ok(fork)
     });
-    Ok(created(&fork.await?))
+    fork.await.map(|fork| created(format!("/v1/matches/{}", fork.id), &fork))
 }
 
 /// Your part in the new deal.
@@ -221,16 +190,15 @@ pub(crate) struct RematchRequest {
 )]
 #[post("/v1/matches/{id}/rematch")]
 pub(crate) async fn rematch(
-    state: State,
-    Bearer(me): Bearer,
+    Bearer(state): Bearer,
     MatchPath { id }: MatchPath,
     body: Body<RematchRequest>,
 ) -> Reply {
-    let (retry, entropy) = (body.retry()?, body.value.entropy);
+    let (me, retry, entropy) = (state.session, body.retry()?, body.value.entropy);
     let answer = state.bulk(async move |node| {
         Ok(node.app.rematches.join(Author::new(me, retry.as_ref()), id, entropy).await?)
     });
-    Ok(done(HttpResponse::Ok(), &answer.await?))
+    Ok(done(&answer.await?))
 }
 
 /// Which seat to take.
@@ -254,12 +222,12 @@ pub(crate) struct JoinRequest {
 )]
 #[post("/v1/matches/{id}/join")]
 pub(crate) async fn join_match(
-    Appender(state, me): Appender,
+    Appender(state): Appender,
     MatchPath { id }: MatchPath,
     body: Body<JoinRequest>,
 ) -> Reply {
     let JoinRequest { seat, entropy } = body.value;
-    carry_out(state, (me, id), &body, Command::Join { seat, entropy }).await
+    carry_out(&state, id, &body, Command::Join { seat, entropy }).await
 }
 
 /// Which seat to give up.
@@ -282,11 +250,11 @@ pub(crate) struct GiveUpRequest {
 )]
 #[post("/v1/matches/{id}/leave")]
 pub(crate) async fn leave_match(
-    Appender(state, me): Appender,
+    Appender(state): Appender,
     MatchPath { id }: MatchPath,
     body: Body<GiveUpRequest>,
 ) -> Reply {
-    carry_out(state, (me, id), &body, Command::Leave { seat: body.value.seat }).await
+    carry_out(&state, id, &body, Command::Leave { seat: body.value.seat }).await
 }
 
 /// Resign after the start
@@ -301,11 +269,11 @@ pub(crate) async fn leave_match(
 )]
 #[post("/v1/matches/{id}/resign")]
 pub(crate) async fn resign_match(
-    Appender(state, me): Appender,
+    Appender(state): Appender,
     MatchPath { id }: MatchPath,
     body: Body<GiveUpRequest>,
 ) -> Reply {
-    carry_out(state, (me, id), &body, Command::Resign { seat: body.value.seat }).await
+    carry_out(&state, id, &body, Command::Resign { seat: body.value.seat }).await
 }
 
 /// An abort needs nothing.
@@ -325,11 +293,11 @@ pub(crate) struct AbortRequest {}
 )]
 #[post("/v1/matches/{id}/abort")]
 pub(crate) async fn abort_match(
-    Appender(state, me): Appender,
+    Appender(state): Appender,
     MatchPath { id }: MatchPath,
     body: Body<AbortRequest>,
 ) -> Reply {
-    carry_out(state, (me, id), &body, Command::Abort).await
+    carry_out(&state, id, &body, Command::Abort).await
 }
 
 /// A move, and who makes it.
@@ -359,16 +327,16 @@ pub(crate) struct MoveRequest {
 )]
 #[post("/v1/matches/{id}/moves")]
 pub(crate) async fn play_move(
-    Appender(state, me): Appender,
+    Appender(state): Appender,
     MatchPath { id }: MatchPath,
     Params(ClientParam { client }): Params<ClientParam>,
     body: Body<MoveRequest>,
 ) -> Reply {
     let MoveRequest { seat, ref play, expected_seq } = body.value;
     let play = Move::from_json(play).map_err(|invalid| invalid.under("move"))?;
-    let retry = body.retry()?;
+    let (session, retry) = (state.session, body.retry()?);
     let scene = change_match(&state, id, async move |node| {
-        let author = Author { session: me, retry: retry.as_ref(), client: client.as_deref() };
+        let author = Author { session, retry: retry.as_ref(), client: client.as_deref() };
         Ok(node.app.moves.play(author, id, seat, play, expected_seq).await?)
     });
     Ok(done_as_json(HttpResponse::Ok(), scene.await?.render(to_json)))

@@ -2,22 +2,22 @@
 
 use std::time::Duration;
 
-use actix_web::{HttpRequest, get};
+use actix_web::get;
 use kharman_domain::app::{Error, ListFilter, ScorePoint, Session};
 use kharman_domain::game::{Language, Seat};
 use kharman_domain::json::Invalid;
 use kharman_domain::matches::{Event, MatchId, Seq, Sight, Snapshot, Status, Summary};
 use kharman_domain::player::PlayerId;
 use kharman_domain::registry::GameId;
-use serde::{Deserialize, Serialize};
-use utoipa::{IntoParams, ToSchema};
+use serde::Deserialize;
+use utoipa::IntoParams;
 use validator::Validate;
 
-use crate::http::State;
 use crate::http::admission::streams::StreamSlot;
-use crate::http::extract::{Anyone, MatchPath, Params};
-use crate::http::paging::PageSize;
-use crate::http::reply::{Reply, cacheable, cacheable_in_bulk};
+use crate::http::extract::{MatchPath, Params};
+use crate::http::paging::{cut, listing};
+use crate::http::reply::Reply;
+use crate::http::{Shared, State};
 
 #[derive(Deserialize, Validate, IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -59,20 +59,18 @@ pub(crate) struct Moment {
 #[get("/v1/matches/{id}")]
 pub(crate) async fn get_match(
     state: State,
-    request: HttpRequest,
-    Anyone(session): Anyone,
     MatchPath { id }: MatchPath,
     Params(sight): Params<SightParams>,
     Params(moment): Params<Moment>,
 ) -> Reply {
-    let sight = sight.into();
+    let (session, sight) = (state.session, sight.into());
     state.catch_up().await?;
     match (moment.after, moment.wait) {
         (None, Some(1..)) => {
             return Err(Invalid::new("after", "say which `seq` to wait past").into());
         }
         (Some(after), Some(wait @ 1..)) => {
-            let slot = StreamSlot::take(&state, &request)?;
+            let slot = StreamSlot::take(&state)?;
             let feed = state.on_match(id, async move |node| {
                 Ok(node.app.match_feeds.follow(session, id, sight, after).await?)
             });
@@ -83,15 +81,13 @@ pub(crate) async fn get_match(
     let Some(at) = moment.at else {
         let snapshot = state
             .on_match(id, async move |node| Ok(node.app.queries.get(session, id, sight).await?));
-        return Ok(cacheable(&request, &snapshot.await?));
+        return Ok(state.cacheable(&snapshot.await?));
     };
+    let past = async move |it: &Shared| Ok(it.app.queries.get_at(session, id, sight, at).await?);
     if state.app.queries.has_history(id) {
-        return Ok(cacheable(&request, &state.app.queries.get_at(session, id, sight, at).await?));
+        return Ok(state.cacheable(&past(&state).await?));
     }
-    cacheable_in_bulk(&state, &request, async move |node| {
-        Ok(node.app.queries.get_at(session, id, sight, at).await?)
-    })
-    .await
+    state.cacheable_in_bulk(past).await
 }
 
 #[derive(Deserialize, Validate, IntoParams)]
@@ -111,14 +107,7 @@ pub(crate) struct EventRange {
     lang: Option<Language>,
 }
 
-/// Events in order.
-#[derive(Serialize, ToSchema)]
-struct EventList {
-    items: Vec<Event>,
-    /// Absent on the last page.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    next_cursor: Option<String>,
-}
+listing!(EventList: a page of Event, "Events in order.");
 
 /// Read a match's events
 ///
@@ -130,29 +119,22 @@ struct EventList {
 #[get("/v1/matches/{id}/events")]
 pub(crate) async fn list_events(
     state: State,
-    request: HttpRequest,
-    Anyone(session): Anyone,
     MatchPath { id }: MatchPath,
     Params(sight): Params<SightParams>,
     Params(range): Params<EventRange>,
 ) -> Reply {
     let after = range.cursor.or(range.after).unwrap_or_default();
-    let size = PageSize::new(range.limit.or(Some(1000)));
-    cacheable_in_bulk(&state, &request, async move |node| {
+    let (session, limit) = (state.session, range.limit.unwrap_or(1000));
+    let page = state.cacheable_in_bulk(async move |node| {
         let (queries, sight) = (&node.app.queries, sight.into());
-        let limit = size.to_read() as usize;
-        let mut items = queries.events(range.lang, session, id, sight, after, limit).await?;
-        let next_cursor = size.cut(&mut items, |it| it.seq);
-        Ok(EventList { items, next_cursor })
-    })
-    .await
+        let to_read = limit as usize + 1;
+        let mut items = queries.events(range.lang, session, id, sight, after, to_read).await?;
+        Ok(EventList { next_cursor: cut(&mut items, limit, |it| it.seq), items })
+    });
+    page.await
 }
 
-/// The scores after each move.
-#[derive(Serialize, ToSchema)]
-struct Timeline {
-    items: Vec<ScorePoint>,
-}
+listing!(Timeline: all of ScorePoint, "The scores after each move.");
 
 /// Read each seat's score after each move
 ///
@@ -161,16 +143,10 @@ struct Timeline {
     (status = 200, description = "One point for each move so far.", body = Timeline),
 ))]
 #[get("/v1/matches/{id}/timeline")]
-pub(crate) async fn get_timeline(
-    state: State,
-    request: HttpRequest,
-    Anyone(session): Anyone,
-    MatchPath { id }: MatchPath,
-) -> Reply {
-    cacheable_in_bulk(&state, &request, async move |node| {
-        Ok(Timeline { items: node.app.queries.timeline(session, id).await? })
-    })
-    .await
+pub(crate) async fn get_timeline(state: State, MatchPath { id }: MatchPath) -> Reply {
+    let session = state.session;
+    let items = state.bulk(async move |node| Ok(node.app.queries.timeline(session, id).await?));
+    Ok(state.cacheable(&Timeline { items: items.await? }))
 }
 
 #[derive(Deserialize, Validate, IntoParams)]
@@ -225,14 +201,7 @@ impl Whom {
     }
 }
 
-/// A page of matches, newest first.
-#[derive(Serialize, ToSchema)]
-struct MatchPage {
-    items: Vec<Summary>,
-    /// Absent on the last page.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    next_cursor: Option<String>,
-}
+listing!(MatchPage: a page of Summary, "A page of matches, newest first.");
 
 /// List matches
 ///
@@ -242,13 +211,8 @@ struct MatchPage {
     (status = 403, description = "`forbidden`: the operator is not a player."),
 ))]
 #[get("/v1/matches")]
-pub(crate) async fn list_matches(
-    state: State,
-    request: HttpRequest,
-    Anyone(session): Anyone,
-    Params(params): Params<ListParams>,
-) -> Reply {
-    let size = PageSize::new(params.limit);
+pub(crate) async fn list_matches(state: State, Params(params): Params<ListParams>) -> Reply {
+    let (session, limit) = (state.session, params.limit.unwrap_or(50));
     let filter = ListFilter {
         game: params.game,
         status: params.status,
@@ -257,12 +221,11 @@ pub(crate) async fn list_matches(
         invited: params.invited.unwrap_or_default(),
         my_turn: params.my_turn.unwrap_or_default(),
         before: params.cursor,
-        limit: size.to_read(),
+        limit: limit + 1,
     };
-    cacheable_in_bulk(&state, &request, async move |node| {
+    let page = state.cacheable_in_bulk(async move |node| {
         let mut items = node.app.queries.list(session, &filter).await?;
-        let next_cursor = size.cut(&mut items, |it| it.outline.id);
-        Ok(MatchPage { items, next_cursor })
-    })
-    .await
+        Ok(MatchPage { next_cursor: cut(&mut items, limit, |it| it.outline.id), items })
+    });
+    page.await
 }

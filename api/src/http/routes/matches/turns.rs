@@ -1,6 +1,6 @@
 //! The routes that take several moves at a time.
 
-use actix_web::{HttpRequest, HttpResponse, post};
+use actix_web::post;
 use kharman_domain::app::Author;
 use kharman_domain::game::Seat;
 use kharman_domain::json::Invalid;
@@ -11,9 +11,9 @@ use serde_json::Value;
 use utoipa::ToSchema;
 use validator::Validate;
 
-use super::commands::{ClientParam, RetryHeader, change_match};
-use crate::http::body::Body;
-use crate::http::extract::{Anyone, Appender, MatchPath, Params};
+use super::commands::{ClientParam, change_match};
+use crate::http::body::{Body, RetryHeader};
+use crate::http::extract::{Appender, MatchPath, Params};
 use crate::http::problem::{Document, Problem};
 use crate::http::reply::{Reply, done};
 use crate::http::{State, language};
@@ -56,18 +56,18 @@ pub(crate) struct PreviewRequest {
 #[post("/v1/matches/{id}/previews")]
 pub(crate) async fn preview_moves(
     state: State,
-    Anyone(me): Anyone,
     MatchPath { id }: MatchPath,
     body: Result<Body<PreviewRequest>, Problem>,
 ) -> Reply {
     // A token of any scope will do. A missing one is reported before a fault in the body.
+    let me = state.session;
     me.player()?;
     let PreviewRequest { seat, moves, sample } = body?.value;
     let (moves, sample) = (read_moves(&moves)?, sample.unwrap_or_default());
     let preview = state.on_match(id, async move |node| {
         Ok(node.app.moves.preview(me, id, seat, &moves, sample).await??)
     });
-    Ok(done(HttpResponse::Ok(), &preview.await?))
+    Ok(done(&preview.await?))
 }
 
 /// Moves to make, and who makes them.
@@ -110,24 +110,20 @@ struct PlayedTurn<'a> {
 )]
 #[post("/v1/matches/{id}/turns")]
 pub(crate) async fn play_turn(
-    Appender(state, me): Appender,
-    request: HttpRequest,
+    Appender(state): Appender,
     MatchPath { id }: MatchPath,
     Params(ClientParam { client }): Params<ClientParam>,
     body: Body<TurnRequest>,
 ) -> Reply {
     let TurnRequest { seat, ref moves, expected_seq } = body.value;
     let turn = Turn { seat, moves: read_moves(moves)?, expected_seq };
-    let retry = body.retry()?;
+    let (session, retry) = (state.session, body.retry()?);
     let turn = change_match(&state, id, async move |node| {
-        let author = Author { session: me, retry: retry.as_ref(), client: client.as_deref() };
+        let author = Author { session, retry: retry.as_ref(), client: client.as_deref() };
         Ok(node.app.moves.play_turn(author, id, &turn).await?)
     });
     let turn = turn.await?;
     let problem = turn.refusal.map(Problem::from);
-    let refusal = problem.as_ref().map(|problem| problem.document(language::preferred(&request)));
-    Ok(done(
-        HttpResponse::Ok(),
-        &PlayedTurn { r#match: turn.scene.snapshot(), played: turn.played, refusal },
-    ))
+    let refusal = problem.as_ref().map(|it| it.document(language::preferred(&state.request)));
+    Ok(done(&PlayedTurn { r#match: turn.scene.snapshot(), played: turn.played, refusal }))
 }

@@ -1,23 +1,22 @@
 //! Creating, entering and running tournaments.
 
-use actix_web::http::header;
-use actix_web::{HttpRequest, HttpResponse, post};
-use kharman_domain::app::{Author, Retry, Session};
+use actix_web::{HttpResponse, post};
+use kharman_domain::app::Author;
 use kharman_domain::bot::Level;
 use kharman_domain::game::RulesVersion;
 use kharman_domain::matches::{Clock, JoinWithin, MatchId};
 use kharman_domain::registry::{GameId, Options};
 use kharman_domain::tournament::{Command, Format, Points, Terms, TournamentId, View};
 use serde::Deserialize;
+use serde_json::Value;
 use utoipa::ToSchema;
 use validator::Validate;
 
 use super::create_tables;
 use crate::http::State;
-use crate::http::body::{Body, retry_without_body};
+use crate::http::body::{Body, RetryHeader, retry};
 use crate::http::extract::{Bearer, TournamentPath};
-use crate::http::reply::{Reply, done, done_as_json, to_json};
-use crate::http::routes::matches::commands::RetryHeader;
+use crate::http::reply::{Reply, created, done_as_json, to_json};
 
 /// The terms of a new tournament.
 #[derive(Deserialize, Validate, ToSchema)]
@@ -59,11 +58,10 @@ struct CreateTournamentRequest {
 )]
 #[post("/v1/tournaments")]
 pub(crate) async fn create_tournament(
-    state: State,
-    Bearer(me): Bearer,
+    Bearer(state): Bearer,
     body: Body<CreateTournamentRequest>,
 ) -> Reply {
-    let (retry, wish) = (body.retry()?, body.value);
+    let (me, retry, wish) = (state.session, body.retry()?, body.value);
     let clock = wish.clock.unwrap_or_default();
     let terms = Terms {
         name: wish.name,
@@ -81,31 +79,19 @@ pub(crate) async fn create_tournament(
     let tournament = state.bulk(async move |node| {
         Ok(node.app.tournaments.create(Author::new(me, retry.as_ref()), terms).await?)
     });
-    let tournament = tournament.await?;
-    let mut created = HttpResponse::Created();
-    created.insert_header((header::LOCATION, format!("/v1/tournaments/{}", tournament.summary.id)));
-    Ok(done(created, &tournament))
+    tournament.await.map(|new| created(format!("/v1/tournaments/{}", new.summary.id), &new))
 }
 
 /// The answer is as large as the tournament, and a command may pair a round, so it is bulk work.
-async fn carry_out(
-    state: State,
-    (session, id): (Session, TournamentId),
-    retry: Option<Retry>,
-    command: Command,
-) -> Reply {
+async fn carry_out(state: &State, id: TournamentId, body: &Value, command: Command) -> Reply {
+    let (me, retry) = (state.session, retry(&state.request, body)?);
     let answer = state.bulk(async move |node| {
-        Ok(to_json(
-            &node
-                .app
-                .tournaments
-                .command(Author::new(session, retry.as_ref()), id, command)
-                .await?,
-        ))
+        let author = Author::new(me, retry.as_ref());
+        Ok(to_json(&node.app.tournaments.command(author, id, command).await?))
     });
     let answer = answer.await?;
     // The command is stored, and due work makes up for a failure here.
-    create_tables(&state, id).await.ok();
+    create_tables(state, id).await.ok();
     Ok(done_as_json(HttpResponse::Ok(), answer))
 }
 
@@ -121,12 +107,10 @@ async fn carry_out(
 )]
 #[post("/v1/tournaments/{id}/join")]
 pub(crate) async fn join_tournament(
-    state: State,
-    request: HttpRequest,
-    Bearer(me): Bearer,
+    Bearer(state): Bearer,
     TournamentPath { id }: TournamentPath,
 ) -> Reply {
-    carry_out(state, (me, id), retry_without_body(&request)?, Command::Join).await
+    carry_out(&state, id, &Value::Null, Command::Join).await
 }
 
 /// Withdraw from a tournament
@@ -142,12 +126,10 @@ pub(crate) async fn join_tournament(
 )]
 #[post("/v1/tournaments/{id}/leave")]
 pub(crate) async fn leave_tournament(
-    state: State,
-    request: HttpRequest,
-    Bearer(me): Bearer,
+    Bearer(state): Bearer,
     TournamentPath { id }: TournamentPath,
 ) -> Reply {
-    carry_out(state, (me, id), retry_without_body(&request)?, Command::Leave).await
+    carry_out(&state, id, &Value::Null, Command::Leave).await
 }
 
 /// Start a tournament
@@ -162,12 +144,10 @@ pub(crate) async fn leave_tournament(
 )]
 #[post("/v1/tournaments/{id}/start")]
 pub(crate) async fn start_tournament(
-    state: State,
-    request: HttpRequest,
-    Bearer(me): Bearer,
+    Bearer(state): Bearer,
     TournamentPath { id }: TournamentPath,
 ) -> Reply {
-    carry_out(state, (me, id), retry_without_body(&request)?, Command::Start).await
+    carry_out(&state, id, &Value::Null, Command::Start).await
 }
 
 /// Abort a tournament
@@ -183,12 +163,10 @@ pub(crate) async fn start_tournament(
 )]
 #[post("/v1/tournaments/{id}/abort")]
 pub(crate) async fn abort_tournament(
-    state: State,
-    request: HttpRequest,
-    Bearer(me): Bearer,
+    Bearer(state): Bearer,
     TournamentPath { id }: TournamentPath,
 ) -> Reply {
-    carry_out(state, (me, id), retry_without_body(&request)?, Command::Abort).await
+    carry_out(&state, id, &Value::Null, Command::Abort).await
 }
 
 /// What a table is to count for.
@@ -220,11 +198,10 @@ struct RulingRequest {
 )]
 #[post("/v1/tournaments/{id}/rulings")]
 pub(crate) async fn rule_on_table(
-    state: State,
-    Bearer(me): Bearer,
+    Bearer(state): Bearer,
     TournamentPath { id }: TournamentPath,
     body: Body<RulingRequest>,
 ) -> Reply {
-    let (retry, RulingRequest { table, points, reason }) = (body.retry()?, body.value);
-    carry_out(state, (me, id), retry, Command::Rule { table, points, reason }).await
+    let RulingRequest { table, points, reason } = body.value;
+    carry_out(&state, id, &body.json, Command::Rule { table, points, reason }).await
 }

@@ -1,8 +1,8 @@
 //! A tournament's export, which is sent a few matches at a time.
 
+use actix_web::get;
 use actix_web::http::header;
 use actix_web::web::Bytes;
-use actix_web::{HttpRequest, get};
 use futures_util::{StreamExt, stream};
 use kharman_domain::app::{ErrorKind, Session};
 use kharman_domain::matches::MatchId;
@@ -12,7 +12,7 @@ use crate::http::State;
 use crate::http::admission::download::{Download, PAGE};
 use crate::http::extract::TournamentPath;
 use crate::http::problem::Problem;
-use crate::http::reply::{JSON, Reply, Revalidated, revalidated, to_json, write_json};
+use crate::http::reply::{JSON, Reply, Revalidated, to_json, write_json};
 
 /// What closes the list of matches, and then the export.
 const END: &[u8] = b"]}";
@@ -27,10 +27,9 @@ const END: &[u8] = b"]}";
 #[get("/v1/tournaments/{id}/export")]
 pub(crate) async fn export_tournament(
     state: State,
-    request: HttpRequest,
     TournamentPath { id }: TournamentPath,
 ) -> Reply {
-    let download = Download::begin(&state, &request)?;
+    let download = Download::begin(&state)?;
     let opening = state.bulk(async move |node| {
         let (export, tables) = node.app.tournaments.export(id).await?;
         let mut opening = to_json(&export);
@@ -40,7 +39,7 @@ pub(crate) async fn export_tournament(
     let (opening, tables) = opening.await?;
     // The signature covers the log, and a match is final, but one may yet end and join the others.
     let signature = &opening[opening.len().saturating_sub(1024)..];
-    let mut response = match revalidated(&request, &[signature, &tables.len().to_be_bytes()]) {
+    let mut response = match state.revalidated(&[signature, &tables.len().to_be_bytes()]) {
         Revalidated::Changed(response) => response,
         Revalidated::Unchanged(response) => return Ok(response),
     };

@@ -2,22 +2,22 @@
 
 use std::time::Duration;
 
-use actix_web::{HttpRequest, get};
+use actix_web::get;
 use kharman_domain::app::TournamentFilter;
 use kharman_domain::json::Invalid;
 use kharman_domain::matches::{Seq, Status};
 use kharman_domain::registry::GameId;
 use kharman_domain::tournament::{Event, Summary, TournamentId, View};
-use serde::{Deserialize, Serialize};
-use utoipa::{IntoParams, ToSchema};
+use serde::Deserialize;
+use utoipa::IntoParams;
 use validator::Validate;
 
 use super::create_tables;
 use crate::http::State;
 use crate::http::admission::streams::StreamSlot;
 use crate::http::extract::{Params, TournamentPath};
-use crate::http::paging::PageSize;
-use crate::http::reply::{JSON, Reply, cacheable_in_bulk, tagged, to_json};
+use crate::http::paging::{cut, listing};
+use crate::http::reply::{JSON, Reply, to_json};
 use crate::http::routes::csv::{self, Format};
 
 #[derive(Deserialize, Validate, IntoParams)]
@@ -43,14 +43,13 @@ struct TournamentParams {
 #[get("/v1/tournaments/{id}")]
 pub(crate) async fn get_tournament(
     state: State,
-    request: HttpRequest,
     TournamentPath { id }: TournamentPath,
     Params(TournamentParams { after, wait, format }): Params<TournamentParams>,
 ) -> Reply {
     if let Some(wait @ 1..) = wait {
         let after = after.ok_or_else(|| Invalid::new("after", "say which `seq` to wait past"))?;
-        let slot = StreamSlot::take(&state, &request)?;
-        if let Some(subscription) = state.app.tournaments.watch(state.session(), id, after).await? {
+        let slot = StreamSlot::take(&state)?;
+        if let Some(subscription) = state.app.tournaments.watch(state.session, id, after).await? {
             slot.long_poll(Duration::from_secs(wait.into()), subscription.wait_past(after)).await?;
         }
     }
@@ -63,7 +62,7 @@ pub(crate) async fn get_tournament(
     });
     let (media_type, body) = answer.await?;
     create_tables(&state, id).await?;
-    Ok(tagged(&request, media_type, body))
+    Ok(state.tagged(media_type, body))
 }
 
 #[derive(Deserialize, Validate, IntoParams)]
@@ -80,14 +79,7 @@ struct TournamentEventRange {
     cursor: Option<Seq>,
 }
 
-/// A tournament's events in order.
-#[derive(Serialize, ToSchema)]
-struct TournamentEventList {
-    items: Vec<Event>,
-    /// Absent on the last page.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    next_cursor: Option<String>,
-}
+listing!(TournamentEventList: a page of Event, "A tournament's events in order.");
 
 /// Read a tournament's events
 ///
@@ -98,19 +90,17 @@ struct TournamentEventList {
 #[get("/v1/tournaments/{id}/events")]
 pub(crate) async fn list_tournament_events(
     state: State,
-    request: HttpRequest,
     TournamentPath { id }: TournamentPath,
     Params(range): Params<TournamentEventRange>,
 ) -> Reply {
     let after = range.cursor.or(range.after).unwrap_or_default();
-    let size = PageSize::new(range.limit.or(Some(1000)));
-    let events = cacheable_in_bulk(&state, &request, async move |node| {
-        let mut items = node.app.tournaments.events(id, after, size.to_read()).await?;
-        let next_cursor = size.cut(&mut items, |it| it.seq);
-        Ok(TournamentEventList { items, next_cursor })
+    let limit = range.limit.unwrap_or(1000);
+    let page = state.cacheable_in_bulk(async move |node| {
+        let mut items = node.app.tournaments.events(id, after, limit + 1).await?;
+        Ok(TournamentEventList { next_cursor: cut(&mut items, limit, |it| it.seq), items })
     });
-    let events = events.await?;
-    create_tables(&state, id).await.map(|()| events)
+    let page = page.await?;
+    create_tables(&state, id).await.map(|()| page)
 }
 
 #[derive(Deserialize, Validate, IntoParams)]
@@ -129,14 +119,7 @@ struct TournamentListParams {
     cursor: Option<TournamentId>,
 }
 
-/// A page of tournaments, newest first.
-#[derive(Serialize, ToSchema)]
-struct TournamentPage {
-    items: Vec<Summary>,
-    /// Absent on the last page.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    next_cursor: Option<String>,
-}
+listing!(TournamentPage: a page of Summary, "A page of tournaments, newest first.");
 
 /// List tournaments
 ///
@@ -147,20 +130,18 @@ struct TournamentPage {
 #[get("/v1/tournaments")]
 pub(crate) async fn list_tournaments(
     state: State,
-    request: HttpRequest,
     Params(params): Params<TournamentListParams>,
 ) -> Reply {
-    let size = PageSize::new(params.limit);
+    let limit = params.limit.unwrap_or(50);
     let filter = TournamentFilter {
         game: params.game,
         status: params.status,
         before: params.cursor,
-        limit: size.to_read(),
+        limit: limit + 1,
     };
-    cacheable_in_bulk(&state, &request, async move |node| {
+    let page = state.cacheable_in_bulk(async move |node| {
         let mut items = node.app.tournaments.list(&filter).await?;
-        let next_cursor = size.cut(&mut items, |it| it.id);
-        Ok(TournamentPage { items, next_cursor })
-    })
-    .await
+        Ok(TournamentPage { next_cursor: cut(&mut items, limit, |it| it.id), items })
+    });
+    page.await
 }

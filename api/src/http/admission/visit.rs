@@ -1,13 +1,12 @@
-//! What a route reaches the node through, and what its request holds of the node meanwhile.
+//! What a request holds of the node while it is under way.
 
 use std::cell::{Cell, RefCell};
 use std::ops::Deref;
+use std::pin::pin;
 use std::rc::Rc;
 
-use actix_web::dev::Payload;
 use actix_web::web::Data;
-use actix_web::{FromRequest, HttpMessage, HttpRequest};
-use futures_util::future::LocalBoxFuture;
+use futures_util::FutureExt;
 use kharman_domain::app::Session;
 use kharman_domain::matches::MatchId;
 use kharman_domain::player::{Caller, Scope};
@@ -17,20 +16,22 @@ use super::queue::Permit;
 use super::slots::Slot;
 use super::workers::Workers;
 use crate::http::Shared;
-use crate::http::problem::{Code, Problem};
+use crate::http::problem::Problem;
+
+/// Work that may be done on another thread.
+pub(crate) trait Work<T>:
+    AsyncFnOnce(&Shared) -> Result<T, Problem> + Send + 'static
+{
+}
+
+impl<T, F: AsyncFnOnce(&Shared) -> Result<T, Problem> + Send + 'static> Work<T> for F {}
 
 /// The node, as one request may use it.
-///
-/// A route is given this only once the store has confirmed the caller's token, so no route can act
-/// on a revoked one by mistake. [`Appender`](super::extract::Appender) is the one way around that.
-#[derive(Clone)]
-pub(crate) struct State(Rc<Visit>);
-
-struct Visit {
+pub(crate) struct Visit {
     shared: Data<Shared>,
-    session: Session,
-    client: Client,
-    token: Cell<TokenCheck>,
+    pub(crate) session: Session,
+    pub(crate) client: Client,
+    pub(crate) token: Cell<TokenCheck>,
     /// What the token must allow.
     scope: Cell<Scope>,
     /// Among the requests under way.
@@ -47,7 +48,7 @@ pub(crate) enum TokenCheck {
     Made,
 }
 
-impl State {
+impl Visit {
     /// `held` is absent for a route that is not limited.
     pub(crate) fn new(
         shared: Data<Shared>,
@@ -58,48 +59,27 @@ impl State {
         let (slot, permit) = held.unzip();
         let (slot, permit) = (slot.map(Rc::new).into(), permit.into());
         let (token, scope) = (TokenCheck::Owed.into(), Scope::Read.into());
-        Self(Rc::new(Visit { shared, session, client, token, scope, slot, permit }))
+        Self { shared, session, client, token, scope, slot, permit }
     }
 
-    /// What the gate left with `request`, with the token unconfirmed.
-    pub(crate) fn unconfirmed(request: &HttpRequest) -> Result<Self, Problem> {
-        let state = request.extensions().get().cloned();
-        state.ok_or_else(|| Problem::new(Code::Unavailable, "the request did not pass the gate"))
-    }
-
-    pub(crate) fn session(&self) -> Session {
-        self.0.session
-    }
-
-    pub(crate) fn client(&self) -> Client {
-        self.0.client
-    }
-
-    pub(crate) fn token_check(&self) -> TokenCheck {
-        self.0.token.get()
-    }
-
-    pub(crate) fn leave_the_token_to_the_append(&self) {
-        self.0.token.set(TokenCheck::LeftToTheAppend);
-    }
-
-    /// Fails unless the token allows `scope`, as far as is known, and has every later check ask too.
+    /// Fails unless the token allows `scope`, as far as is known, and has every later check ask
+    /// too.
     pub(crate) fn demand(&self, scope: Scope) -> Result<(), Problem> {
-        self.0.scope.set(scope);
-        Ok(self.session().permit(scope)?)
+        self.scope.set(scope);
+        Ok(self.session.permit(scope)?)
     }
 
     /// Fails if the caller's token has been revoked, or does not allow what was demanded.
     pub(crate) async fn confirm(&self) -> Result<(), Problem> {
-        let confirmed = self.app.directory.authorize(self.session(), self.0.scope.get()).await;
-        self.0.token.set(TokenCheck::Made);
+        let confirmed = self.app.directory.authorize(self.session, self.scope.get()).await;
+        self.token.set(TokenCheck::Made);
         Ok(confirmed?)
     }
 
     /// Makes what the node has cached as new as the request, for a read that trusts it.
     pub(crate) async fn catch_up(&self) -> Result<(), Problem> {
         // Confirming a player's token has done so already.
-        if !matches!(self.session().caller(), Caller::Player(_)) {
+        if !matches!(self.session.caller(), Caller::Player(_)) {
             self.app.tail.sync().await?;
         }
         Ok(())
@@ -107,7 +87,7 @@ impl State {
 
     /// Stops counting this among the requests under way.
     pub(crate) fn leave(&self) {
-        drop((self.0.slot.take(), self.0.permit.take()));
+        drop((self.slot.take(), self.permit.take()));
     }
 
     /// Waits for the client. Others are worked on meanwhile, and may evict the request.
@@ -115,10 +95,14 @@ impl State {
         &self,
         wait: impl Future<Output = T>,
     ) -> Result<T, Problem> {
-        let was_active = self.0.permit.take().is_some();
+        let mut wait = pin!(wait);
+        if let Some(output) = wait.as_mut().now_or_never() {
+            return Ok(output);
+        }
+        let was_active = self.permit.take().is_some();
         let output = self.idle(wait).await?;
         if was_active {
-            self.0.permit.set(Some(self.limits.active.acquire(self.client()).await?));
+            self.permit.set(Some(self.limits.active.acquire(self.client).await?));
         }
         Ok(output)
     }
@@ -128,7 +112,7 @@ impl State {
     pub(crate) async fn on_match<T: Send + 'static>(
         &self,
         id: MatchId,
-        use_case: impl AsyncFnOnce(&Shared) -> Result<T, Problem> + Send + 'static,
+        use_case: impl Work<T>,
     ) -> Result<T, Problem> {
         if self.app.queries.is_cached(id) {
             use_case(self).await
@@ -137,34 +121,28 @@ impl State {
         }
     }
 
-    /// Like [`State::bulk`], for work that a player needs done before they can move.
-    pub(crate) async fn fold<T: Send + 'static>(
-        &self,
-        work: impl AsyncFnOnce(&Shared) -> Result<T, Problem> + Send + 'static,
-    ) -> Result<T, Problem> {
+    /// Like [`Visit::bulk`], for work that a player needs done before they can move.
+    pub(crate) async fn fold<T: Send + 'static>(&self, work: impl Work<T>) -> Result<T, Problem> {
         self.hand_to(&self.limits.folds, work).await
     }
 
     /// Does work that reads or writes a whole log or list. It waits for the caller's turn, and
     /// runs on a thread of low priority, to its end even if the client hangs up.
-    pub(crate) async fn bulk<T: Send + 'static>(
-        &self,
-        work: impl AsyncFnOnce(&Shared) -> Result<T, Problem> + Send + 'static,
-    ) -> Result<T, Problem> {
+    pub(crate) async fn bulk<T: Send + 'static>(&self, work: impl Work<T>) -> Result<T, Problem> {
         self.hand_to(&self.limits.bulk, work).await
     }
 
-    /// Like [`State::bulk`], for an answer that has begun and so waits as long as it takes.
+    /// Like [`Visit::bulk`], for an answer that has begun and so waits as long as it takes.
     pub(crate) async fn bulk_patiently<T: Send + 'static>(
         &self,
-        work: impl AsyncFnOnce(&Shared) -> Result<T, Problem> + Send + 'static,
+        work: impl Work<T>,
     ) -> Result<T, Problem> {
-        let permit = self.limits.bulk.queue.acquire_patiently(self.client()).await;
-        let shared = self.0.shared.clone();
+        let permit = self.limits.bulk.queue.acquire_patiently(self.client).await;
+        let shared = self.shared.clone();
         self.limits.bulk.run(permit, async move || work(&shared).await).await
     }
 
-    /// Like [`State::bulk`], for work that may keep a core busy for long.
+    /// Like [`Visit::bulk`], for work that may keep a core busy for long.
     pub(crate) async fn calculate<T: Send + 'static>(
         &self,
         work: impl FnOnce() -> Result<T, Problem> + Send + 'static,
@@ -175,17 +153,17 @@ impl State {
     async fn hand_to<T: Send + 'static>(
         &self,
         workers: &Workers,
-        work: impl AsyncFnOnce(&Shared) -> Result<T, Problem> + Send + 'static,
+        work: impl Work<T>,
     ) -> Result<T, Problem> {
-        drop(self.0.permit.take());
-        let permit = self.idle(workers.queue.acquire(self.client())).await??;
-        let shared = self.0.shared.clone();
+        drop(self.permit.take());
+        let permit = self.idle(workers.queue.acquire(self.client)).await??;
+        let shared = self.shared.clone();
         workers.run(permit, async move || work(&shared).await).await
     }
 
     /// Waits for something that the request may give up. It is evicted only here.
     pub(crate) async fn idle<T>(&self, wait: impl Future<Output = T>) -> Result<T, Problem> {
-        let slot = self.0.slot.borrow().clone();
+        let slot = self.slot.borrow().clone();
         match slot {
             Some(slot) => slot.hold(wait).await,
             None => Ok(wait.await),
@@ -193,23 +171,10 @@ impl State {
     }
 }
 
-impl Deref for State {
+impl Deref for Visit {
     type Target = Shared;
 
     fn deref(&self) -> &Shared {
-        &self.0.shared
-    }
-}
-
-impl FromRequest for State {
-    type Error = Problem;
-    type Future = LocalBoxFuture<'static, Result<Self, Problem>>;
-
-    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
-        let state = Self::unconfirmed(request);
-        Box::pin(async {
-            let state = state?;
-            state.confirm().await.map(|()| state)
-        })
+        &self.shared
     }
 }
