@@ -2,11 +2,9 @@
 
 use std::sync::Arc;
 
-use async_trait::async_trait;
-
 use crate::app::{
     Arranger, Bots, Clocks, Director, Job, Matchmaker, Outcome, Result, Reviewer, Trigger,
-    Withdrawals, Worker,
+    Withdrawals,
 };
 
 pub(crate) struct Jobs {
@@ -19,9 +17,8 @@ pub(crate) struct Jobs {
     pub(crate) reviewer: Reviewer,
 }
 
-#[async_trait]
-impl Worker for Jobs {
-    async fn work(&self, job: Job, trigger: Trigger) -> Result<Outcome> {
+impl Jobs {
+    pub(crate) async fn work(&self, job: Job, trigger: Trigger) -> Result<Outcome> {
         // Each is boxed, or every job would take as much memory as the largest.
         match job {
             Job::Clock(id) => Box::pin(self.clocks.enforce(id)).await,

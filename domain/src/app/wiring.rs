@@ -8,12 +8,13 @@ use tokio::sync::Semaphore;
 use crate::app::{
     AccountStore, Accounts, Admission, Archive, ArrangementStore, Arranger, Bots, ChangeFeeds,
     ChangeStore, Clocks, Commands, CommitLog, Counter, Director, Directory, Environment, Error,
-    ExportStore, Exports, FinishingOrder, Histories, Indexer, JobStore, Jobs, KeyStore, Lanes,
-    Ledger, LedgerStore, ListingStore, Locks, MatchFeeds, MatchJournal, MatchStore, Matchmaker,
-    Moves, Presenter, ProjectionId, Projector, ProjectorTask, Queries, Rater, RatingRecount,
-    RatingStore, Ratings, Rematches, Result, RetryKeys, ReviewStore, Reviewer, Reviews, Runner,
-    Runtime, Scheduler, SeekStore, Seeks, Signer, Statistics, StatisticsStore, Tail, Task,
-    ThreadPool, Topics, TournamentJournal, TournamentStore, Tournaments, Tree, Uptime, Withdrawals,
+    ExportStore, Exports, FairQueue, FinishingOrder, Histories, Indexer, JobStore, Jobs, KeyStore,
+    Lanes, Ledger, LedgerStore, ListingStore, Locks, MatchFeeds, MatchJournal, MatchStore,
+    Matchmaker, Moves, Presenter, ProjectionId, Projector, ProjectorTask, Queries, Rater,
+    RatingRecount, RatingStore, Ratings, Rematches, Result, RetryKeys, ReviewStore, Reviewer,
+    Reviews, Runner, Runtime, Scheduler, SeekStore, Seeks, Signer, Statistics, StatisticsStore,
+    TABLES_AT_ONCE, Tail, Task, ThreadPool, Topics, TournamentJournal, TournamentStore,
+    Tournaments, Uptime, Withdrawals,
 };
 use crate::player::TokenHash;
 
@@ -89,7 +90,7 @@ impl App {
             Runner::new(TournamentJournal { store: store.clone() }, environment.clone());
         let reporter = runtime.clone();
         let archive = Archive::new(store.clone(), move |id, why| {
-            reporter.report("followers", &Error::Damaged(id, why))
+            reporter.report("followers", &Error::Damaged(id, why));
         });
         let projector = |id, projection| Projector::new(id, projection, store.clone());
 
@@ -109,13 +110,10 @@ impl App {
         let matchmaker = Arc::new(
             service!(Matchmaker { store, arranger, directory, environment; locks: Locks::new() }),
         );
-        let director = Director::new(
-            store.clone(),
-            tournaments.clone(),
-            matches.clone(),
-            arranger.clone(),
-            environment.clone(),
-        );
+        let director = Arc::new(service!(Director {
+            store, runner: tournaments, matches, arranger, environment;
+            locks: Locks::new(), turns: FairQueue::new(TABLES_AT_ONCE)
+        }));
         let withdrawals = Arc::new(service!(Withdrawals {
             accounts: store,
             listings: store,
@@ -124,22 +122,20 @@ impl App {
             director,
             environment
         }));
+        let swept_reads = || Semaphore::new(SWEPT_READS);
         let jobs = service!(Jobs {
             arranger, matchmaker, director, withdrawals;
-            clocks: service!(Clocks { matches, uptime, environment; swept_reads: Semaphore::new(SWEPT_READS) }),
+            clocks: service!(Clocks { matches, uptime, environment; swept_reads: swept_reads() }),
             bots: service!(Bots {
                 matches, leases: store, threads: bot_threads, environment;
-                lanes: Lanes::new(bot_threads.threads()), swept_reads: Semaphore::new(SWEPT_READS)
+                lanes: Lanes::new(bot_threads.threads()), swept_reads: swept_reads()
             }),
-            reviewer: service!(Reviewer { store, matches, leases: store, threads: review_threads, environment })
+            reviewer: service!(Reviewer {
+                store, matches, leases: store, threads: review_threads, environment
+            })
         });
-        let scheduler = Scheduler::new(
-            store.clone(),
-            Box::new(jobs),
-            runtime.clone(),
-            tail.clone(),
-            environment.clone(),
-        );
+        let scheduler =
+            Scheduler::new(store.clone(), jobs, runtime.clone(), tail.clone(), environment.clone());
         // Caches come first, so that a subscriber who is woken finds them up to date.
         tail.set_observers(&[
             directory.clone(),
@@ -149,19 +145,20 @@ impl App {
             topics.clone(),
         ]);
 
-        let (rater, tree) =
-            (Arc::new(service!(Rater { store, archive })), Arc::new(service!(Tree { store })));
+        let rater = Arc::new(service!(Rater { store, archive }));
         let statistics =
             projector(ProjectionId::Statistics, Arc::new(service!(Counter { store, archive })));
         let ratings = projector(ProjectionId::Ratings, rater.clone());
         let draft = projector(ProjectionId::Recount, rater);
         let index =
             projector(ProjectionId::ExportIndex, Arc::new(service!(Indexer { store, archive })));
-        let ledger = projector(ProjectionId::Ledger, tree.clone());
+        let ledger = projector(ProjectionId::Ledger, store.clone());
         let mut tasks: Vec<Arc<dyn Task>> = vec![tail.clone(), uptime.clone(), scheduler.clone()];
         tasks.push(Arc::new(service!(RatingRecount { store, draft, runtime })));
         for projector in [&statistics, &ratings, &index, &ledger] {
-            tasks.push(Arc::new(service!(ProjectorTask { projector, tail, runtime; caught_up_at: Mutex::default() })));
+            tasks.push(Arc::new(service!(ProjectorTask {
+                projector, tail, runtime; caught_up_at: Mutex::default()
+            })));
         }
 
         uptime.start().await?;
@@ -170,17 +167,28 @@ impl App {
             tail, directory, commands, log: store, uptime;
             accounts: service!(Accounts { store, directory, retry_keys, withdrawals, environment }),
             moves: service!(Moves { matches, presenter, retry_keys, uptime }),
-            queries: service!(Queries { matches, presenter, directory, listings: store; histories: Histories::default() }),
+            queries: service!(Queries {
+                matches, presenter, directory, listings: store; histories: Histories::default()
+            }),
             match_feeds: service!(MatchFeeds { matches, presenter, topics }),
-            change_feeds: Arc::new(service!(ChangeFeeds { store, matches, presenter, topics, tail })),
-            seeks: service!(Seeks { store, ratings: store, matchmaker, arranger, retry_keys, topics, environment }),
-            rematches: service!(Rematches { store, matches, arranger, commands, admission, directory, retry_keys }),
-            tournaments: service!(Tournaments { store, runner: tournaments, director, directory, retry_keys, topics, signer, environment }),
+            change_feeds: Arc::new(service!(ChangeFeeds {
+                store, matches, presenter, topics, tail
+            })),
+            seeks: service!(Seeks {
+                store, ratings: store, matchmaker, arranger, retry_keys, topics, environment
+            }),
+            rematches: service!(Rematches {
+                store, matches, arranger, commands, admission, directory, retry_keys
+            }),
+            tournaments: service!(Tournaments {
+                store, runner: tournaments, director, directory, retry_keys, topics, signer,
+                environment
+            }),
             statistics: service!(Statistics { store, projector: statistics }),
             ratings: service!(Ratings { store, projector: ratings, directory }),
             reviews: service!(Reviews { store, matches, scheduler, environment }),
             exports: service!(Exports { store, order: store, matches, signer }),
-            ledger: service!(Ledger { store, tree, projector: ledger, signer }),
+            ledger: service!(Ledger { store, projector: ledger, signer }),
             tasks: tasks
         }))
     }

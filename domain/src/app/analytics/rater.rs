@@ -23,7 +23,7 @@ pub trait RatingStore: Send + Sync {
     /// The ratings that these players have, in every game.
     async fn ratings(&self, of: ProjectionId, players: &[PlayerId]) -> Result<Vec<Rated>>;
 
-    /// The best-rated players of a game who have enough matches and are not suspended, the best first.
+    /// A game's players who have enough matches and are not suspended, the best-rated first.
     async fn leaders(&self, game: GameId, min_matches: u32, limit: u32) -> Result<Vec<Rated>>;
 
     /// A player's ratings after the matches that finished `before` a place, newest first.

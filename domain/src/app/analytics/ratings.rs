@@ -112,7 +112,7 @@ impl Ratings {
         Ok(Records::new(game, &self.store().await.records(id, game).await?))
     }
 
-    /// The store, with what has just finished counted. If that fails, the rest is still worth reading.
+    /// The store, with what has just finished counted. If that fails, the rest is worth reading.
     async fn store(&self) -> &dyn RatingStore {
         self.projector.catch_up().await.ok();
         &*self.store

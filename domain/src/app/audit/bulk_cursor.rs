@@ -5,8 +5,8 @@ use std::fmt;
 use crate::app::Place;
 use crate::proof::Leaf;
 
-/// A cursor is `place * CHECKS + check`, where the check comes from the match's hash. A number below
-/// `CHECKS` is a bare place, as version 0.1 gives them.
+/// A cursor is `place * CHECKS + check`, where the check comes from the match's hash. A number
+/// below `CHECKS` is a bare place, as version 0.1 gives them.
 const CHECKS: u32 = 1_000_000_000;
 
 /// A place in the finishing order, tied to the match that was there. After a restore the place may

@@ -61,7 +61,6 @@ pub struct InclusionProof {
 /// Checkpoints of the ledger, and proofs under them. Each covers all that finished before the call.
 pub struct Ledger {
     pub(crate) store: Arc<dyn LedgerStore>,
-    pub(crate) tree: Arc<Tree>,
     pub(crate) projector: Arc<Projector>,
     pub(crate) signer: Arc<dyn Signer>,
 }
@@ -70,7 +69,7 @@ impl Ledger {
     /// The ledger's size and root, signed.
     pub async fn checkpoint(&self) -> Result<proof::Checkpoint> {
         self.projector.catch_up().await?;
-        let frontier = self.tree.frontier(self.store.size().await?).await?;
+        let frontier = self.store.frontier().await?;
         Ok(proof::Checkpoint::new(&frontier, self.signer.key(), |text| self.signer.sign(text)))
     }
 
@@ -84,38 +83,34 @@ impl Ledger {
     pub async fn inclusion(&self, id: MatchId, size: Option<u64>) -> Result<InclusionProof> {
         self.projector.catch_up().await?;
         let index = self.store.index_of(id).await?.ok_or(Error::NotInLedger)?;
-        let size = self.tree.up_to("size", size).await?;
+        let size = self.store.up_to("size", size).await?;
         let too_small =
             || Invalid::new("size", format!("this match is in the trees above {index}"));
         let path = tree::inclusion_path(index, size).ok_or_else(too_small)?;
-        Ok(InclusionProof { index, size, hashes: self.tree.hashes(path).await? })
+        Ok(InclusionProof { index, size, hashes: self.store.hashes(path).await? })
     }
 
     /// Proves that the tree of `to` leaves, or of all, begins with that of `from` leaves.
     pub async fn consistency(&self, from: u64, to: Option<u64>) -> Result<Vec<TreeHash>> {
         self.projector.catch_up().await?;
-        let to = self.tree.up_to("to", to).await?;
+        let to = self.store.up_to("to", to).await?;
         let too_large = || Invalid::new("from", format!("the later tree has only {to} leaves"));
-        self.tree.hashes(tree::consistency_path(from, to).ok_or_else(too_large)?).await
+        self.store.hashes(tree::consistency_path(from, to).ok_or_else(too_large)?).await
     }
 }
 
-/// The stored tree, to which finished matches are added.
-pub(crate) struct Tree {
-    pub(crate) store: Arc<dyn LedgerStore>,
-}
-
-impl Tree {
+impl dyn LedgerStore {
     /// The size that was asked for in `field`, or else the present one.
     async fn up_to(&self, field: &str, asked: Option<u64>) -> Result<u64> {
-        let size = self.store.size().await?;
+        let size = self.size().await?;
         if asked.is_some_and(|asked| asked > size) {
             return Err(Invalid::new(field, format!("the ledger has only {size} leaves")).into());
         }
         Ok(asked.unwrap_or(size))
     }
 
-    async fn frontier(&self, size: u64) -> Result<Frontier> {
+    async fn frontier(&self) -> Result<Frontier> {
+        let size = self.size().await?;
         let all = self.subtrees(std::iter::once(0..size)).await?.pop();
         Ok(Frontier::new(size, all.unwrap_or_default()))
     }
@@ -133,7 +128,7 @@ impl Tree {
         let nodes: Vec<Vec<_>> =
             nodes.into_iter().map(|it| Subtree::covering(it).collect()).collect();
         let indices: Vec<_> = nodes.iter().flatten().map(|it| it.last_leaf).collect();
-        let rows = self.store.rows(&indices).await?;
+        let rows = self.rows(&indices).await?;
         let hash = |&Subtree { last_leaf, level }: &Subtree| {
             let row = rows.iter().find(|row| row.index == last_leaf);
             let hash = row.and_then(|row| row.subtrees.get(level as usize)).copied();
@@ -143,19 +138,15 @@ impl Tree {
     }
 }
 
+/// Finished matches are added to the stored tree.
 #[async_trait]
-impl Projection for Tree {
+impl<S: LedgerStore + 'static> Projection for S {
     async fn project(&self, page: &[Finish], advance: Advance) -> Result<()> {
-        let mut frontier = self.frontier(self.store.size().await?).await?;
+        let mut frontier = <dyn LedgerStore>::frontier(self).await?;
         let row = |finish: &Finish| {
-            let leaf = finish.leaf();
-            LedgerRow {
-                index: frontier.size(),
-                place: finish.place,
-                leaf,
-                subtrees: frontier.push(&leaf),
-            }
+            let (index, leaf) = (frontier.size(), finish.leaf());
+            LedgerRow { index, place: finish.place, leaf, subtrees: frontier.push(&leaf) }
         };
-        self.store.extend(&page.iter().map(row).collect::<Vec<_>>(), advance).await
+        self.extend(&page.iter().map(row).collect::<Vec<_>>(), advance).await
     }
 }

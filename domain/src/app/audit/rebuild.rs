@@ -55,13 +55,8 @@ pub struct Rebuild<S> {
 
 impl<S> Rebuild<S>
 where
-    S: MatchStore
-        + RepairStore
-        + FinishingOrder
-        + StatisticsStore
-        + RatingStore
-        + ExportStore
-        + 'static,
+    S: MatchStore + RepairStore + FinishingOrder + 'static,
+    S: StatisticsStore + RatingStore + ExportStore,
 {
     pub fn new(store: Arc<S>, environment: Environment) -> Self {
         let skipped = Arc::<Mutex<BTreeMap<_, _>>>::default();

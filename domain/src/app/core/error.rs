@@ -30,7 +30,7 @@ pub enum Error {
     #[error("there is no such player; check the id")]
     NoSuchPlayer,
     /// A match in the finishing order cannot be read, so it can be neither exported nor counted.
-    #[error("match {0} is damaged, or from a newer version; the cursor {place} skips it", place = .1.0)]
+    #[error("match {0} is damaged, or from a newer version; the cursor {n} skips it", n = .1.0)]
     Unreadable(MatchId, Place),
     /// The match said no.
     #[error(transparent)]
@@ -52,7 +52,8 @@ pub enum Error {
     Stalled(Duration),
     /// The wall clock jumped by this many milliseconds. Only background work reports it.
     #[error(
-        "the wall clock jumped by {0} ms; the node keeps its own time, unless that lasts or it is restarted"
+        "the wall clock jumped by {0} ms; the node keeps its own time, unless that lasts or it \
+        is restarted"
     )]
     ClockJumped(i64),
     /// The ledger has no leaf for a match.

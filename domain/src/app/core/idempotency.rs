@@ -128,7 +128,7 @@ impl RetryKeys {
         }
     }
 
-    /// Fails if the key is taken. It is for a request that may end without the write that claims it.
+    /// Fails if the key is taken. It is for a request that may end without a write to claim it.
     pub(crate) async fn check_unused(&self, author: Author<'_>) -> Result<()> {
         match author.key() {
             Some(key) if self.store.key_use(&key, None).await? != KeyUse::Unused => {

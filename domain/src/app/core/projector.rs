@@ -118,9 +118,8 @@ impl Projector {
         let from = self.order.checkpoint(self.id).await?;
         let page = self.order.finishes(from.place, PROJECTOR_PAGE).await?;
         let Some(last) = page.last() else { return Ok(Step::CaughtUp(from)) };
-        self.projection
-            .project(&page, Advance { projection: self.id, from, to: last.place })
-            .await?;
+        let advance = Advance { projection: self.id, from, to: last.place };
+        self.projection.project(&page, advance).await?;
         Ok(Step::Advanced(page.len()))
     }
 

@@ -113,7 +113,7 @@ impl<J: Journal> Runner<J> {
         self.refresh(&*self.slot(id).await?).await
     }
 
-    /// Appends what `decide` makes of the aggregate as it is now. There is no note if that is nothing.
+    /// Appends what `decide` makes of the aggregate as it is now, with a note if that is anything.
     pub(crate) async fn change<E: Into<Error>>(
         &self,
         author: Author<'_>,

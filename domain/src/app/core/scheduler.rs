@@ -15,7 +15,7 @@ use strum::{EnumDiscriminants, VariantArray};
 use tokio::sync::Semaphore;
 
 use super::catch_panic;
-use crate::app::{Commit, Environment, Observer, Pool, Result, Runtime, Tail, Task, Touch};
+use crate::app::{Commit, Environment, Jobs, Observer, Pool, Result, Runtime, Tail, Task, Touch};
 use crate::matches::MatchId;
 use crate::player::PlayerId;
 use crate::time::Timestamp;
@@ -135,16 +135,10 @@ pub(crate) enum Trigger {
     Sweep,
 }
 
-/// Does jobs.
-#[async_trait]
-pub(crate) trait Worker: Send + Sync {
-    async fn work(&self, job: Job, trigger: Trigger) -> Result<Outcome>;
-}
-
 /// Starts due jobs, and never the same one twice at once.
 pub(crate) struct Scheduler {
     store: Arc<dyn JobStore>,
-    worker: Box<dyn Worker>,
+    jobs: Jobs,
     runtime: Arc<dyn Runtime>,
     tail: Arc<Tail>,
     environment: Environment,
@@ -171,7 +165,7 @@ struct LastSweep {
 impl Scheduler {
     pub(crate) fn new(
         store: Arc<dyn JobStore>,
-        worker: Box<dyn Worker>,
+        jobs: Jobs,
         runtime: Arc<dyn Runtime>,
         tail: Arc<Tail>,
         environment: Environment,
@@ -182,7 +176,7 @@ impl Scheduler {
         };
         let queues = JobKind::VARIANTS.iter().map(queue).collect();
         let (resting, last_sweep) = Default::default();
-        Arc::new(Self { store, worker, runtime, tail, environment, queues, resting, last_sweep })
+        Arc::new(Self { store, jobs, runtime, tail, environment, queues, resting, last_sweep })
     }
 
     /// Starts a job unless too many are. If it is under way, a change makes it run once more.
@@ -201,7 +195,7 @@ impl Scheduler {
         let (queue, name) = (self.queue(job), JobKind::from(job).name());
         loop {
             let _permit = queue.permits.acquire().await;
-            let work = self.worker.work(job, mem::replace(&mut trigger, Trigger::Change));
+            let work = self.jobs.work(job, mem::replace(&mut trigger, Trigger::Change));
             let outcome = catch_panic(work).await.unwrap_or_else(|error| {
                 tracing::debug!(duty = name, id = %job, %error, "due work failed");
                 self.runtime.report(name, &error);

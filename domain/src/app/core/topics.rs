@@ -6,7 +6,6 @@
 use std::collections::{HashMap, HashSet};
 use std::future::poll_fn;
 use std::hash::Hash;
-use std::mem;
 use std::sync::Arc;
 use std::task::{Poll, Waker};
 
@@ -157,7 +156,7 @@ impl Subscription {
 
     /// Empties the mailbox. It gives `None` if news was lost, and fails if the token was revoked.
     pub(crate) async fn take(&self) -> Result<Option<News>> {
-        let empty = |mailbox: &mut Mailbox| mem::replace(&mut mailbox.unread, Some(Vec::new()));
+        let empty = |mailbox: &mut Mailbox| mailbox.unread.replace(Vec::new());
         let news = self.all.registry.lock().mailboxes.get_mut(&self.number).and_then(empty);
         let is_of_account = |(_, touch): &(_, Touch)| matches!(touch, Touch::Account(_));
         if news.as_ref().is_none_or(|news| news.iter().any(is_of_account)) {

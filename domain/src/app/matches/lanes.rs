@@ -7,7 +7,7 @@ use crate::player::PlayerId;
 
 /// How many cheap moves of matches without people are being stored at once.
 const UNATTENDED_MOVES: usize = 8;
-/// How many matches may wait here, whoever made them. The rest wait in the store, where they are due.
+/// How many matches may wait here, whoever made them. The rest stay due in the store.
 const ROOM: usize = 128;
 /// Room beyond that, kept for creators who have no match waiting yet.
 const RESERVE: usize = 256;

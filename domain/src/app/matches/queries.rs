@@ -43,7 +43,7 @@ impl Queries {
         self.matches.cached(id).is_some()
     }
 
-    /// How many events the next join would write, if the match is a cached fork that it would start.
+    /// How many events the next join would write, if it would start a fork that is cached.
     pub fn inherited_events(&self, id: MatchId) -> Option<u32> {
         let state = self.matches.cached(id)?;
         state.creation().fork.filter(|_| state.empty_seats() == 1).map(|fork| fork.moves)
@@ -81,7 +81,7 @@ impl Queries {
         Ok(Snapshot { join_by: None, ..scene.in_the_past().snapshot() })
     }
 
-    /// Up to `limit` events after `after`, redacted for the viewpoint, with `text` in any `language`.
+    /// Up to `limit` events after `after`, redacted for the viewer, with `text` in any `language`.
     pub async fn events(
         &self,
         language: Option<Language>,

@@ -27,12 +27,17 @@ pub(crate) struct Uptime {
     environment: Environment,
     /// The latest outage of this node, in milliseconds since 1970.
     own_outage: AtomicI64,
-    writes_begun: AtomicU64,
-    writes_ended: AtomicU64,
+    writes: Writes,
     probes_begun: AtomicU64,
     /// Held during a probe. It is the number of the last one that passed.
     probe: tokio::sync::Mutex<u64>,
     beat: Mutex<Beat>,
+}
+
+#[derive(Default)]
+struct Writes {
+    begun: AtomicU64,
+    ended: AtomicU64,
 }
 
 #[derive(Clone, Copy)]
@@ -53,18 +58,8 @@ impl Uptime {
     ) -> Arc<Self> {
         let at = environment.now();
         let beat = Beat { at, awaited: (0, at), is_stalled: false, reads_log: false }.into();
-        let (own_outage, writes_begun, writes_ended, probes_begun, probe) = Default::default();
-        Arc::new(Self {
-            log,
-            tail,
-            environment,
-            own_outage,
-            writes_begun,
-            writes_ended,
-            probes_begun,
-            probe,
-            beat,
-        })
+        let (own_outage, writes, probes_begun, probe) = Default::default();
+        Arc::new(Self { log, tail, environment, own_outage, writes, probes_begun, probe, beat })
     }
 
     /// Commits the outage that ends with this node's start. A database that takes no writes thus
@@ -87,8 +82,8 @@ impl Uptime {
                 self.0.fetch_add(1, Relaxed);
             }
         }
-        self.writes_begun.fetch_add(1, Relaxed);
-        let _ending = Ending(&self.writes_ended);
+        self.writes.begun.fetch_add(1, Relaxed);
+        let _ending = Ending(&self.writes.ended);
         let written = write.await;
         if written.as_ref().is_err_and(Error::is_transient) {
             self.note_outage();
@@ -122,7 +117,7 @@ impl Uptime {
         Ok(())
     }
 
-    /// Reads the log, and commits this node's outage if the stored one is older or is in the future.
+    /// Reads the log, and commits this node's outage if the stored one is older or in the future.
     async fn share(&self) -> Result<()> {
         self.tail.sync().await.inspect_err(|_| self.note_outage())?;
         let (stored, own) = (self.tail.head().outage, self.own_outage());
@@ -136,9 +131,9 @@ impl Uptime {
     /// Returns the new beat, and how long the node has been stalled if that has just come to light.
     fn beat(&self) -> (Beat, Option<Duration>) {
         let now = self.environment.now();
-        let begun = (self.writes_begun.load(Relaxed), now);
+        let begun = (self.writes.begun.load(Relaxed), now);
         let mut beat = self.beat.lock();
-        let hangs = self.writes_ended.load(Relaxed) < beat.awaited.0;
+        let hangs = self.writes.ended.load(Relaxed) < beat.awaited.0;
         let (awaited, since) =
             if hangs { (beat.awaited, beat.awaited.1) } else { (begun, beat.at) };
         let is_stalled = since + STALL < now;

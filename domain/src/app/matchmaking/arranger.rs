@@ -64,8 +64,8 @@ pub trait ArrangementStore: Send + Sync {
     async fn reschedule(&self, id: MatchId, at: Timestamp) -> Result<()>;
 
     /// Settles an arrangement, once, with the seeks that led to it. Given the `attendance` at a
-    /// match that never started, the seeks of those who joined wait again and the rest are cancelled,
-    /// as are all the waiting seeks of whoever was absent.
+    /// match that never started, the seeks of those who joined wait again and the rest are
+    /// cancelled, as are all the waiting seeks of whoever was absent.
     async fn settle(
         &self,
         id: MatchId,

@@ -17,36 +17,25 @@ use crate::time::Timestamp;
 use crate::tournament::{EventData, Scoresheet, Tournament, TournamentId, Withdrawal};
 
 /// How many tables a node works on at once, for all tournaments together.
-const AT_ONCE: usize = 8;
+pub(crate) const TABLES_AT_ONCE: usize = 8;
 /// How many endings one append records.
 const PAGE: usize = 64;
 /// How long a tournament rests when a table of it cannot be read.
 const REST: Duration = Duration::from_secs(1);
 
 pub(crate) struct Director {
-    store: Arc<dyn TournamentStore>,
-    runner: Arc<TournamentRunner>,
-    matches: Arc<Matches>,
-    arranger: Arc<Arranger>,
-    environment: Environment,
+    pub(crate) store: Arc<dyn TournamentStore>,
+    pub(crate) runner: Arc<TournamentRunner>,
+    pub(crate) matches: Arc<Matches>,
+    pub(crate) arranger: Arc<Arranger>,
+    pub(crate) environment: Environment,
     /// Spares this node from creating one table twice at once.
-    locks: Locks<TournamentId>,
-    /// Work on tables waits here, so that it goes round the creators and then round their tournaments.
-    turns: FairQueue<PlayerId, TournamentId>,
+    pub(crate) locks: Locks<TournamentId>,
+    /// Work on tables waits here, and so goes round the creators and then their tournaments.
+    pub(crate) turns: FairQueue<PlayerId, TournamentId>,
 }
 
 impl Director {
-    pub(crate) fn new(
-        store: Arc<dyn TournamentStore>,
-        runner: Arc<TournamentRunner>,
-        matches: Arc<Matches>,
-        arranger: Arc<Arranger>,
-        environment: Environment,
-    ) -> Arc<Self> {
-        let (locks, turns) = (Locks::new(), FairQueue::new(AT_ONCE));
-        Arc::new(Self { store, runner, matches, arranger, environment, locks, turns })
-    }
-
     /// Takes an erased or suspended player out of every tournament.
     pub(crate) async fn withdraw(&self, player: PlayerId) -> Result<()> {
         for id in self.store.entries(player).await? {
@@ -88,8 +77,8 @@ impl Director {
         }
     }
 
-    /// Aborts what a tournament that is over leaves behind: tables of bots alone, which would play on
-    /// outside its creator's limit, and after an abort the tables that have not started.
+    /// Aborts what a tournament that is over leaves behind: tables of bots alone, which would play
+    /// on outside its creator's limit, and after an abort the tables that have not started.
     async fn call_off_tables(&self, over: &Tournament) -> Result<()> {
         let live = self.store.tables(over.id, TableStage::Live).await?;
         let is_idle = |state: &Match, _| match state.status() {
@@ -100,7 +89,7 @@ impl Director {
         self.store.retire(over.id).await
     }
 
-    /// Records how some tables ended, brings `state` up to date, and says whether it could read them all.
+    /// Records how some tables ended, updates `state`, and says whether it could read them all.
     async fn record(&self, state: &mut Arc<Tournament>, tables: &[MatchId]) -> Result<bool> {
         let (id, mut sheets) = (state.id, Vec::new());
         let _turn = self.turns.acquire(state.creator, id).await;
@@ -124,8 +113,8 @@ impl Director {
         Ok(done.len() == tables.len())
     }
 
-    /// Appends what `decide` gives, and brings `state` up to date. A tournament that is over takes no
-    /// event, and is not cached, so the runner would only fold its whole log again.
+    /// Appends what `decide` gives, and brings `state` up to date. A tournament that is over takes
+    /// no event, and is not cached, so the runner would only fold its whole log again.
     async fn append(
         &self,
         state: &mut Arc<Tournament>,
@@ -156,8 +145,8 @@ impl Director {
                 }
             }
         };
-        let failed: Vec<_> =
-            stream::iter(tables).map(attempt).buffer_unordered(AT_ONCE).try_collect().await?;
+        let attempts = stream::iter(tables).map(attempt).buffer_unordered(TABLES_AT_ONCE);
+        let failed: Vec<_> = attempts.try_collect().await?;
         Ok(failed.into_iter().flatten().collect())
     }
 

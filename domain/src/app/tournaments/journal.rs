@@ -72,24 +72,6 @@ impl Journal for TournamentJournal {
     }
 }
 
-impl TournamentRunner {
-    /// The log up to event `until`, or all of it.
-    pub(crate) async fn log(&self, id: TournamentId, until: Option<Seq>) -> Result<Vec<Record>> {
-        self.journal.log(id, until).await
-    }
-
-    pub(crate) async fn create(
-        &self,
-        author: Author<'_>,
-        change: Change,
-    ) -> Result<Arc<Tournament>> {
-        let base =
-            TournamentBase::New { max_live: MAX_TOURNAMENTS, max_bot_seats: Terms::MOST_BOT_SEATS };
-        let stored = self.journal.commit(author, change, base).await?;
-        Ok(stored.ok_or(Refusal::TooManyTournaments(MAX_TOURNAMENTS))?)
-    }
-}
-
 impl Observer for TournamentRunner {
     fn apply(self: Arc<Self>, commit: &Commit) {
         for touch in &commit.touches {
@@ -105,7 +87,20 @@ impl Observer for TournamentRunner {
 }
 
 impl TournamentJournal {
-    async fn log(&self, id: TournamentId, until: Option<Seq>) -> Result<Vec<Record>> {
+    /// Stores a new tournament, unless its creator has too many.
+    pub(crate) async fn create(
+        &self,
+        author: Author<'_>,
+        first: Change,
+    ) -> Result<Arc<Tournament>> {
+        let base =
+            TournamentBase::New { max_live: MAX_TOURNAMENTS, max_bot_seats: Terms::MOST_BOT_SEATS };
+        let stored = self.commit(author, first, base).await?;
+        Ok(stored.ok_or(Refusal::TooManyTournaments(MAX_TOURNAMENTS))?)
+    }
+
+    /// The log up to event `until`, or all of it.
+    pub(crate) async fn log(&self, id: TournamentId, until: Option<Seq>) -> Result<Vec<Record>> {
         let limit = until.and_then(|seq| i64::from(seq).try_into().ok()).unwrap_or(u32::MAX);
         let records = self.store.tournament_records(id, Seq::ZERO, limit).await?;
         if records.is_empty() { Err(Refusal::NotFound.into()) } else { Ok(records) }

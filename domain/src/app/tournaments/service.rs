@@ -37,9 +37,8 @@ impl Tournaments {
             let terms = terms.validated()?;
             author.session.permit(Scope::Play)?;
             let (id, now) = (self.environment.new_id()?, self.environment.now());
-            self.runner
-                .create(author, Change::create(id, author.session.player()?, terms, now)?)
-                .await
+            let change = Change::create(id, author.session.player()?, terms, now)?;
+            self.runner.journal.create(author, change).await
         };
         self.answer(author, created.await).await
     }
@@ -90,19 +89,19 @@ impl Tournaments {
         let records = self.store.tournament_records(id, after, limit).await?;
         if records.is_empty() {
             // This fails if there is no such tournament.
-            self.runner.log(id, Some(Seq::FIRST)).await?;
+            self.runner.journal.log(id, Some(Seq::FIRST)).await?;
         }
         Ok(records)
     }
 
     /// The signed log of a tournament that is over, and those of its matches that are over too.
     pub async fn export(&self, id: TournamentId) -> Result<(TournamentExport, Vec<MatchId>)> {
-        let records = self.runner.log(id, None).await?;
+        let records = self.runner.journal.log(id, None).await?;
         let state = Tournament::fold(&records).map_err(Error::in_tournament(id))?;
         if !state.status().is_over() {
             return Err(Refusal::NotOver.into());
         }
-        // In the order that a table goes through them, so that one which advances meanwhile is not missed.
+        // In the order of the stages, so that a table which advances meanwhile is not missed.
         let mut unfinished = HashSet::new();
         for stage in [TableStage::Planned, TableStage::Live] {
             unfinished.extend(self.store.tables(id, stage).await?);
@@ -145,7 +144,7 @@ impl Tournaments {
         };
         let answer = self.retry_keys.recall(author, None, failure).await?;
         let id = TournamentId::from(answer.subject);
-        let records = self.runner.log(id, Some(answer.seq)).await?;
+        let records = self.runner.journal.log(id, Some(answer.seq)).await?;
         self.show(&Tournament::fold(&records).map_err(Error::in_tournament(id))?).await
     }
 

@@ -30,7 +30,7 @@ pub struct TournamentAppend {
 #[derive(Debug, Clone, Copy)]
 pub enum TournamentBase {
     /// Nothing. The append is refused if it would take the creator over these limits on their
-    /// tournaments that are not over, and on the [bot seats](crate::tournament::Terms::bot_seats) in them.
+    /// tournaments that are not over, and on the bot seats in them.
     New { max_live: u32, max_bot_seats: u32 },
     /// The event with this hash, with which the log must end.
     After(EventHash),

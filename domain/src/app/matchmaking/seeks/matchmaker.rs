@@ -1,4 +1,4 @@
-//! Turning waiting seeks into matches. Nodes may race, since the store lets each seek be taken once.
+//! Turning waiting seeks into matches. Nodes may race, since each seek can be taken only once.
 
 use std::collections::HashSet;
 use std::sync::Arc;

@@ -7,7 +7,6 @@ use utoipa::ToSchema;
 
 use crate::app::{Arrangement, Claim, Pool, Result, SeekTerms};
 use crate::bytes::hex_bytes;
-use crate::json::Invalid;
 use crate::matches::MatchId;
 use crate::player::PlayerId;
 use crate::registry::GameId;
@@ -21,7 +20,7 @@ hex_bytes! {
 /// Where a seek stands.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema, EnumString)]
 #[serde(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case", parse_err_ty = Invalid, parse_err_fn = no_such_status)]
+#[strum(serialize_all = "snake_case")]
 pub enum SeekStatus {
     /// Waiting for other players.
     Waiting,
@@ -31,10 +30,6 @@ pub enum SeekStatus {
     Cancelled,
     /// Nobody came by `expires_at`.
     Expired,
-}
-
-fn no_such_status(_: &str) -> Invalid {
-    Invalid::new("status", "no seek has this status")
 }
 
 /// A player's wish for a match with whoever wishes the same.
@@ -65,7 +60,6 @@ pub struct NewSeek {
     pub terms: SeekTerms,
     pub pool: Pool,
     pub expires_at: Timestamp,
-
     pub claim: Option<Claim>,
 }
 
@@ -113,6 +107,6 @@ pub trait SeekStore: Send + Sync {
     /// Says whether it did.
     async fn pair(&self, seeks: &[Waiting], arrangement: &Arrangement) -> Result<bool>;
 
-    /// Makes those of `seeks` that are due by `now` due `until` then, or when they expire if sooner.
+    /// Makes those of `seeks` that are due by `now` due `until` then, or at expiry if sooner.
     async fn postpone(&self, seeks: &[SeekId], now: Timestamp, until: Timestamp) -> Result<()>;
 }
