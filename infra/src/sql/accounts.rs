@@ -12,16 +12,8 @@ use kharman_domain::time::Timestamp;
 use crate::sql::SqlStore;
 use crate::sql::db::{Connection, Row, Statement, damaged, params, sql};
 
-macro_rules! identities {
-    ($condition:literal) => {
-        concat!(
-            "SELECT players.id, players.name, is_suspended, hash, scope
-            FROM players LEFT JOIN tokens ON tokens.player = players.id WHERE players.id ",
-            $condition
-        )
-    };
-}
-
+const IDENTITIES: &str = "SELECT players.id, players.name, is_suspended, hash, scope
+    FROM players LEFT JOIN tokens ON tokens.player = players.id WHERE players.id";
 const ACCOUNT: &str = "SELECT name, is_suspended FROM players WHERE id = $1";
 const TOKENS: &str =
     "SELECT id, name, scope, hash, salt, made_by FROM tokens WHERE player = $1 ORDER BY ordinal";
@@ -48,18 +40,18 @@ const ERASE: [&str; 3] = [
 impl AccountStore for SqlStore {
     async fn add_player(&self, id: PlayerId, name: &Name, token: &Credential) -> Result<()> {
         let add = sql("INSERT INTO players (id, name) VALUES ($1, $2)", params![id, name.as_str()]);
-        self.database.begin().await?.end(vec![add, issue(id, token), sql("COMMIT", [])]).await?;
-        Ok(())
+        self.database.change_together(vec![add, issue(id, token)]).await
     }
 
     async fn identities(&self, ids: &[PlayerId]) -> Result<Vec<Identity>> {
-        let queries = Statement::for_keys(identities!("IN"), ids, "ORDER BY players.id");
-        identities(&self.database.fetch_each(queries).await?)
+        let queries = Statement::for_keys(&format!("{IDENTITIES} IN"), ids, "ORDER BY players.id");
+        identities(&self.database.fetch(queries).await?)
     }
 
     async fn holder(&self, token: TokenHash) -> Result<Option<Identity>> {
-        let query = identities!("= (SELECT player FROM tokens WHERE hash = $1)");
-        Ok(identities(&self.database.fetch(sql(query, params![token.as_bytes()])).await?)?.pop())
+        let query = format!("{IDENTITIES} = (SELECT player FROM tokens WHERE hash = $1)");
+        let query = Statement::composed(query, params![token.as_bytes()]);
+        Ok(identities(&self.database.fetch(query).await?)?.pop())
     }
 
     async fn account(&self, player: PlayerId) -> Result<Account> {
@@ -71,13 +63,10 @@ impl AccountStore for SqlStore {
         match account(&mut transaction, player).await.and_then(|account| decide(&account)) {
             Ok(edits) if edits.is_empty() => Ok(transaction.commit().await?),
             Ok(edits) => {
-                transaction
-                    .fetch_each(edits.iter().flat_map(|it| statements(player, it)).collect())
-                    .await?;
-                Ok(self
-                    .commits
-                    .commit(transaction, self.commits.entry([Touch::Account(player)]))
-                    .await?)
+                let writes: Vec<_> = edits.iter().flat_map(|it| statements(player, it)).collect();
+                transaction.fetch(writes).await?;
+                let entry = self.commits.entry([Touch::Account(player)]);
+                Ok(self.commits.commit(transaction, entry).await?)
             }
             Err(refusal) => {
                 transaction.roll_back().await?;
@@ -90,7 +79,7 @@ impl AccountStore for SqlStore {
         // By the blocker, since only the number of a player's own blocks has a limit.
         let head = "SELECT blocker, blocked FROM blocks WHERE blocker IN";
         let (among, mut blocks) = (players.iter().collect::<HashSet<_>>(), Vec::new());
-        for row in self.database.fetch_each(Statement::for_keys(head, players, "")).await? {
+        for row in self.database.fetch(Statement::for_keys(head, players, "")).await? {
             let block = Block { blocker: row.parse("blocker")?, blocked: row.parse("blocked")? };
             blocks.extend(among.contains(&block.blocked).then_some(block));
         }

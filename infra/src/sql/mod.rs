@@ -36,7 +36,6 @@ impl SqlStore {
     pub async fn open(url: &str, opening: Opening, meters: Meters) -> Result<Self> {
         let database = Database::connect(url, opening).await?;
         if opening == Opening::Serve {
-            schema::check_encoding(&database).await?;
             schema::migrate(&database, schema::LATEST).await?;
         }
         let schema_version = schema::version(&mut database.writer().await?).await?;

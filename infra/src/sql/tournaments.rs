@@ -12,7 +12,7 @@ use kharman_domain::tournament::{Summary, TournamentId};
 use super::matches::logs::record;
 use super::matchmaking::arrangements;
 use crate::sql::SqlStore;
-use crate::sql::db::{Dialects, Param, Statement, params, sql};
+use crate::sql::db::{Param, Statement, params, sql};
 
 const CREATE: &str = "INSERT INTO tournaments
         (id, status, seq, head, due, summary, creator, game, bot_seats)
@@ -30,13 +30,6 @@ const RECORDS: &str = "SELECT seq, at, data, hash FROM tournament_events
 const LIST: &str = "SELECT summary FROM tournaments
     WHERE status = $1 AND game = $2 AND id < $3 ORDER BY id DESC LIMIT $4";
 
-const WITHDRAW: Dialects = Dialects {
-    sqlite: "DELETE FROM entries
-        WHERE tournament = $1 AND player IN (SELECT value FROM json_each($2))",
-    postgres: "DELETE FROM entries
-        WHERE tournament = $1 AND player = ANY (ARRAY(SELECT json_array_elements_text($2::JSON)))",
-};
-
 #[async_trait]
 impl TournamentStore for SqlStore {
     async fn append_to_tournament(&self, append: TournamentAppend) -> Result<bool> {
@@ -48,7 +41,7 @@ impl TournamentStore for SqlStore {
         if transaction.fetch(own).await?.is_empty() {
             return Ok(transaction.roll_back().await.map(|()| false)?);
         }
-        transaction.fetch_each(others).await?;
+        transaction.fetch(others).await?;
         self.commits.commit(transaction, self.commits.entry([Touch::Tournament(id, seq)])).await?;
         Ok(true)
     }
@@ -70,8 +63,8 @@ impl TournamentStore for SqlStore {
         let games = GameId::ALL.iter().filter(|&&it| filter.game.is_none_or(|only| only == it));
         let ranges = statuses.flat_map(|status| games.clone().map(move |&game| (status, game)));
         let query = |(status, game)| sql(LIST, params![status, game, before.clone(), filter.limit]);
-        let queries = ranges.map(query).collect();
-        let rows = self.database.bulk().await?.fetch_each(queries).await?;
+        let queries: Vec<_> = ranges.map(query).collect();
+        let rows = self.database.bulk().await?.fetch(queries).await?;
         // A damaged row costs the listing only that tournament.
         let mut summaries: Vec<Summary> =
             rows.iter().filter_map(|row| row.json("summary").ok()).collect();
@@ -100,7 +93,7 @@ impl TournamentStore for SqlStore {
     async fn forget_tables(&self, ids: &[MatchId]) -> Result<()> {
         let forget =
             Statement::for_keys("DELETE FROM tournament_tables WHERE match_id IN", ids, "");
-        Ok(self.database.write().await?.fetch_each(forget).await.map(drop)?)
+        self.database.change(forget).await
     }
 }
 
@@ -135,9 +128,11 @@ fn other_rows(append: &TournamentAppend) -> Result<Vec<Statement>> {
     ));
     let enter = "INSERT INTO entries (tournament, player) VALUES ($1, $2)";
     statements.extend(append.entered.iter().map(|&player| sql(enter, params![id, player])));
-    if !append.left.is_empty() {
-        statements.push(WITHDRAW.with(params![id, Param::json(&append.left)?]));
-    }
+    statements.extend(Statement::for_rows(
+        "DELETE FROM entries WHERE (tournament, player) IN (SELECT * FROM (VALUES",
+        append.left.iter().map(|&player| params![id, player]),
+        ") AS leavers)",
+    ));
     if append.summary.status.is_over() {
         statements.push(sql("DELETE FROM entries WHERE tournament = $1", params![id]));
     }

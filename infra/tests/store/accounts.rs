@@ -13,7 +13,7 @@ use crate::rig::{ME, OPEN, Rig, terms};
 async fn suspend(node: &Node, player: Session, suspended: bool) {
     let operator = Author::new(node.session("operator").await.unwrap(), None);
     node.app
-        .players
+        .accounts
         .moderate(operator, player.player().unwrap(), None, Some(suspended))
         .await
         .unwrap();
@@ -35,7 +35,7 @@ pub(crate) async fn a_token_that_another_node_has_revoked_or_suspended_writes_no
     let create = |it| here.app.commands.create(Author::new(it, None), terms([ME, ME]));
     let refusals = join_all(sessions.map(create)).await.into_iter().map(Result::err);
     assert_eq!(
-        Vec::from_iter(refusals),
+        refusals.collect::<Vec<_>>(),
         [Some(Error::Unauthorized), Some(Error::Unauthorized), None]
     );
 }
@@ -61,7 +61,8 @@ pub(crate) async fn one_key_on_a_seek_and_on_a_token_at_once_is_refused_for_one(
             node.app.seeks.open(Author::new(ada, Some(&seeking)), terms, Duration::from_secs(9));
         let (seek, token) =
             tokio::join!(seek, issue(&node, Author::new(ada, Some(&issuing)), token));
-        assert_eq!(Vec::from_iter(seek.err().into_iter().chain(token.err())), [Error::KeyReused]);
+        let failures: Vec<_> = seek.err().into_iter().chain(token.err()).collect();
+        assert_eq!(failures, [Error::KeyReused]);
     }
 }
 

@@ -67,7 +67,7 @@ pub(crate) async fn replacing_listings_mends_them_and_never_sets_a_match_back(ri
             .store
             .list(Caller::Stranger, &ListFilter { limit: 9, ..ListFilter::default() })
             .await;
-        Vec::from_iter(all.unwrap().iter().map(|it| (it.outline.id, it.outline.status)))
+        all.unwrap().iter().map(|it| (it.outline.id, it.outline.status)).collect::<Vec<_>>()
     };
     assert_eq!(listed().await, [(moved_on.id(), Status::Finished)]);
     let listings = [&quiet, &moved_on].map(|state| (state.outline(), state.progress()));

@@ -47,7 +47,7 @@ impl Outsider {
         match self {
             Self::Sqlite(connection) => connection.execute_batch(sql).unwrap(),
             Self::Postgres(connection) => {
-                _ = sqlx::raw_sql(AssertSqlSafe(sql)).execute(connection).await.unwrap()
+                sqlx::raw_sql(AssertSqlSafe(sql)).execute(connection).await.unwrap();
             }
         }
     }

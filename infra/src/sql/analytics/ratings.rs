@@ -9,39 +9,21 @@ use kharman_domain::registry::GameId;
 use kharman_domain::stats::{Opponent, Rating, RatingPoint, Tally};
 
 use crate::sql::SqlStore;
-use crate::sql::db::{Row, Statement, params, sql};
+use crate::sql::db::{Param, Row, Statement, params, sql};
 
-macro_rules! live {
-    () => {
-        "(SELECT generation FROM checkpoints WHERE name = 'ratings')"
-    };
-}
-
-const LIVE_RATINGS: &str =
-    concat!("SELECT * FROM player_ratings WHERE generation = ", live!(), " AND player IN");
-const DRAFT_RATINGS: &str = "SELECT * FROM player_ratings
-    WHERE generation = (SELECT generation FROM checkpoints WHERE name = 'recount') AND player IN";
-const LEADERS: &str = concat!(
-    "SELECT * FROM player_ratings WHERE generation = ",
-    live!(),
-    " AND game = $1 AND matches >= $2
-        AND NOT EXISTS (SELECT 1 FROM players WHERE id = player AND is_suspended = 1)
-    ORDER BY rating DESC, player LIMIT $3"
-);
-const HISTORY: &str = concat!(
-    "SELECT * FROM rating_history WHERE generation = ",
-    live!(),
-    "
-    AND player = $1 AND game = $2 AND place < $3 ORDER BY place DESC LIMIT $4"
-);
-const RECORDS: &str =
-    concat!("SELECT * FROM records WHERE generation = ", live!(), " AND player = $1 AND game = $2");
+const LIVE: &str = "(SELECT generation FROM checkpoints WHERE name = 'ratings')";
+const DRAFT: &str = "(SELECT generation FROM checkpoints WHERE name = 'recount')";
+const LEADERS: &str = "game = $1 AND matches >= $2
+    AND NOT EXISTS (SELECT 1 FROM players WHERE id = player AND is_suspended = 1)
+    ORDER BY rating DESC, player LIMIT $3";
+const HISTORY: &str = "player = $1 AND game = $2 AND place < $3 ORDER BY place DESC LIMIT $4";
 /// The `opponent` of a record that is not against a bot.
 const PEOPLE: &str = "people";
 
 const CLEAR_DRAFT: &str = "UPDATE checkpoints
     SET generation = generation + 1, place = 0, revision = revision + 1 WHERE name = 'recount'";
-const PUBLISH: &str = "UPDATE checkpoints SET generation = $1, place = $2, revision = revision + 1 WHERE name = 'ratings'";
+const PUBLISH: &str = "UPDATE checkpoints
+    SET generation = $1, place = $2, revision = revision + 1 WHERE name = 'ratings'";
 /// The tables that have generations, with their keys.
 const TABLES: [(&str, &str); 3] = [
     ("player_ratings", "generation, player, game"),
@@ -52,13 +34,15 @@ const TABLES: [(&str, &str); 3] = [
 #[async_trait]
 impl RatingStore for SqlStore {
     async fn ratings(&self, of: ProjectionId, players: &[PlayerId]) -> Result<Vec<Rated>> {
-        let head = if of == ProjectionId::Recount { DRAFT_RATINGS } else { LIVE_RATINGS };
-        let queries = Statement::for_keys(head, players, "ORDER BY player, game");
-        self.database.fetch_each(queries).await?.iter().map(rated).collect()
+        let generation = if of == ProjectionId::Recount { DRAFT } else { LIVE };
+        let head =
+            format!("SELECT * FROM player_ratings WHERE generation = {generation} AND player IN");
+        self.database.all(Statement::for_keys(&head, players, "ORDER BY player, game"), rated).await
     }
 
     async fn leaders(&self, game: GameId, min_matches: u32, limit: u32) -> Result<Vec<Rated>> {
-        self.database.all(sql(LEADERS, params![game, min_matches, limit]), rated).await
+        let query = live("player_ratings", LEADERS, params![game, min_matches, limit]);
+        self.database.all(query, rated).await
     }
 
     async fn history(
@@ -73,7 +57,8 @@ impl RatingStore for SqlStore {
             let (rating, mu, sigma) = (row.get("rating")?, row.get("mu")?, row.get("sigma")?);
             Ok((Place(row.get("place")?), RatingPoint { id, at, rating, mu, sigma }))
         };
-        self.database.all(sql(HISTORY, params![player, game, before, limit]), point).await
+        let query = live("rating_history", HISTORY, params![player, game, before, limit]);
+        self.database.all(query, point).await
     }
 
     async fn records(&self, player: PlayerId, game: GameId) -> Result<Vec<(Opponent, Tally)>> {
@@ -82,7 +67,8 @@ impl RatingStore for SqlStore {
             let opponent = is_bot.then(|| row.parse("opponent")).transpose()?;
             Ok((opponent, Tally { matches: row.number("matches")?, wins: row.number("wins")? }))
         };
-        self.database.all(sql(RECORDS, params![player, game]), record).await
+        let query = live("records", "player = $1 AND game = $2", params![player, game]);
+        self.database.all(query, record).await
     }
 
     async fn save_ratings(&self, page: RatingPage, advance: Advance) -> Result<()> {
@@ -90,7 +76,8 @@ impl RatingStore for SqlStore {
     }
 
     async fn is_inherited(&self) -> Result<bool> {
-        Ok(self.database.integer(sql(concat!("SELECT ", live!(), " AS value"), [])).await? == 0)
+        let query = Statement::composed(format!("SELECT {LIVE} AS value"), []);
+        Ok(self.database.integer(query).await? == 0)
     }
 
     async fn clear_draft(&self) -> Result<()> {
@@ -104,18 +91,22 @@ impl RatingStore for SqlStore {
         let is_published = self.advance(unmoved, publish).await?;
         // Older generations go in many small transactions, since on SQLite moves wait for each.
         for (table, key) in TABLES {
-            let old =
-                format!("SELECT {key} FROM {table} WHERE generation < {} LIMIT 1000", live!());
-            let discard = || {
-                Statement::composed(
-                    format!("DELETE FROM {table} WHERE ({key}) IN ({old}) RETURNING generation"),
-                    [],
-                )
-            };
+            let text = format!(
+                "DELETE FROM {table} WHERE ({key}) IN
+                (SELECT {key} FROM {table} WHERE generation < {LIVE} LIMIT 1000)
+                RETURNING generation"
+            );
+            let discard = || Statement::composed(text.clone(), []);
             while !self.database.write().await?.fetch(discard()).await?.is_empty() {}
         }
         Ok(is_published)
     }
+}
+
+/// The rows of the live generation in `table` that meet a condition.
+fn live(table: &str, condition: &str, values: impl Into<Vec<Param>>) -> Statement {
+    let text = format!("SELECT * FROM {table} WHERE generation = {LIVE} AND {condition}");
+    Statement::composed(text, values)
 }
 
 fn rated(row: &Row) -> Result<Rated> {
@@ -127,13 +118,18 @@ fn rated(row: &Row) -> Result<Rated> {
 
 fn writes(generation: i64, page: RatingPage) -> Vec<Statement> {
     let ratings = Statement::for_rows(
-        "INSERT INTO player_ratings (generation, player, game, rating, mu, sigma, matches, wins) VALUES",
-        page.ratings.into_iter().map(|Rated { game, player, rating: it }| params![generation, player, game, it.rating, it.mu, it.sigma, it.matches, it.wins]),
-        "ON CONFLICT (generation, player, game) DO UPDATE SET rating = excluded.rating,
-            mu = excluded.mu, sigma = excluded.sigma, matches = excluded.matches, wins = excluded.wins",
+        "INSERT INTO player_ratings
+            (generation, player, game, rating, mu, sigma, matches, wins) VALUES",
+        page.ratings.into_iter().map(|Rated { game, player, rating: it }| {
+            params![generation, player, game, it.rating, it.mu, it.sigma, it.matches, it.wins]
+        }),
+        "ON CONFLICT (generation, player, game) DO UPDATE
+            SET rating = excluded.rating, mu = excluded.mu, sigma = excluded.sigma,
+                matches = excluded.matches, wins = excluded.wins",
     );
     let history = Statement::for_rows(
-        "INSERT INTO rating_history (generation, player, game, place, match_id, at, rating, mu, sigma) VALUES",
+        "INSERT INTO rating_history
+            (generation, player, game, place, match_id, at, rating, mu, sigma) VALUES",
         page.history.into_iter().map(|(player, game, place, it)| {
             params![generation, player, game, place, it.id, it.at, it.rating, it.mu, it.sigma]
         }),

@@ -30,9 +30,7 @@ impl StatisticsStore for SqlStore {
 
     async fn replace_totals(&self, totals: &Totals, to: Place) -> Result<()> {
         let reset = [sql(RESET_CHECKPOINT, params![to]), sql("DELETE FROM figures", [])];
-        let mut transaction = self.database.begin().await?;
-        transaction.fetch_each(reset.into_iter().chain(saves(totals)?).collect()).await?;
-        Ok(transaction.commit().await?)
+        self.database.change_together(reset.into_iter().chain(saves(totals)?).collect()).await
     }
 }
 
@@ -43,6 +41,7 @@ fn saves(totals: &Totals) -> Result<Vec<Statement>> {
     Ok(Statement::for_rows(
         "INSERT INTO figures (game, rules_version, players, has_bots, totals) VALUES",
         totals.iter().map(row).collect::<Result<Vec<_>>>()?,
-        "ON CONFLICT (game, rules_version, players, has_bots) DO UPDATE SET totals = excluded.totals",
+        "ON CONFLICT (game, rules_version, players, has_bots)
+            DO UPDATE SET totals = excluded.totals",
     ))
 }

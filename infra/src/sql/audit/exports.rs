@@ -75,7 +75,7 @@ impl ExportStore for SqlStore {
         let mut inserts = Statement::for_rows(ADD_TIMES, times, "");
         let rows = entries.iter().map(|it| values(&it.key, it.place, it.finished_at));
         inserts.extend(Statement::for_rows(ADD, rows, "ON CONFLICT DO NOTHING"));
-        transaction.fetch_each(inserts).await?;
+        transaction.fetch(inserts).await?;
         Ok(transaction.commit().await?)
     }
 
@@ -92,9 +92,7 @@ impl ExportStore for SqlStore {
         }
         let wanted = keys.iter().map(|key| values(key, after, since.unwrap_or_default()));
         let queries = Statement::for_rows(WANTED, wanted, NEXT_PLACES);
-        let rows = self.database.fetch_each(queries).await?;
-        let places =
-            rows.iter().map(|row| row.get("place")).collect::<Result<Vec<Option<_>>, _>>()?;
+        let places = self.database.all(queries, |row| Ok(row.get::<Option<_>>("place")?)).await?;
         Ok(places.into_iter().flatten().min().map(Place))
     }
 }

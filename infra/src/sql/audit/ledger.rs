@@ -27,7 +27,7 @@ impl LedgerStore for SqlStore {
             Ok(LedgerRow { index, place, leaf: leaf(row)?, subtrees })
         };
         let queries = Statement::for_keys("SELECT * FROM ledger WHERE leaf_index IN", indices, "");
-        self.database.fetch_each(queries).await?.iter().map(read).collect()
+        self.database.all(queries, read).await
     }
 
     async fn leaves(&self, from: u64, limit: u32) -> Result<Vec<Leaf>> {
@@ -44,9 +44,8 @@ impl LedgerStore for SqlStore {
             let subtrees: Vec<_> = row.subtrees.iter().flat_map(|it| *it.as_bytes()).collect();
             params![row.index, row.place, row.leaf.id, row.leaf.head.as_bytes(), subtrees]
         };
-        self.advance(advance, |_| Statement::for_rows(ADD, rows.iter().map(values), ""))
-            .await
-            .map(drop)
+        let adds = Statement::for_rows(ADD, rows.iter().map(values), "");
+        self.advance(advance, |_| adds).await.map(drop)
     }
 }
 

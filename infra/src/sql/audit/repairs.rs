@@ -8,7 +8,7 @@ use kharman_domain::matches::{Log, MatchId, Outline, Progress};
 use kharman_domain::time::Timestamp;
 
 use crate::sql::SqlStore;
-use crate::sql::db::{Connection, Param, params, sql};
+use crate::sql::db::{Connection, Param, Statement, params, sql};
 use crate::sql::matches::Rows;
 use crate::sql::matches::logs::record;
 
@@ -22,11 +22,6 @@ const REPLACE_PROGRESS: &str = "UPDATE progress
     SET seq = $2, to_move = $3, updated_at = $4, due = $5, tag = COALESCE($6, tag)
     WHERE match_id = $1 AND NOT EXISTS (SELECT 1 FROM events WHERE match_id = $1 AND seq > $2)
     RETURNING match_id";
-const UNLIST: [&str; 3] = [
-    "DELETE FROM progress WHERE match_id = $1",
-    "DELETE FROM listings WHERE match_id = $1",
-    "DELETE FROM members WHERE match_id = $1",
-];
 
 #[async_trait]
 impl RepairStore for SqlStore {
@@ -47,8 +42,8 @@ impl RepairStore for SqlStore {
             "SELECT value - (SELECT count(*) FROM finishes WHERE place BETWEEN 1 AND value) AS value
             FROM counters WHERE name = 'finishes'"
         } else {
-            "SELECT last_place - (SELECT count(*) FROM finishes WHERE place BETWEEN 1 AND last_place) AS value
-            FROM head"
+            "SELECT last_place - (SELECT count(*) FROM finishes
+                WHERE place BETWEEN 1 AND last_place) AS value FROM head"
         };
         self.scan_for(query).await
     }
@@ -81,7 +76,7 @@ impl RepairStore for SqlStore {
                 entry.outage = entry.outage.or((was_missing && !is_over).then_some(now));
             }
         }
-        transaction.fetch_each(rows.statements(self.database.is_postgres())?).await?;
+        transaction.fetch(rows.statements(self.database.is_postgres())?).await?;
         if entry.touches.is_empty() {
             transaction.commit().await?;
         } else {
@@ -91,9 +86,10 @@ impl RepairStore for SqlStore {
     }
 
     async fn unlist(&self, id: MatchId) -> Result<()> {
-        let mut transaction = self.database.begin().await?;
-        transaction.fetch_each(UNLIST.map(|it| sql(it, params![id])).into()).await?;
-        Ok(transaction.commit().await?)
+        let delete = |table| {
+            Statement::composed(format!("DELETE FROM {table} WHERE match_id = $1"), params![id])
+        };
+        self.database.change_together(["progress", "listings", "members"].map(delete).into()).await
     }
 }
 
@@ -123,9 +119,7 @@ async fn stored_matches(
         WHERE match_id > $1 AND match_id <= $2",
     ];
     let mut found = BTreeMap::new();
-    for row in
-        snapshot.fetch_each(queries.map(|it| sql(it, params![from.clone(), to])).into()).await?
-    {
+    for row in snapshot.fetch(queries.map(|it| sql(it, params![from.clone(), to]))).await? {
         let id = row.parse("match_id")?;
         let log = Log { id, secret: [0; 32].into(), records: Vec::new() };
         let stored =

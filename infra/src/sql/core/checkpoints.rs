@@ -9,8 +9,8 @@ use crate::sql::SqlStore;
 use crate::sql::db::{Row, Statement, damaged, params, sql};
 
 const FINISHES: &str = "SELECT place, match_id,
-        (SELECT hash FROM events WHERE match_id = finishes.match_id ORDER BY seq DESC LIMIT 1) AS head
-    FROM finishes WHERE place > $1 ORDER BY place LIMIT $2";
+        (SELECT hash FROM events WHERE match_id = finishes.match_id ORDER BY seq DESC LIMIT 1)
+    AS head FROM finishes WHERE place > $1 ORDER BY place LIMIT $2";
 const ADVANCE: &str = "UPDATE checkpoints SET place = $1, revision = revision + 1
     WHERE name = $2 AND revision = $3 RETURNING generation";
 
@@ -52,7 +52,7 @@ impl SqlStore {
         let mut transaction = self.database.begin().await?;
         let moved = transaction.fetch(sql(ADVANCE, params![to, projection, from.revision])).await?;
         if let Some(row) = moved.first() {
-            transaction.fetch_each(writes(row.get("generation")?)).await?;
+            transaction.fetch(writes(row.get("generation")?)).await?;
         }
         transaction.commit().await?;
         Ok(!moved.is_empty())

@@ -1,7 +1,7 @@
 //! Writing to the log of commits.
 //!
-//! A transaction locks `head` as its very last step, and on PostgreSQL in the same round trip as its
-//! commit. Nodes thus commit in turn, yet one that freezes never holds the others up.
+//! A transaction locks `head` as its very last step, and on PostgreSQL in the same round trip as
+//! its commit. Nodes thus commit in turn, yet one that freezes never holds the others up.
 
 use std::collections::HashMap;
 use std::sync::atomic::AtomicI64;
@@ -61,16 +61,8 @@ impl Entry {
         let Self { tag, departures, finishes, outage, .. } = self;
         let (players, matches) = (list(departures, |it| it.0), list(departures, |it| it.1));
         let (finished, games) = (list(finishes, |it| it.0), list(finishes, |it| it.1));
-        Ok(params![
-            *tag,
-            self.touched()?,
-            self.changes_account(),
-            *outage,
-            players,
-            matches,
-            finished,
-            games
-        ])
+        let (touched, changes_account) = (self.touched()?, self.changes_account());
+        Ok(params![*tag, touched, changes_account, *outage, players, matches, finished, games])
     }
 
     /// What does the work of `record_commit` on SQLite. The last statement gives the new head.
@@ -137,7 +129,7 @@ impl Commits {
     }
 
     /// Commits a transaction with its entry in the log.
-    pub(crate) async fn commit(&self, mut transaction: Connection, entry: Entry) -> db::Result<()> {
+    pub(crate) async fn commit(&self, transaction: Connection, entry: Entry) -> db::Result<()> {
         let statements = if transaction.is_postgres() {
             let arguments = entry.arguments()?.map(|it| it.literal()).join(", ");
             vec![Statement::script(format!("SELECT * FROM record_commit({arguments}); COMMIT"))]
@@ -196,13 +188,8 @@ impl Commits {
             Touched::Account(player) => Some(Touch::Account(player.into())),
             Touched::Outage(_) => None,
         };
-        Some(
-            postcard::from_bytes::<Vec<Touched>>(touched)
-                .ok()?
-                .into_iter()
-                .filter_map(touch)
-                .collect(),
-        )
+        let stored: Vec<Touched> = postcard::from_bytes(touched).ok()?;
+        Some(stored.into_iter().filter_map(touch).collect())
     }
 
     /// Drops what was kept for commits that the tail has skipped.

@@ -16,7 +16,8 @@ const SOURCES: [(JobKind, &str); 7] = [
     ),
     (
         JobKind::Table,
-        "SELECT due, match_id AS id FROM arrangements WHERE due IS NOT NULL AND tournament IS NOT NULL",
+        "SELECT due, match_id AS id FROM arrangements
+        WHERE due IS NOT NULL AND tournament IS NOT NULL",
     ),
     (JobKind::Pool, "SELECT due, pool AS id FROM seeks WHERE status = 'waiting'"),
     (
@@ -91,12 +92,7 @@ impl JobStore for SqlStore {
         }
         let (job, node) =
             (format!("{:?} {job}", JobKind::from(job)), self.commits.node.to_string());
-        Ok(!self
-            .database
-            .write()
-            .await?
-            .fetch(sql(LEASE, params![job, node, now, until]))
-            .await?
-            .is_empty())
+        let lease = sql(LEASE, params![job, node, now, until]);
+        Ok(!self.database.write().await?.fetch(lease).await?.is_empty())
     }
 }

@@ -4,7 +4,9 @@
 //! its match. Every other key is a row of `retry_keys`.
 
 use async_trait::async_trait;
-use kharman_domain::app::{Answer, Claim, Error, Fingerprint, KeyStore, KeyUse, Result, RetryKey};
+use kharman_domain::app::{
+    Answer, Claim, Error, Fingerprint, KeyStore, KeyUse, Result, Retry, RetryKey,
+};
 use kharman_domain::game::Seat;
 use kharman_domain::matches::MatchId;
 use kharman_domain::player::PlayerId;
@@ -53,11 +55,8 @@ impl SqlStore {
             .finalize();
         let read =
             |row: &Row| move_use(row.get::<Vec<u8>>("fingerprint")? == abridged[..6], id, row);
-        match self
-            .database
-            .one(sql(FIND_ABRIDGED, params![digest(key)[..10].to_vec()]), read)
-            .await?
-        {
+        let query = sql(FIND_ABRIDGED, params![digest(key)[..10].to_vec()]);
+        match self.database.one(query, read).await? {
             Some(found) => Ok(found),
             None => self.use_in_table(key).await,
         }
@@ -94,9 +93,8 @@ impl SqlStore {
             return Err(Error::KeyReused);
         }
         if let Some(player) = player.filter(|_| self.database.is_postgres()) {
-            transaction
-                .fetch(sql("SELECT FROM players WHERE id = $1 FOR UPDATE", params![player]))
-                .await?;
+            let lock = sql("SELECT FROM players WHERE id = $1 FOR UPDATE", params![player]);
+            transaction.fetch(lock).await?;
         }
         Ok(transaction)
     }
@@ -109,14 +107,8 @@ fn move_use(is_same: bool, id: MatchId, row: &Row) -> Result<KeyUse> {
 
 pub(crate) fn claim_row((key, answer): &Claim) -> [Param; 6] {
     let (subject, seat) = (MatchId::from(answer.subject), answer.seat.map(u8::from));
-    params![
-        owner(key),
-        &*key.retry.key,
-        key.retry.fingerprint.as_bytes(),
-        subject,
-        answer.seq,
-        seat
-    ]
+    let Retry { key: name, fingerprint } = &key.retry;
+    params![owner(key), &**name, fingerprint.as_bytes(), subject, answer.seq, seat]
 }
 
 /// The hashes of a move's key and of its request. With 64 bits, two keys of one match never clash.

@@ -4,12 +4,12 @@ use std::fs::File;
 use std::io::ErrorKind;
 use std::path::Path;
 
-use futures_util::TryStreamExt;
 use tempfile::NamedTempFile;
 
+use super::link::Source;
 use super::sqlite::SqliteFile;
-use super::tables::Table;
-use super::{Connection, Database, Opening, Result, StoreError, params, schema, sql};
+use super::tables::{Table, check_empty};
+use super::{Database, Opening, Result, StoreError, params, schema, sql};
 use crate::sql::SqlStore;
 
 impl SqlStore {
@@ -18,7 +18,6 @@ impl SqlStore {
     pub async fn copy_to(&self, url: &str, advance: impl FnMut(usize)) -> Result<()> {
         let target = Database::connect(url, Opening::Serve).await?;
         let copied = async {
-            schema::check_encoding(&target).await?;
             copy(&self.database, &target, advance).await?;
             schema::migrate(&target, schema::LATEST).await
         };
@@ -39,7 +38,7 @@ impl SqlStore {
         let partial = NamedTempFile::with_prefix_in("partial-backup-", folder).map_err(at_fault)?;
 
         // Opened as it is, it gets no WAL file, in which a commit could stay behind.
-        let target = Database::sqlite(&SqliteFile::existing(partial.path().into()));
+        let target = Database::new(Source::Sqlite(SqliteFile::existing(partial.path().into())));
         let written = if self.database.is_postgres() {
             copy(&self.database, &target, advance).await
         } else {
@@ -84,20 +83,8 @@ async fn copy(source: &Database, target: &Database, mut advance: impl FnMut(usiz
         return Err(StoreError::Refused("the source was upgraded meanwhile".to_owned()));
     }
     for table in &tables {
-        if table.seeded_rows > 0 {
-            to.fetch(table.delete_all()).await?;
-        }
-        let mut pages = from.stream(table.select_all())?.try_chunks(1024);
-        while let Some(page) = pages.try_next().await.map_err(|error| error.1)? {
-            to.fetch_each(table.insert(&page)?).await?;
-            advance(page.len());
-        }
+        table.copy(&mut from, &mut to, &mut advance).await?;
     }
     from.commit().await?;
     to.fetch_patiently(vec![sql("COMMIT", [])]).await.map(drop)
-}
-
-async fn check_empty(connection: &mut Connection, tables: &[Table]) -> Result<()> {
-    let unseeded = connection.fetch_each(tables.iter().map(Table::select_unseeded).collect());
-    if unseeded.await?.is_empty() { Ok(()) } else { Err(StoreError::NotEmpty) }
 }

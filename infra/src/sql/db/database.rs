@@ -8,10 +8,10 @@ use tokio::sync::Semaphore;
 
 use super::link::Source;
 use super::pool::{Pool, permit};
-use super::postgres::{Planning, Server};
+use super::postgres::Server;
 use super::sqlite::SqliteFile;
 use super::timeouts::{CONNECTION_WAIT, TURN};
-use super::{Connection, Result, Row, Statement, StoreError};
+use super::{Connection, Result, Row, Statement, StoreError, schema, sql};
 
 const SQLITE_READERS: u32 = 5;
 const POSTGRES_CONNECTIONS: u32 = 7;
@@ -41,38 +41,33 @@ pub(crate) struct Database {
     bulk_reads: Arc<Semaphore>,
     scans: Arc<Semaphore>,
     transactions: Arc<Semaphore>,
-
     pub(crate) postgres: Option<Server>,
 }
 
 impl Database {
     /// Connects, and leaves the schema as it is.
     pub(crate) async fn connect(url: &str, opening: Opening) -> Result<Self> {
-        let database = match url.split_once(':') {
-            Some(("sqlite", rest)) => {
-                Self::sqlite(&SqliteFile::from_url(rest, opening == Opening::Serve)?)
-            }
+        let is_for_a_node = opening == Opening::Serve;
+        let database = Self::new(match url.split_once(':') {
+            Some(("sqlite", rest)) => Source::Sqlite(SqliteFile::from_url(rest, is_for_a_node)?),
             Some(("postgres" | "postgresql", _)) => {
-                let server = Server::new(url, opening == Opening::Serve)?;
-                let pool =
-                    |planning, size| Pool::new(Source::Postgres(server.clone(), planning), size);
-                let others = pool(Planning::AsPostgresChooses, POSTGRES_CONNECTIONS);
-                Self::new(pool(Planning::Once, 1), others, Some(server))
+                Source::Postgres(Server::new(url, is_for_a_node)?)
             }
             _ => return Err(StoreError::UnknownScheme),
-        };
-        database.writer().await?;
+        });
+        let mut writer = database.writer().await?;
+        if is_for_a_node && database.is_postgres() {
+            schema::check_encoding(&mut writer).await?;
+        }
         Ok(database)
     }
 
-    pub(crate) fn sqlite(file: &SqliteFile) -> Self {
-        let pool =
-            |is_writer, size| Pool::new(Source::Sqlite { file: file.clone(), is_writer }, size);
-        Self::new(pool(true, 1), pool(false, SQLITE_READERS), None)
-    }
-
-    fn new(writer: Arc<Pool>, others: Arc<Pool>, postgres: Option<Server>) -> Self {
-        let lane = if postgres.is_some() { POSTGRES_WRITES } else { 1 };
+    pub(super) fn new(source: Source) -> Self {
+        let (size, lane, postgres) = match &source {
+            Source::Sqlite(_) => (SQLITE_READERS, 1, None),
+            Source::Postgres(it) => (POSTGRES_CONNECTIONS, POSTGRES_WRITES, Some(it.clone())),
+        };
+        let (writer, others) = (Pool::new(source.clone(), true, 1), Pool::new(source, false, size));
         let [bulk_reads, scans, transactions] =
             [BULK_READS, SCANS, lane].map(|size| Arc::new(Semaphore::new(size)));
         Self { writer, others, bulk_reads, scans, transactions, postgres }
@@ -84,22 +79,22 @@ impl Database {
 
     /// A connection for quick reads.
     pub(crate) async fn read(&self) -> Result<Connection> {
-        self.others.lease(None).await.map(Connection)
+        self.others.lease(None).await
     }
 
     /// A connection for reading many matches.
     pub(crate) async fn bulk(&self) -> Result<Connection> {
-        self.others.lease(Some(permit(&self.bulk_reads, TURN).await?)).await.map(Connection)
+        self.others.lease(Some(permit(&self.bulk_reads, TURN).await?)).await
     }
 
     /// A connection for a query that may pass over many rows to find a few.
     pub(crate) async fn scan(&self) -> Result<Connection> {
-        self.others.lease(Some(permit(&self.scans, TURN).await?)).await.map(Connection)
+        self.others.lease(Some(permit(&self.scans, TURN).await?)).await
     }
 
     /// The connection for appends.
     pub(crate) async fn writer(&self) -> Result<Connection> {
-        self.writer.lease(None).await.map(Connection)
+        self.writer.lease(None).await
     }
 
     /// A connection for any other write. SQLite has one writer for all, and there a batch of
@@ -107,7 +102,7 @@ impl Database {
     pub(crate) async fn write(&self) -> Result<Connection> {
         let lane = permit(&self.transactions, CONNECTION_WAIT).await?;
         let pool = if self.is_postgres() { &self.others } else { &self.writer };
-        pool.lease(Some(lane)).await.map(Connection)
+        pool.lease(Some(lane)).await
     }
 
     /// Starts a transaction that will write.
@@ -115,26 +110,22 @@ impl Database {
         self.write().await?.begin().await
     }
 
-    /// Runs one query.
-    pub(crate) async fn fetch(&self, statement: Statement) -> Result<Vec<Row>> {
-        self.read().await?.fetch(statement).await
-    }
-
     /// Runs queries in turn, taking no connection if there are none.
-    pub(crate) async fn fetch_each(&self, statements: Vec<Statement>) -> Result<Vec<Row>> {
-        if statements.is_empty() {
+    pub(crate) async fn fetch(&self, queries: impl Into<Vec<Statement>>) -> Result<Vec<Row>> {
+        let queries = queries.into();
+        if queries.is_empty() {
             return Ok(Vec::new());
         }
-        self.read().await?.fetch_each(statements).await
+        self.read().await?.fetch(queries).await
     }
 
-    /// Runs a query, and reads each of its rows.
+    /// Runs queries, and reads each of their rows.
     pub(crate) async fn all<T>(
         &self,
-        query: Statement,
+        queries: impl Into<Vec<Statement>>,
         read: impl Fn(&Row) -> app::Result<T>,
     ) -> app::Result<Vec<T>> {
-        self.fetch(query).await?.iter().map(read).collect()
+        self.fetch(queries).await?.iter().map(read).collect()
     }
 
     /// Runs a query, and reads its row if it has one.
@@ -160,9 +151,15 @@ impl Database {
         Ok(self.read().await?.integer(query).await?)
     }
 
-    /// Runs one statement that writes, and that no feed or cache follows.
-    pub(crate) async fn change(&self, statement: Statement) -> app::Result<()> {
-        Ok(self.write().await?.fetch(statement).await.map(drop)?)
+    /// Runs statements that write, each by itself, and that no feed or cache follows.
+    pub(crate) async fn change(&self, statements: impl Into<Vec<Statement>>) -> app::Result<()> {
+        Ok(self.write().await?.fetch(statements).await.map(drop)?)
+    }
+
+    /// Runs such statements in one transaction.
+    pub(crate) async fn change_together(&self, mut statements: Vec<Statement>) -> app::Result<()> {
+        statements.push(sql("COMMIT", []));
+        Ok(self.begin().await?.end(statements).await.map(drop)?)
     }
 
     pub(crate) async fn close(&self) {

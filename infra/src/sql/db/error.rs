@@ -4,7 +4,7 @@ use std::io;
 use std::path::PathBuf;
 
 use rusqlite::ErrorCode;
-use sqlx::error::{DatabaseError, ErrorKind};
+use sqlx::error::ErrorKind;
 
 /// A failure of the store. No message holds the URL, which may hold a password.
 #[derive(Debug, thiserror::Error)]
@@ -23,7 +23,8 @@ pub enum StoreError {
     Newer,
     /// The schema lacks a migration of this build, and only a node may apply it.
     #[error(
-        "this database is of an earlier release; stop its nodes, and `kharman serve` will upgrade it"
+        "this database is of an earlier release; stop its nodes, and `kharman serve` will \
+        upgrade it"
     )]
     Older,
     /// A copy would have mixed with or replaced something.
@@ -69,28 +70,21 @@ pub enum StoreError {
     Closed,
 }
 
-impl StoreError {
-    fn from_database(error: &dyn DatabaseError) -> Self {
-        let (code, message) = (error.code().unwrap_or_default(), error.message().to_owned());
-        if error.kind() != ErrorKind::Other {
-            Self::Constraint(message)
-        } else {
-            // The codes at https://www.postgresql.org/docs/current/errcodes-appendix.html.
-            match &*code {
-                "55P03" | "40P01" => Self::Locked(message),
-                "25006" | "53100" => Self::Unwritable(message),
-                "57P01" | "57P02" | "57P03" => Self::Unreachable(message),
-                _ => Self::Refused(message),
-            }
-        }
-    }
-}
-
 impl From<sqlx::Error> for StoreError {
     fn from(error: sqlx::Error) -> Self {
         match error {
             sqlx::Error::PoolTimedOut => Self::TimedOut,
-            sqlx::Error::Database(error) => Self::from_database(&*error),
+            sqlx::Error::Database(error) => {
+                let message = error.message().to_owned();
+                // The codes at https://www.postgresql.org/docs/current/errcodes-appendix.html.
+                match &*error.code().unwrap_or_default() {
+                    _ if error.kind() != ErrorKind::Other => Self::Constraint(message),
+                    "55P03" | "40P01" => Self::Locked(message),
+                    "25006" | "53100" => Self::Unwritable(message),
+                    "57P01" | "57P02" | "57P03" => Self::Unreachable(message),
+                    _ => Self::Refused(message),
+                }
+            }
             sqlx::Error::Io(cause) => Self::Unreachable(cause.to_string()),
             other => Self::Refused(other.to_string()),
         }

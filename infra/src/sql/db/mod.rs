@@ -20,4 +20,4 @@ pub use database::Opening;
 pub(crate) use error::Result;
 pub use error::StoreError;
 pub(crate) use row::{Row, damaged};
-pub(crate) use statement::{Array, Dialects, Kind, Param, Statement, params, sql};
+pub(crate) use statement::{Array, BYTES, Dialects, INT, Param, Statement, TEXT, params, sql};

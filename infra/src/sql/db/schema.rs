@@ -33,7 +33,7 @@ const IS_SET_UP: Dialects = Dialects {
     sqlite: "SELECT count(*) AS value FROM sqlite_schema WHERE name = '_sqlx_migrations'",
     postgres: "SELECT count(to_regclass('_sqlx_migrations')) AS value",
 };
-/// Nodes that start together take turns. A wait for a table holds up its other users, so it is short.
+/// Nodes that start together take turns. A wait for a table holds up others, so it is short.
 const POSTGRES_SETUP: &str = "SET LOCAL lock_timeout = '1s';
     SELECT pg_advisory_xact_lock(hashtext('kharman migration'))";
 /// SQLite takes any name for a type.
@@ -64,14 +64,12 @@ pub(crate) async fn version(connection: &mut Connection) -> Result<i64> {
 }
 
 /// Refuses a PostgreSQL database that could not store every name.
-pub(crate) async fn check_encoding(database: &Database) -> Result<()> {
-    if database.is_postgres() {
-        for row in database.writer().await?.fetch(sql("SHOW server_encoding", [])).await? {
-            match row.text("server_encoding")? {
-                // SQL_ASCII stores any bytes unchanged.
-                "UTF8" | "SQL_ASCII" => {}
-                other => return Err(StoreError::Encoding(other.to_owned())),
-            }
+pub(super) async fn check_encoding(connection: &mut Connection) -> Result<()> {
+    for row in connection.fetch(sql("SHOW server_encoding", [])).await? {
+        match row.text("server_encoding")? {
+            // SQL_ASCII stores any bytes unchanged.
+            "UTF8" | "SQL_ASCII" => {}
+            other => return Err(StoreError::Encoding(other.to_owned())),
         }
     }
     Ok(())
@@ -106,7 +104,7 @@ async fn try_migrating(database: &Database, wanted: i64) -> Result<()> {
     transaction.fetch(Statement::script(CREATE_HISTORY)).await?;
     let found = version(&mut transaction).await?;
     for (version, (name, text)) in (1..=wanted).zip(MIGRATIONS).filter(|(it, _)| *it > found) {
-        let text = text.of(&mut transaction);
+        let text = text.of(&transaction);
         let mut steps = text.split("\n-- Step: ");
         let opening = steps.next().map(|script| (name, script));
         for (step, script) in opening.into_iter().chain(steps.filter_map(|it| it.split_once('\n')))

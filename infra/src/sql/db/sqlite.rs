@@ -104,7 +104,9 @@ impl SqliteThread {
             match file.open(is_writer) {
                 Ok(connection) => {
                     tell_opened.send(Ok(())).ok();
-                    queue.into_iter().for_each(|call| call(&connection));
+                    for call in queue {
+                        call(&connection);
+                    }
                 }
                 Err(error) => _ = tell_opened.send(Err(error)),
             }
@@ -166,7 +168,7 @@ pub(crate) fn for_each_row(
         };
         prepared.raw_bind_parameter(index, ToSqlOutput::Borrowed(value))?;
     }
-    let names: Arc<[String]> = prepared.column_names().into_iter().map(str::to_owned).collect();
+    let names: Arc<[String]> = prepared.column_names().map(str::to_owned).collect();
     let mut rows = prepared.raw_query();
     while let Some(row) = rows.next()? {
         // Text that is not UTF-8 reads as nothing, and so as a damaged column.

@@ -7,6 +7,7 @@ use std::fmt::Write;
 use std::time::Duration;
 
 use futures_util::stream::BoxStream;
+use futures_util::{StreamExt, TryStreamExt};
 use kharman_domain::app::{Place, Pool, ProjectionId, SeekId, TableStage};
 use kharman_domain::game::Seats;
 use kharman_domain::matches::{MatchId, Seq, Status};
@@ -15,10 +16,9 @@ use kharman_domain::registry::GameId;
 use kharman_domain::time::Timestamp;
 use kharman_domain::tournament::TournamentId;
 use serde::Serialize;
-use sqlx::postgres::PgRow;
 use sqlx::{AssertSqlSafe, PgConnection};
 
-use super::{Connection, Result};
+use super::{Connection, Result, Row};
 
 /// The most rows in one statement. Each length is prepared and cached by itself.
 const ROWS: usize = 64;
@@ -51,31 +51,20 @@ impl Param {
     }
 }
 
-/// The type of a column.
-#[derive(Clone, Copy)]
-pub(crate) enum Kind {
-    Int,
-    Text,
-    Bytes,
-}
-
 /// One column of many rows, as a parameter for PostgreSQL.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) enum Array {
     Int(Vec<Option<i64>>),
     Text(Vec<Option<String>>),
     Bytes(Vec<Option<Vec<u8>>>),
 }
 
-impl Array {
-    pub(crate) const fn new(kind: Kind) -> Self {
-        match kind {
-            Kind::Int => Self::Int(Vec::new()),
-            Kind::Text => Self::Text(Vec::new()),
-            Kind::Bytes => Self::Bytes(Vec::new()),
-        }
-    }
+/// The empty column of each type.
+pub(crate) const INT: Array = Array::Int(Vec::new());
+pub(crate) const TEXT: Array = Array::Text(Vec::new());
+pub(crate) const BYTES: Array = Array::Bytes(Vec::new());
 
+impl Array {
     pub(crate) fn push(&mut self, value: Param) {
         match (self, value) {
             (Self::Int(column), Param::Int(value)) => column.push(value),
@@ -104,18 +93,21 @@ macro_rules! params_from {
 }
 
 params_from! {
-    i64, bool, u8, u16, u32, Seq => Int(|number| number.into());
+    i64 => Int(|number| number);
+    bool, u8, u16, u32, Seq => Int(|number| number.into());
     usize, u64 => Int(|count| count.try_into().unwrap_or(i64::MAX));
     Duration => Int(|time| time.as_millis().try_into().unwrap_or(i64::MAX));
     Place => Int(|place| place.0);
     Seats => Int(|seats| seats.bits().into());
     Timestamp => Int(|time| time.millis());
     f64 => Real(|number| number);
-    String, &str => Text(|text| text.into());
+    String => Text(|text| text);
+    &str => Text(|text| text.into());
     MatchId, PlayerId, GameId, TournamentId, TokenId, SeekId, Pool => Text(|id| id.to_string());
     Status => Text(|status| status.as_str().into());
     ProjectionId, TableStage => Text(|name| <&str>::from(name).into());
-    &[u8; 32], Vec<u8> => Bytes(|bytes| bytes.into());
+    Vec<u8> => Bytes(|bytes| bytes);
+    &[u8; 32] => Bytes(|bytes| bytes.into());
 }
 
 /// An array of [`Param`]s from values of different types.
@@ -158,8 +150,14 @@ impl Dialects {
         Statement { on_postgres: Some(self.postgres), ..sql(self.sqlite, params) }
     }
 
-    pub(crate) fn of(self, connection: &mut Connection) -> &'static str {
+    pub(crate) fn of(self, connection: &Connection) -> &'static str {
         if connection.is_postgres() { self.postgres } else { self.sqlite }
+    }
+}
+
+impl From<Statement> for Vec<Statement> {
+    fn from(statement: Statement) -> Self {
+        vec![statement]
     }
 }
 
@@ -197,11 +195,7 @@ impl Statement {
     }
 
     /// As many statements `head (…) tail` as it takes to list all of `keys`.
-    pub(crate) fn for_keys<K: Copy + Into<Param>>(
-        head: &'static str,
-        keys: &[K],
-        tail: &'static str,
-    ) -> Vec<Self> {
+    pub(crate) fn for_keys<K: Copy + Into<Param>>(head: &str, keys: &[K], tail: &str) -> Vec<Self> {
         let statement = |keys: &[K]| {
             // Repeating keys changes no answer, and leaves only a few lengths to prepare.
             let padded = keys.iter().cycle().take(keys.len().next_power_of_two());
@@ -210,12 +204,10 @@ impl Statement {
         keys.chunks(ROWS).flat_map(statement).collect()
     }
 
-    pub(super) fn run_on_postgres(
-        self,
-        link: &mut PgConnection,
-    ) -> BoxStream<'_, sqlx::Result<PgRow>> {
+    pub(super) fn run_on_postgres(self, link: &mut PgConnection) -> BoxStream<'_, Result<Row>> {
         if self.is_script {
-            return sqlx::raw_sql(AssertSqlSafe(self.text)).fetch(link);
+            let script = sqlx::raw_sql(AssertSqlSafe(self.text));
+            return script.fetch(link).map_ok(Row::Postgres).err_into().boxed();
         }
         let query = match self.on_postgres.map_or(self.text, Cow::Borrowed) {
             Cow::Borrowed(text) => sqlx::query(text),
@@ -232,7 +224,7 @@ impl Statement {
             Array::Text(values) => query.bind(values),
             Array::Bytes(values) => query.bind(values),
         });
-        query.fetch(link)
+        query.fetch(link).map_ok(Row::Postgres).err_into().boxed()
     }
 }
 

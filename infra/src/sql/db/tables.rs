@@ -1,14 +1,18 @@
-//! The tables of one version of the schema, found by running its migrations in memory. Nothing lists
-//! them by hand, so a copy can miss none.
+//! The tables of one version of the schema, found by running its migrations in memory. Nothing
+//! lists them by hand, so a copy can miss none.
 
-use super::{Param, Result, Row, Statement, damaged, params, schema, sql, sqlite};
+use futures_util::TryStreamExt;
+
+use super::{
+    Connection, Param, Result, Row, Statement, StoreError, damaged, params, schema, sql, sqlite,
+};
 
 pub(crate) struct Table {
     name: String,
     /// The name and the SQLite type of each.
     columns: Vec<(String, String)>,
     /// How many rows the migrations put in it.
-    pub(crate) seeded_rows: usize,
+    seeded_rows: usize,
 }
 
 impl Table {
@@ -35,25 +39,27 @@ impl Table {
         fetch(sql(names, []))?.iter().map(table).collect()
     }
 
-    pub(crate) fn select_all(&self) -> Statement {
-        Statement::composed(format!(r#"SELECT {} FROM "{}""#, self.column_list(), self.name), [])
-    }
-
-    /// Gives a row if the table has more than it was seeded with.
-    pub(crate) fn select_unseeded(&self) -> Statement {
-        let Self { name, seeded_rows, .. } = self;
-        Statement::composed(format!(r#"SELECT 1 FROM "{name}" LIMIT 1 OFFSET {seeded_rows}"#), [])
-    }
-
-    pub(crate) fn delete_all(&self) -> Statement {
-        Statement::composed(format!(r#"DELETE FROM "{}""#, self.name), [])
-    }
-
-    /// Writes rows that [`Self::select_all`] read from another database.
-    pub(crate) fn insert(&self, rows: &[Row]) -> Result<Vec<Statement>> {
-        let head = format!(r#"INSERT INTO "{}" ({}) VALUES"#, self.name, self.column_list());
-        let rows = rows.iter().map(|row| self.values(row)).collect::<Result<Vec<_>>>()?;
-        Ok(Statement::for_rows(&head, rows, ""))
+    /// Replaces any seeded rows in `to` with those in `from`, telling `advance` of each page.
+    pub(crate) async fn copy(
+        &self,
+        from: &mut Connection,
+        to: &mut Connection,
+        mut advance: impl FnMut(usize),
+    ) -> Result<()> {
+        let quoted: Vec<_> = self.columns.iter().map(|(name, _)| format!(r#""{name}""#)).collect();
+        let (name, columns) = (&self.name, quoted.join(", "));
+        if self.seeded_rows > 0 {
+            to.fetch(Statement::composed(format!(r#"DELETE FROM "{name}""#), [])).await?;
+        }
+        let select = Statement::composed(format!(r#"SELECT {columns} FROM "{name}""#), []);
+        let insert = format!(r#"INSERT INTO "{name}" ({columns}) VALUES"#);
+        let mut pages = from.stream(select)?.try_chunks(1024);
+        while let Some(page) = pages.try_next().await.map_err(|error| error.1)? {
+            let rows = page.iter().map(|row| self.values(row)).collect::<Result<Vec<_>>>()?;
+            to.fetch(Statement::for_rows(&insert, rows, "")).await?;
+            advance(page.len());
+        }
+        Ok(())
     }
 
     fn values(&self, row: &Row) -> Result<Vec<Param>> {
@@ -66,9 +72,13 @@ impl Table {
         };
         self.columns.iter().map(value).collect()
     }
+}
 
-    fn column_list(&self) -> String {
-        let quoted: Vec<_> = self.columns.iter().map(|(name, _)| format!(r#""{name}""#)).collect();
-        quoted.join(", ")
-    }
+/// Fails if any of the tables has more rows than it was seeded with.
+pub(crate) async fn check_empty(connection: &mut Connection, tables: &[Table]) -> Result<()> {
+    let unseeded = |Table { name, seeded_rows, .. }: &Table| {
+        Statement::composed(format!(r#"SELECT 1 FROM "{name}" LIMIT 1 OFFSET {seeded_rows}"#), [])
+    };
+    let queries: Vec<_> = tables.iter().map(unseeded).collect();
+    if connection.fetch(queries).await?.is_empty() { Ok(()) } else { Err(StoreError::NotEmpty) }
 }

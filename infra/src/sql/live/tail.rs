@@ -4,10 +4,9 @@ use std::sync::Weak;
 
 use async_trait::async_trait;
 use kharman_domain::app::{Commit, CommitLog, Head, Position, Result, Tail, Touch};
-use kharman_domain::matches::{MatchId, Seq};
+use kharman_domain::matches::{Clock, MatchId, Seq};
 use kharman_domain::time::Timestamp;
 
-use super::LONGEST_GRACE;
 use crate::sql::SqlStore;
 use crate::sql::core::{Commits, Entry};
 use crate::sql::db::{Row, damaged, params, sql};
@@ -15,7 +14,7 @@ use crate::sql::db::{Row, damaged, params, sql};
 /// A tail that is further behind than this starts afresh.
 const MAX_COMMITS: u32 = 1024;
 
-/// The first row is the commit that the tail has already. The outer join gives the head without it too.
+/// The first row is the commit that the tail has. The outer join gives the head even without it.
 const COMMITS_FROM: &str = "SELECT head.*, later.position AS number, later.tag AS its_tag,
         CASE WHEN later.position > $1 THEN touched END AS touched
     FROM head LEFT JOIN commits AS later
@@ -82,7 +81,7 @@ impl SqlStore {
         let read =
             |row: &Row| Ok((row.parse("match_id")?, row.number("seq")?, row.parse("player").ok()));
         let rows: Vec<(MatchId, Seq, _)> =
-            self.database.all(sql(GRACED, params![outage + LONGEST_GRACE]), read).await?;
+            self.database.all(sql(GRACED, params![outage + Clock::LONGEST_GRACE]), read).await?;
         let touch = |rows: &[(_, _, Option<_>)]| {
             Touch::of_match(rows[0].0, rows[0].1, rows.iter().filter_map(|it| it.2).collect())
         };

@@ -5,7 +5,7 @@
 //! refuses it, the conflicts are looked up and the other appends are written again.
 
 use std::collections::HashSet;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use kharman_domain::app::{Append, Appended, Error, Result};
 use kharman_domain::player::TokenHash;
@@ -15,44 +15,30 @@ use super::Rows;
 use super::rows::keys;
 use crate::sql::core::{Commits, Entry, retry_keys};
 use crate::sql::db::{
-    self, Array, Connection, Database, Kind, Param, Row, StoreError, damaged, params, sql, sqlite,
+    self, BYTES, Connection, Database, INT, Param, Row, StoreError, TEXT, damaged, params, sql,
+    sqlite,
 };
 
 /// What the database holds that could stand in the way of an append.
-macro_rules! obstacles {
-    ($id:literal, $token:literal, $move_key:literal, $owner:literal, $name:literal) => {
-        concat!(
-            "SELECT (SELECT hash FROM events WHERE match_id = ",
-            $id,
-            " ORDER BY seq DESC LIMIT 1) AS head,
-                (SELECT is_suspended FROM players
-                    WHERE id = (SELECT player FROM tokens WHERE hash = ",
-            $token,
-            ")) AS is_suspended,
-                CASE WHEN ",
-            $move_key,
-            " IS NULL
-                    THEN (SELECT seq FROM retry_keys WHERE owner = ",
-            $owner,
-            " AND name = ",
-            $name,
-            ")
-                    ELSE (SELECT seq FROM events WHERE match_id = ",
-            $id,
-            " AND retry_key = ",
-            $move_key,
-            ")
-                END AS claimed"
-        )
-    };
+fn obstacles([id, token, move_key, owner, name]: [&str; 5]) -> String {
+    format!(
+        "SELECT (SELECT hash FROM events WHERE match_id = {id} ORDER BY seq DESC LIMIT 1) AS head,
+            (SELECT is_suspended FROM players
+                WHERE id = (SELECT player FROM tokens WHERE hash = {token})) AS is_suspended,
+            CASE WHEN {move_key} IS NULL
+                THEN (SELECT seq FROM retry_keys WHERE owner = {owner} AND name = {name})
+                ELSE (SELECT seq FROM events WHERE match_id = {id} AND retry_key = {move_key})
+            END AS claimed"
+    )
 }
 
-const OBSTACLES_OF_ONE: &str = obstacles!("$1", "$2", "$3", "$4", "$5");
-const OBSTACLES_OF_MANY: &str = concat!(
-    obstacles!("new.id", "new.token", "new.move_key", "new.owner", "new.name"),
-    " FROM unnest($1, $2, $3, $4, $5) WITH ORDINALITY AS new (id, token, move_key, owner, name, number)
-    ORDER BY number"
-);
+static OBSTACLES_OF_ONE: LazyLock<String> =
+    LazyLock::new(|| obstacles(["$1", "$2", "$3", "$4", "$5"]));
+static OBSTACLES_OF_MANY: LazyLock<String> = LazyLock::new(|| {
+    obstacles(["new.id", "new.token", "new.move_key", "new.owner", "new.name"])
+        + " FROM unnest($1, $2, $3, $4, $5) WITH ORDINALITY
+        AS new (id, token, move_key, owner, name, number) ORDER BY number"
+});
 
 const STORED: Result<Appended> = Ok(Appended::Stored);
 
@@ -93,7 +79,7 @@ fn on_sqlite(
         sqlite::fetch(connection, [sql("SELECT 1 FROM events, progress LIMIT 1", [])])?;
     }
     for append in appends {
-        let found = sqlite::fetch(connection, [sql(OBSTACLES_OF_ONE, conditions(append))])?;
+        let found = sqlite::fetch(connection, [sql(&OBSTACLES_OF_ONE, conditions(append))])?;
         let outcome = judge(append, found.first().ok_or_else(|| damaged("hash"))?);
         if outcome == STORED {
             let mut rows = Rows::default();
@@ -137,11 +123,11 @@ async fn mark_conflicts(
     appends: &[Append],
     outcomes: &mut [Result<Appended>],
 ) -> db::Result<()> {
-    let mut columns = [Kind::Text, Kind::Bytes, Kind::Int, Kind::Text, Kind::Text].map(Array::new);
+    let mut columns = [TEXT, BYTES, INT, TEXT, TEXT];
     for append in appends {
         columns.iter_mut().zip(conditions(append)).for_each(|(column, it)| column.push(it));
     }
-    let found = connection.fetch(sql(OBSTACLES_OF_MANY, []).and_arrays(columns)).await?;
+    let found = connection.fetch(sql(&OBSTACLES_OF_MANY, []).and_arrays(columns)).await?;
     let (mut keys_won, mut matches_won) = (HashSet::new(), HashSet::new());
     for ((append, outcome), row) in
         appends.iter().zip(outcomes).zip(found).filter(|((_, it), _)| **it == STORED)

@@ -34,11 +34,11 @@ impl MatchStore for SqlStore {
     }
 }
 
-/// Whether a match has a secret, and its log. A missing or damaged secret reads as zeros, with which
-/// the log does not fold.
+/// Whether a match has a secret, and its log. A missing or damaged secret reads as zeros, with
+/// which the log does not fold.
 pub(crate) async fn read(connection: &mut Connection, id: MatchId) -> Result<(bool, Log)> {
-    let queries = vec![sql(SECRET, params![id]), sql(RECORDS, params![id, Seq::ZERO])];
-    let rows = connection.fetch_each(queries).await?;
+    let queries = [sql(SECRET, params![id]), sql(RECORDS, params![id, Seq::ZERO])];
+    let rows = connection.fetch(queries).await?;
     let has_secret = rows.first().is_some_and(|row| row.has("secret"));
     let secret = rows.first().and_then(|row| row.bytes("secret").ok()).unwrap_or([0; 32].into());
     let records = rows.iter().skip(has_secret.into()).map(record).collect();

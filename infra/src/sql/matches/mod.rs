@@ -5,7 +5,6 @@ mod listings;
 pub(crate) mod logs;
 mod queues;
 mod rows;
-mod search;
 mod writer;
 
 pub(crate) use rows::Rows;

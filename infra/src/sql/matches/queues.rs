@@ -28,8 +28,8 @@ impl Kind {
         match append.occasion {
             Occasion::Move => Self::Move,
             Occasion::Deadline => Self::Deadline,
-            _ if append.records.len() > MAX_EVENTS_OF_A_COMMAND => Self::Fork,
-            _ => Self::Command,
+            Occasion::Command if append.records.len() > MAX_EVENTS_OF_A_COMMAND => Self::Fork,
+            Occasion::Command => Self::Command,
         }
     }
 

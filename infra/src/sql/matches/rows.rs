@@ -2,13 +2,12 @@
 //! PostgreSQL takes an array for each column, so that a whole batch is one statement.
 
 use kharman_domain::app::{Append, Base, Claim, Occasion, TableStage};
-use kharman_domain::matches::{Outline, Progress, Record, Status, Visibility};
+use kharman_domain::matches::{Member, Outline, Progress, Record, Status, Visibility};
 use kharman_domain::player::TokenHash;
 use kharman_domain::proof::EventHash;
 
 use crate::sql::core::{Entry, retry_keys};
-use crate::sql::db::Kind::{Bytes, Int, Text};
-use crate::sql::db::{Array, Kind, Param, Result, Statement, params, sql};
+use crate::sql::db::{Array, BYTES, INT, Param, Result, Statement, TEXT, params, sql};
 use crate::sql::matchmaking::arrangements;
 
 const POSTGRES_RELIST: &str =
@@ -16,7 +15,8 @@ const POSTGRES_RELIST: &str =
 /// Counting the last of the rows first makes the lock on `head` the last that is taken.
 const POSTGRES_APPEND: &str = concat!(
     include_str!("queries/rows.postgres.sql"),
-    "SELECT * FROM record_commit((SELECT $1 + 0 * count(*) FROM staged), $2, $3, $4, $5, $6, $7, $8)"
+    "SELECT * FROM record_commit((SELECT $1 + 0 * count(*) FROM staged),
+        $2, $3, $4, $5, $6, $7, $8)"
 );
 
 /// A kind of row, in the order of the arrays that `rows.postgres.sql` takes.
@@ -32,24 +32,24 @@ enum Target {
 }
 
 /// For each [`Target`], its columns and what SQLite runs for one row.
-const TARGETS: [(&[Kind], &[&str]); 7] = [
-    (&[Text, Text, Bytes, Text, Int, Int], &[retry_keys::CLAIM]),
+const TARGETS: [(&[Array], &[&str]); 7] = [
+    (&[TEXT, TEXT, BYTES, TEXT, INT, INT], &[retry_keys::CLAIM]),
     (
-        &[Text, Int, Int, Text, Bytes, Int, Int, Bytes, Bytes],
+        &[TEXT, INT, INT, TEXT, BYTES, INT, INT, BYTES, BYTES],
         &["INSERT INTO events VALUES ($1, $2, $3, $4, $5, $6, $7)"],
     ),
-    (&[Text, Bytes], &["INSERT INTO secrets VALUES ($1, $2)"]),
+    (&[TEXT, BYTES], &["INSERT INTO secrets VALUES ($1, $2)"]),
     (
-        &[Text, Int, Int, Int, Int],
+        &[TEXT, INT, INT, INT, INT],
         &["INSERT INTO progress VALUES ($1, $2, $3, $4, $5, $6)
         ON CONFLICT DO UPDATE SET seq = $2, to_move = $3, updated_at = $4, due = $5, tag = $6"],
     ),
     (
-        &[Text, Int, Int, Text, Text, Text, Int],
+        &[TEXT, INT, INT, TEXT, TEXT, TEXT, INT],
         &["INSERT INTO arrangements VALUES ($1, $2, $3, $4, $5, $6, $7)"],
     ),
     (
-        &[Text, Text, Text, Int, Text, Text, Text, Text],
+        &[TEXT, TEXT, TEXT, INT, TEXT, TEXT, TEXT, TEXT],
         &[
             "INSERT OR REPLACE INTO listings VALUES ($1, $2, $3, $4, $5, $6, $7)",
             "DELETE FROM members WHERE match_id = $1",
@@ -57,7 +57,7 @@ const TARGETS: [(&[Kind], &[&str]); 7] = [
         ],
     ),
     (
-        &[Text, Text, Text, Text, Int, Int, Int, Text],
+        &[TEXT, TEXT, TEXT, TEXT, INT, INT, INT, TEXT],
         &["INSERT INTO members VALUES ($1, $2, $3, $4, $5, $6, $7, $8)"],
     ),
 ];
@@ -105,22 +105,11 @@ impl Rows {
             Target::Listing,
             params![id, game, status, is_public, bots_for, Param::json(outline)?, creator, stage],
         );
-        for member in outline.members() {
-            let is_invited = status == Status::Open && member.seated && member.plays.is_empty();
-            let (player, invited_by) = (member.player, is_invited.then_some(creator));
-            self.add(
-                Target::Member,
-                params![
-                    id,
-                    player,
-                    game,
-                    status,
-                    is_public,
-                    member.seated,
-                    member.plays,
-                    invited_by
-                ],
-            );
+        for Member { player, seated, plays } in outline.members() {
+            let is_invited = status == Status::Open && seated && plays.is_empty();
+            let invited_by = is_invited.then_some(creator);
+            let row = params![id, player, game, status, is_public, seated, plays, invited_by];
+            self.add(Target::Member, row);
         }
         Ok(())
     }
@@ -146,8 +135,7 @@ impl Rows {
     }
 
     fn on_postgres(self, text: &'static str, entry: &Entry) -> Result<Statement> {
-        let mut columns =
-            TARGETS.map(|(kinds, _)| Vec::from_iter(kinds.iter().copied().map(Array::new)));
+        let mut columns = TARGETS.map(|(columns, _)| columns.to_vec());
         for (target, row) in self.0 {
             columns[target as usize].iter_mut().zip(row).for_each(|(column, it)| column.push(it));
         }

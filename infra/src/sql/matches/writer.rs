@@ -60,7 +60,7 @@ impl Writer {
         if health.committing_since.is_some_and(|since| since.elapsed() > CONNECTION_WAIT) {
             return Err(StoreError::TimedOut.into());
         }
-        // A node that is not ready gets no moves, so nothing else would show that writes work again.
+        // A node that is not ready gets no moves, so only this can show that writes work again.
         if health.has_failed { self.probe().await } else { Ok(()) }
     }
 }

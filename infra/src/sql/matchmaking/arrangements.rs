@@ -13,7 +13,8 @@ use crate::sql::SqlStore;
 use crate::sql::core::Entry;
 use crate::sql::db::{Param, Row, Statement, StoreError, params, sql};
 
-const INSERT: &str = "INSERT INTO arrangements (match_id, join_by, least_wait, plan, rematch_of, tournament, due) VALUES";
+const INSERT: &str = "INSERT INTO arrangements
+    (match_id, join_by, least_wait, plan, rematch_of, tournament, due) VALUES";
 const RESCHEDULE: &str = "UPDATE arrangements SET due = $2 WHERE match_id = $1 AND due IS NOT NULL";
 const SETTLE: &str = "UPDATE arrangements SET due = NULL
     WHERE match_id = $1 AND due IS NOT NULL RETURNING match_id";
@@ -32,14 +33,10 @@ const CANCEL_OTHER_SEEKS: &str = "UPDATE seeks SET status = 'cancelled', is_live
 #[async_trait]
 impl ArrangementStore for SqlStore {
     async fn arrange_rematch(&self, arrangement: &Arrangement, of: &Match) -> Result<()> {
-        let rematch = [row(arrangement, Some(of.id()))?];
-        let insert = Statement::for_rows(
-            INSERT,
-            rematch,
-            "ON CONFLICT (rematch_of) DO NOTHING RETURNING match_id",
-        );
+        let unless_taken = "ON CONFLICT (rematch_of) DO NOTHING RETURNING match_id";
+        let insert = Statement::for_rows(INSERT, [row(arrangement, Some(of.id()))?], unless_taken);
         let mut transaction = self.database.begin().await?;
-        if transaction.fetch_each(insert).await?.is_empty() {
+        if transaction.fetch(insert).await?.is_empty() {
             return Ok(transaction.roll_back().await?);
         }
         let players = Vec::from_iter(BTreeSet::from_iter(of.players()));
@@ -49,7 +46,8 @@ impl ArrangementStore for SqlStore {
     }
 
     async fn arrangement(&self, id: MatchId) -> Result<Option<Arrangement>> {
-        let query = "SELECT join_by, least_wait, plan, tournament, due FROM arrangements WHERE match_id = $1";
+        let query = "SELECT join_by, least_wait, plan, tournament, due
+            FROM arrangements WHERE match_id = $1";
         let read = |row: &Row| {
             Ok(Arrangement {
                 id,
@@ -90,7 +88,7 @@ impl ArrangementStore for SqlStore {
             let outcomes = attendance.iter().map(outcome).chain([sql(FULFIL_SEEKS, params![id])]);
             let absent = attendance.iter().filter(|(_, it)| *it == Attendance::Absent);
             let gone = absent.map(|&(player, _)| sql(CANCEL_OTHER_SEEKS, params![id, player]));
-            transaction.fetch_each(gone.chain(outcomes).collect()).await?;
+            transaction.fetch(gone.chain(outcomes).collect::<Vec<_>>()).await?;
         }
         let touches = attendance.iter().map(|&(player, _)| Touch::Seeks(player));
         Ok(self.commits.commit(transaction, self.commits.entry(touches)).await?)

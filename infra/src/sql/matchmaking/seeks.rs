@@ -17,31 +17,11 @@ const INSERT: &str = "INSERT INTO seeks
     SELECT $1, $2, $3, $4, $5, $6, $7, $8, 'waiting', 1, $7
     WHERE (SELECT count(*) FROM seeks WHERE player = $2 AND is_live = 1) < $9
     RETURNING id";
-const CANCEL: Dialects = Dialects {
-    sqlite: "UPDATE seeks SET status = 'cancelled', is_live = 0
-        WHERE player = $1 AND is_live = 1 AND status = 'waiting' AND id = COALESCE($2, id)
-        RETURNING player",
-    postgres: "UPDATE seeks SET status = 'cancelled', is_live = 0 WHERE id IN (
-        SELECT id FROM seeks
-        WHERE player = $1 AND is_live = 1 AND status = 'waiting' AND id = COALESCE($2, id)
-        ORDER BY id FOR UPDATE)
-        RETURNING player",
-};
 const NO_SHOWS: &str = "SELECT missed_at FROM seeks WHERE player = $1 AND missed_at IS NOT NULL
     ORDER BY missed_at DESC LIMIT $2";
 const DEMAND: &str = "SELECT min(terms) AS terms, count(DISTINCT player) AS waiting FROM seeks
     WHERE status = 'waiting' AND game = COALESCE($1, game) AND expires_at > $2
     GROUP BY pool ORDER BY waiting DESC, pool LIMIT $3 OFFSET $4";
-const EXPIRE: Dialects = Dialects {
-    sqlite: "UPDATE seeks SET status = 'expired', is_live = 0
-        WHERE pool = $1 AND status = 'waiting' AND due <= $2 AND expires_at <= $2
-        RETURNING player",
-    postgres: "UPDATE seeks SET status = 'expired', is_live = 0 WHERE id IN (
-            SELECT id FROM seeks
-            WHERE pool = $1 AND status = 'waiting' AND due <= $2 AND expires_at <= $2
-            ORDER BY id FOR UPDATE)
-        RETURNING player",
-};
 const POOL: &str = "SELECT id, player, mu, created_at, terms FROM seeks
     WHERE pool = $1 AND status = 'waiting' ORDER BY due LIMIT $2";
 const MATCH: &str = "UPDATE seeks SET status = 'matched', match_id = $2
@@ -63,8 +43,7 @@ impl SeekStore for SqlStore {
         let values = params![id, player, game, pool, terms, mu, since, expires_at, max_live];
         let mut transaction = self.begin_for(seek.claim.as_ref(), Some(player)).await?;
         let is_stored = !transaction.fetch(sql(INSERT, values)).await?.is_empty();
-        transaction.commit_if(is_stored).await?;
-        Ok(is_stored)
+        Ok(transaction.commit_if(is_stored).await?)
     }
 
     async fn seek(&self, player: PlayerId, id: SeekId) -> Result<Option<Seek>> {
@@ -77,13 +56,13 @@ impl SeekStore for SqlStore {
     }
 
     async fn cancel_seeks(&self, player: PlayerId, id: Option<SeekId>) -> Result<()> {
-        self.end_seeks(CANCEL.with(params![player, id])).await
+        let own = "player = $1 AND is_live = 1 AND id = COALESCE($2, id)";
+        self.end_seeks("cancelled", own, params![player, id]).await
     }
 
     async fn no_shows(&self, player: PlayerId, limit: u32) -> Result<Vec<Timestamp>> {
-        self.database
-            .all(sql(NO_SHOWS, params![player, limit]), |row| Ok(row.time("missed_at")?))
-            .await
+        let query = sql(NO_SHOWS, params![player, limit]);
+        self.database.all(query, |row| Ok(row.time("missed_at")?)).await
     }
 
     async fn demand(
@@ -99,7 +78,8 @@ impl SeekStore for SqlStore {
     }
 
     async fn expire_seeks(&self, pool: Pool, now: Timestamp) -> Result<()> {
-        self.end_seeks(EXPIRE.with(params![pool, now])).await
+        let run_out = "pool = $1 AND due <= $2 AND expires_at <= $2";
+        self.end_seeks("expired", run_out, params![pool, now]).await
     }
 
     async fn pool(&self, pool: Pool, limit: u32) -> Result<Option<(SeekTerms, Vec<Waiting>)>> {
@@ -119,9 +99,8 @@ impl SeekStore for SqlStore {
             ids.into_iter().map(|id| sql(MATCH, params![id, arrangement.id])).collect();
         statements.extend(arrangements::insert(std::slice::from_ref(arrangement))?);
         let mut transaction = self.database.begin().await?;
-        let were_all_waiting = transaction.fetch_each(statements).await?.len() == seeks.len();
-        transaction.commit_if(were_all_waiting).await?;
-        Ok(were_all_waiting)
+        let were_all_waiting = transaction.fetch(statements).await?.len() == seeks.len();
+        Ok(transaction.commit_if(were_all_waiting).await?)
     }
 
     async fn postpone(&self, seeks: &[SeekId], now: Timestamp, until: Timestamp) -> Result<()> {
@@ -133,10 +112,16 @@ impl SeekStore for SqlStore {
 }
 
 impl SqlStore {
-    /// Runs a statement that ends seeks and returns their players, who may be waiting for that.
-    async fn end_seeks(&self, statement: Statement) -> Result<()> {
+    /// Ends the waiting seeks that meet a condition, and tells their players.
+    async fn end_seeks(&self, status: &str, condition: &str, values: [Param; 2]) -> Result<()> {
+        let lock = if self.database.is_postgres() { "ORDER BY id FOR UPDATE" } else { "" };
+        let end = format!(
+            "UPDATE seeks SET status = '{status}', is_live = 0
+            WHERE id IN (SELECT id FROM seeks WHERE status = 'waiting' AND {condition} {lock})
+            RETURNING player"
+        );
         let mut transaction = self.database.begin().await?;
-        let ended = transaction.fetch(statement).await?;
+        let ended = transaction.fetch(Statement::composed(end, values)).await?;
         if ended.is_empty() {
             return Ok(transaction.roll_back().await?);
         }

@@ -10,6 +10,7 @@ use sqlx::{ConnectOptions, Connection, Executor, PgConnection};
 use tokio::sync::Mutex;
 use tokio::time::{sleep, timeout};
 
+use super::link::Link;
 use super::timeouts::CONNECTION_WAIT;
 use crate::sql::db::{Result, StoreError};
 
@@ -26,32 +27,23 @@ const NODE_SETTINGS: &str =
     "SET lock_timeout = '5s'; SET idle_in_transaction_session_timeout = '5s'";
 
 /// Ends the session that holds the tag `$1`, and gives a row if it has to be left for now. To end
-/// a commit that waits for a standby would show its move as stored, though a failover would lose it.
+/// a commit that waits for a standby would show a move as stored that a failover would lose.
 const TERMINATE: &str = "WITH session AS MATERIALIZED (
         SELECT pid, wait_event FROM pg_locks JOIN pg_stat_activity USING (pid)
-        WHERE locktype = 'advisory' AND objsubid = 1 AND (classid::BIGINT << 32 | objid::BIGINT) = $1
+        WHERE locktype = 'advisory' AND objsubid = 1
+            AND (classid::BIGINT << 32 | objid::BIGINT) = $1
     )
     SELECT pid FROM session
     WHERE CASE WHEN wait_event = 'SyncRep' THEN TRUE ELSE pg_terminate_backend(pid) IS NULL END";
 
 const TERMINATE_AGAIN_AFTER: Duration = Duration::from_millis(500);
 
-/// How often a session plans a statement that it runs again.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Planning {
-    AsPostgresChooses,
-    /// For appends. PostgreSQL would plan each small batch anew, which takes longer than writing it.
-    Once,
-}
-
 #[derive(Clone)]
-pub(crate) struct Server(Arc<Shared>);
-
-struct Shared {
-    options: PgConnectOptions,
+pub(crate) struct Server {
+    pub(crate) options: Arc<PgConnectOptions>,
     is_for_a_node: bool,
     /// Held with the one extra connection through which other sessions are ended.
-    terminating: Mutex<()>,
+    terminating: Arc<Mutex<()>>,
 }
 
 impl Server {
@@ -59,25 +51,22 @@ impl Server {
     pub(crate) fn new(url: &str, is_for_a_node: bool) -> Result<Self> {
         // A stock PgBouncer refuses the setting, and floats travel in binary anyway.
         let options = url::parse(url)?.extra_float_digits(None).disable_statement_logging();
-        Ok(Self(Arc::new(Shared { options, is_for_a_node, terminating: Mutex::new(()) })))
+        Ok(Self { options: options.into(), is_for_a_node, terminating: Arc::default() })
     }
 
-    pub(crate) fn options(&self) -> PgConnectOptions {
-        self.0.options.clone()
-    }
-
-    pub(crate) async fn connect(&self, planning: Planning) -> Result<(PgConnection, Backend)> {
+    pub(crate) async fn connect(&self, is_writer: bool) -> Result<Link> {
         promptly(async {
-            let mut connection = self.0.options.connect().await?;
+            let mut connection = self.options.connect().await?;
             connection.execute(SETTINGS).await?;
-            if self.0.is_for_a_node {
+            if self.is_for_a_node {
                 connection.execute(NODE_SETTINGS).await?;
             }
-            if planning == Planning::Once {
+            if is_writer {
+                // PostgreSQL would plan each small batch anew, which is slower than writing it.
                 connection.execute("SET plan_cache_mode = force_generic_plan").await?;
             }
             let backend = self.tag(&mut connection).await?;
-            Ok((connection, backend))
+            Ok(Link::Postgres(connection, backend))
         })
         .await
     }
@@ -117,9 +106,9 @@ impl Backend {
     }
 
     async fn is_left_waiting(&self) -> Result<bool> {
-        let _alone = self.server.0.terminating.lock().await;
+        let _alone = self.server.terminating.lock().await;
         promptly(async {
-            let mut connection = self.server.0.options.connect().await?;
+            let mut connection = self.server.options.connect().await?;
             let left = sqlx::query(TERMINATE).bind(self.tag).fetch_all(&mut connection).await?;
             connection.close().await?;
             Ok(!left.is_empty())

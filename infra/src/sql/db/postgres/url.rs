@@ -1,5 +1,5 @@
-//! Reading a PostgreSQL URL as `psql` would. The driver alone passes over any parameter that it does
-//! not know, and so would connect with less protection than was asked for.
+//! Reading a PostgreSQL URL as `psql` would. The driver alone passes over any parameter that it
+//! does not know, and so would connect with less protection than was asked for.
 
 use std::env;
 use std::path::PathBuf;

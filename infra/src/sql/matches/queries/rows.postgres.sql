@@ -1,15 +1,15 @@
--- Writes the rows of a batch in one statement, and so in one round trip: a node that stalls holds no
--- lock. $1 is the commit's tag, and from $9 on each parameter is a column, as rows.rs binds them.
+-- Writes the rows of a batch in one statement, and so in one round trip: a node that stalls holds
+-- no lock. $1 is the commit's tag, and from $9 on each parameter is a column, as rows.rs binds it.
 --
--- The clauses of a WITH have no order of their own, so each counts the one before it. That gives
--- every node one order of locks: retry keys, events, and then what only the winner of an event touches.
+-- The clauses of a WITH have no order of their own, so each counts the one before it. Every node
+-- thus locks in one order: retry keys, events, and then what only the winner of an event touches.
 WITH claimed AS (
     INSERT INTO retry_keys (owner, name, fingerprint, match_id, seq, seat)
     SELECT * FROM unnest($9, $10, $11, $12, $13, $14) ORDER BY 1, 2
     RETURNING 1
 ),
--- Unique indexes refuse an event whose place or retry key is taken. NOT NULL on the hash refuses one
--- that does not follow the event that its node has seen, or whose token may no longer act.
+-- Unique indexes refuse an event whose place or retry key is taken. NOT NULL on the hash refuses
+-- one that does not follow the event that its node has seen, or whose token may no longer act.
 appended AS (
     INSERT INTO events (match_id, seq, at, data, hash, retry_key, retry_fingerprint)
     SELECT match_id, seq, at, data, CASE
@@ -38,12 +38,14 @@ progressed AS (
 ),
 arranged AS (
     INSERT INTO arrangements (match_id, join_by, least_wait, plan, rematch_of, tournament, due)
-    SELECT * FROM unnest($31, $32, $33, $34, $35, $36, $37) WHERE (SELECT count(*) FROM progressed) >= 0
+    SELECT * FROM unnest($31, $32, $33, $34, $35, $36, $37)
+    WHERE (SELECT count(*) FROM progressed) >= 0
     RETURNING 1
 ),
 listed AS (
     INSERT INTO listings (match_id, game, status, is_public, bots_for, outline, creator)
-    SELECT * FROM unnest($38, $39, $40, $41, $42, $43, $44) WHERE (SELECT count(*) FROM arranged) >= 0
+    SELECT * FROM unnest($38, $39, $40, $41, $42, $43, $44)
+    WHERE (SELECT count(*) FROM arranged) >= 0
     ON CONFLICT (match_id) DO UPDATE SET game = excluded.game, status = excluded.status,
         is_public = excluded.is_public, bots_for = excluded.bots_for, outline = excluded.outline,
         creator = excluded.creator
@@ -52,7 +54,8 @@ listed AS (
 -- Members are updated in place, since an append that waits for a rebuild would not see new rows.
 present AS (
     INSERT INTO members (match_id, player, game, status, is_public, is_seated, plays, invited_by)
-    SELECT * FROM unnest($46, $47, $48, $49, $50, $51, $52, $53) WHERE (SELECT count(*) FROM listed) >= 0
+    SELECT * FROM unnest($46, $47, $48, $49, $50, $51, $52, $53)
+    WHERE (SELECT count(*) FROM listed) >= 0
     ON CONFLICT (match_id, player) DO UPDATE SET game = excluded.game, status = excluded.status,
         is_public = excluded.is_public, is_seated = excluded.is_seated, plays = excluded.plays,
         invited_by = excluded.invited_by

@@ -1,7 +1,7 @@
 -- The newest $4 matches below the id $3, merged from the newest of each index range in $1 and $2.
 --
--- Where one player or game fills a table, the planner would walk its primary key backwards, and read
--- all of it for an empty range. Ordering by a column that is compared with ANY rules that out.
+-- Where one player or game fills a table, the planner would walk its primary key backwards, and
+-- read all of it for an empty range. Ordering by a column that is compared with ANY rules that out.
 SELECT match_id, outline, seq, to_move, updated_at
 FROM (
     SELECT match_id
@@ -33,13 +33,12 @@ FROM (
             AND (NOT wanted.on_turn
                 OR plays & (SELECT to_move FROM progress WHERE match_id = member.match_id) <> 0)
             AND (wanted.beside IS NULL OR 1 = (
-                SELECT is_seated FROM members WHERE match_id = member.match_id AND player = wanted.beside
+                SELECT is_seated FROM members
+                WHERE match_id = member.match_id AND player = wanted.beside
             ))
             AND (NOT wanted.invited OR plays = 0)
-            AND (wanted.creator IS NULL OR wanted.creator = (
-                SELECT listings.creator FROM listings
-                WHERE match_id = member.match_id
-            ))
+            AND (wanted.creator IS NULL OR wanted.creator =
+                (SELECT listings.creator FROM listings WHERE match_id = member.match_id))
         ORDER BY player DESC, match_id DESC LIMIT $4
     ) AS newest
     ORDER BY match_id DESC LIMIT $4

@@ -5,8 +5,8 @@ FROM (
     FROM jsonb_each($1) AS wanted, json_each((
         SELECT json_group_array(match_id) FROM (
             SELECT match_id FROM listings INDEXED BY public_listings
-            WHERE is_public = 1 AND game = wanted.value ->> 'game' AND status = wanted.value ->> 'status'
-                AND match_id < $3
+            WHERE is_public = 1 AND game = wanted.value ->> 'game'
+                AND status = wanted.value ->> 'status' AND match_id < $3
             ORDER BY match_id DESC LIMIT $4
         )
     )) AS newest
@@ -16,8 +16,8 @@ FROM (
     FROM jsonb_each($1) AS wanted, json_each((
         SELECT json_group_array(match_id) FROM (
             SELECT match_id FROM listings INDEXED BY public_listings_by_creator
-            WHERE is_public = 1 AND game = wanted.value ->> 'game' AND status = wanted.value ->> 'status'
-                AND creator = wanted.value ->> 'creator'
+            WHERE is_public = 1 AND game = wanted.value ->> 'game'
+                AND status = wanted.value ->> 'status' AND creator = wanted.value ->> 'creator'
                 AND match_id < $3
             ORDER BY match_id DESC LIMIT $4
         )
