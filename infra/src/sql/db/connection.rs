@@ -57,7 +57,7 @@ impl Connection {
 
     async fn start(mut self, begin: Dialects) -> Result<Self> {
         self.state = State::Tainted;
-        self.fetch(begin.with([])).await?;
+        self.fetch(sql(begin.of(&self), [])).await?;
         Ok(self)
     }
 
@@ -97,7 +97,7 @@ impl Connection {
     ) -> Result<T> {
         let Link::Sqlite(thread) = self.link()? else { return Err(StoreError::Closed) };
         let done = thread.call(|connection| {
-            sqlite::fetch(connection, [BEGIN.with([])])?;
+            sqlite::fetch(connection, [sql(BEGIN.sqlite, [])])?;
             let outcome = work(connection);
             let end = if outcome.is_ok() { "COMMIT" } else { "ROLLBACK" };
             let ended = sqlite::fetch(connection, [sql(end, [])]);

@@ -48,7 +48,7 @@ const MIGRATE_AGAIN_AFTER: Duration = Duration::from_secs(1);
 
 /// The last migration that a database has had, or 0. It writes nothing.
 pub(crate) async fn version(connection: &mut Connection) -> Result<i64> {
-    if connection.integer(IS_SET_UP.with([])).await? == 0 {
+    if connection.integer(sql(IS_SET_UP.of(connection), [])).await? == 0 {
         return Ok(0);
     }
     let applied = sql("SELECT version, checksum FROM _sqlx_migrations ORDER BY version", []);

@@ -123,8 +123,6 @@ pub(crate) use params;
 #[derive(Debug)]
 pub(crate) struct Statement {
     pub(super) text: Cow<'static, str>,
-    /// The text for PostgreSQL, where that differs.
-    on_postgres: Option<&'static str>,
     pub(super) params: Vec<Param>,
     /// Further parameters on PostgreSQL.
     arrays: Vec<Array>,
@@ -132,10 +130,10 @@ pub(crate) struct Statement {
     pub(super) is_script: bool,
 }
 
-/// A statement that reads the same on both databases.
+/// A statement whose text is a constant.
 pub(crate) fn sql(text: &'static str, params: impl Into<Vec<Param>>) -> Statement {
     let (text, params) = (text.into(), params.into());
-    Statement { text, on_postgres: None, params, arrays: Vec::new(), is_script: false }
+    Statement { text, params, arrays: Vec::new(), is_script: false }
 }
 
 /// The texts of a statement that each database needs in its own words.
@@ -146,11 +144,7 @@ pub(crate) struct Dialects {
 }
 
 impl Dialects {
-    pub(crate) fn with<const N: usize>(self, params: [Param; N]) -> Statement {
-        Statement { on_postgres: Some(self.postgres), ..sql(self.sqlite, params) }
-    }
-
-    pub(crate) fn of(self, connection: &Connection) -> &'static str {
+    pub(crate) const fn of(self, connection: &Connection) -> &'static str {
         if connection.is_postgres() { self.postgres } else { self.sqlite }
     }
 }
@@ -209,7 +203,7 @@ impl Statement {
             let script = sqlx::raw_sql(AssertSqlSafe(self.text));
             return script.fetch(link).map_ok(Row::Postgres).err_into().boxed();
         }
-        let query = match self.on_postgres.map_or(self.text, Cow::Borrowed) {
+        let query = match self.text {
             Cow::Borrowed(text) => sqlx::query(text),
             Cow::Owned(text) => sqlx::query(AssertSqlSafe(text)),
         };

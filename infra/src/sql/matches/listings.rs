@@ -86,9 +86,8 @@ impl ListingStore for SqlStore {
         let (mut summaries, limit) = (Vec::new(), filter.limit as usize);
         // A short page would pass for the last, so unreadable rows are made up for.
         while summaries.len() < limit {
-            let query =
-                SEARCH.with(params![public.clone(), member.clone(), &*before, filter.limit]);
-            let rows = connection.fetch(query).await?;
+            let values = params![public.clone(), member.clone(), &*before, filter.limit];
+            let rows = connection.fetch(sql(SEARCH.of(&connection), values)).await?;
             for row in &rows {
                 before = row.get("match_id")?;
                 match summary(row) {
@@ -161,7 +160,7 @@ fn ranges(caller: Option<PlayerId>, filter: &ListFilter) -> (Vec<Range>, Vec<Mem
 async fn connection_for(database: &Database, ranges: &[MemberRange]) -> Result<Connection> {
     let sifted: Vec<_> = ranges.iter().filter(|range| range.is_sifted()).collect();
     let mut connection = database.read().await?;
-    let candidates = CANDIDATES.with(params![Param::json(&sifted)?, LONG_SCAN]);
+    let candidates = sql(CANDIDATES.of(&connection), params![Param::json(&sifted)?, LONG_SCAN]);
     if sifted.is_empty() || connection.integer(candidates).await? < LONG_SCAN {
         return Ok(connection);
     }

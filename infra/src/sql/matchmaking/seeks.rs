@@ -107,7 +107,8 @@ impl SeekStore for SqlStore {
         if seeks.is_empty() {
             return Ok(());
         }
-        self.database.change(POSTPONE.with(params![Param::json(&seeks)?, now, until])).await
+        let text = if self.database.is_postgres() { POSTPONE.postgres } else { POSTPONE.sqlite };
+        self.database.change(sql(text, params![Param::json(&seeks)?, now, until])).await
     }
 }
 
