@@ -115,8 +115,8 @@ fn write_proofs(folder: &Path, operator: &Client, games: &[Match], cups: &[Cup])
 fn write_databases(folder: &Path, source: &Database) {
     let tables = source.texts("SELECT name FROM sqlite_schema WHERE type = 'table'");
     let empty: Vec<_> = tables.into_iter().filter(|table| source.count(table) == 0).collect();
-    // A lease lasts for seconds, and only between nodes that share a database.
-    assert_eq!(empty, ["leases"], "the fixtures need a record of every kind");
+    // Only a migration fills `move_keys`. A lease lasts for seconds, between nodes of one database.
+    assert_eq!(empty, ["move_keys", "leases"], "the fixtures need a record of every kind");
 
     let postgres = Database::postgres();
     source.run(&["backup", folder.join("database.sqlite").to_str().unwrap()]).ends(0, "");
