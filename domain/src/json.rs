@@ -73,7 +73,7 @@ pub fn read<T: DeserializeOwned>(value: &Value) -> Result<T, Invalid> {
 
 /// Finds the field at fault in a tagged enum, inside which serde keeps no path.
 fn culprit<T: DeserializeOwned>(object: &Map<String, Value>, reason: &str) -> Option<String> {
-    const MOST_FIELDS: usize = 16;
+    const MAX_FIELDS: usize = 16;
     let named = ["missing field `", "unknown field `"].iter().find_map(|s| reason.strip_prefix(s));
     if let Some(rest) = named {
         return rest.split('`').next().map(str::to_owned);
@@ -84,7 +84,7 @@ fn culprit<T: DeserializeOwned>(object: &Map<String, Value>, reason: &str) -> Op
         rest.remove(*key);
         T::deserialize(&Value::Object(rest)).err().is_none_or(|other| other.to_string() != reason)
     };
-    let mut fields = object.keys().filter(|key| !is_tag(key)).take(MOST_FIELDS);
+    let mut fields = object.keys().filter(|key| !is_tag(key)).take(MAX_FIELDS);
     fields.find(changes_the_error).or_else(|| object.keys().find(is_tag)).cloned()
 }
 

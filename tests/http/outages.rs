@@ -8,7 +8,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use crate::support::*;
 
 /// As the manual states.
-const MOST_CONNECTIONS: i64 = 10;
+const MAX_CONNECTIONS: i64 = 10;
 
 const WAITS_FOR_A_LOCK: &str = "wait_event_type = 'Lock'";
 
@@ -46,7 +46,7 @@ fn a_node_whose_connections_go_silent_is_unready_and_then_replaces_them() {
     assert_eq!(ada.look(&game).seq(), game.seq() + 1);
     eventually("it is ready", || ada.get("/readyz").status == 200);
     eventually("it listens anew", || matches!(&*listeners(), [only] if *only != silenced[0]));
-    eventually("the old sessions are gone", || database.connections("TRUE") <= MOST_CONNECTIONS);
+    eventually("the old sessions are gone", || database.connections("TRUE") <= MAX_CONNECTIONS);
 }
 
 /// Sends moves and registrations from many clients, twice over, and returns the most connections
@@ -100,7 +100,7 @@ fn a_held_lock_is_named_and_leaves_no_session_waiting_behind_it() {
     let press = || {
         let others = "query NOT LIKE '%LOCK events'";
         let most = most_connections_under_pressure(&ada, &server, others, &games);
-        assert!(most <= MOST_CONNECTIONS, "{most}");
+        assert!(most <= MAX_CONNECTIONS, "{most}");
         let appends = format!("{WAITS_FOR_A_LOCK} AND query LIKE '%batch of appends%'");
         assert!(server.database.connections(&appends) <= 1);
         ada.get("/readyz").refused(503, "unavailable");

@@ -6,7 +6,7 @@ use kharman_domain::registry::{GameId, Registered, Ruleset};
 use serde_json::{Map, Value, json};
 
 /// Far more than any match needs.
-const MOST_MOVES: usize = 5_000;
+const MAX_MOVES: usize = 5_000;
 
 /// A position, and the move that is about to be played in it.
 pub(crate) struct Step<G: Registered> {
@@ -99,7 +99,7 @@ fn play<G: Registered>(setup: Setup<G::Options>, dice: &mut Dice) -> Vec<Step<G>
     let sense = dice.below(4);
     let mut steps = Vec::new();
     while let Some(seat) = dice.pick(&position.to_move().iter().collect::<Vec<_>>()) {
-        assert!(steps.len() < MOST_MOVES, "play does not end: {position:?}");
+        assert!(steps.len() < MAX_MOVES, "play does not end: {position:?}");
         let level = if dice.below(4) < sense { Level::Medium } else { Level::Easy };
         let knowledge = Knowledge::new(&position, seat, players);
         let play = level.choose(&knowledge, &legal_moves(&position, seat), dice).unwrap();

@@ -61,7 +61,8 @@ pub(crate) fn retry(request: &HttpRequest, json: &Value) -> Result<Option<Retry>
     let reason = "a key is 1 to 255 printable ASCII characters";
     let key = key.ok_or_else(|| Invalid::new("Idempotency-Key", reason))?.to_owned();
     let (method, path) = (request.method(), request.path());
-    let asked = format!("{method} {path} {}", json::try_canonical(json)?);
+    // A value is written with its keys in order, so spacing and order make no other request.
+    let asked = format!("{method} {path} {json}");
     Ok(Some(Retry { key, fingerprint: <[u8; 32]>::from(Sha256::digest(asked)).into() }))
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use actix_web::dev::{ResourceDef, ServiceRequest};
+use actix_web::dev::ServiceRequest;
 use actix_web::http::Method;
 use kharman_domain::app::Error;
 use kharman_domain::json::Invalid;
@@ -16,7 +16,7 @@ use super::routes;
 /// What a route declares in the OpenAPI document.
 pub(crate) struct Declaration {
     methods: Vec<HttpMethod>,
-    path: ResourceDef,
+    path: String,
     parameters: Vec<String>,
     needs_token: bool,
 }
@@ -30,7 +30,7 @@ impl Declaration {
         });
         Self {
             methods: Route::methods(),
-            path: ResourceDef::new(Route::path()),
+            path: Route::path(),
             parameters: in_query.collect(),
             needs_token: operation.security.is_some(),
         }
@@ -45,7 +45,11 @@ impl Declaration {
             Method::DELETE => HttpMethod::Delete,
             _ => return false,
         };
-        self.methods.contains(&method) && self.path.is_match(request.match_info().as_str())
+        let mut segments = request.match_info().as_str().split('/');
+        let fits = |own: &str| segments.next().is_some_and(|it| it == own || own.starts_with('{'));
+        self.methods.contains(&method)
+            && self.path.split('/').all(fits)
+            && segments.next().is_none()
     }
 
     fn first_fault(&self, query: &str) -> Option<Invalid> {

@@ -11,10 +11,10 @@ use crate::app::{
     ExportStore, Exports, FairQueue, FinishingOrder, Histories, Indexer, JobStore, Jobs, KeyStore,
     Lanes, Ledger, LedgerStore, ListingStore, Locks, MatchFeeds, MatchJournal, MatchStore,
     Matchmaker, Moves, Presenter, ProjectionId, Projector, ProjectorTask, Queries, Rater,
-    RatingRecount, RatingStore, Ratings, Rematches, Result, RetryKeys, ReviewStore, Reviewer,
-    Reviews, Runner, Runtime, Scheduler, SeekStore, Seeks, Signer, Statistics, StatisticsStore,
-    TABLES_AT_ONCE, Tail, Task, ThreadPool, Topics, TournamentJournal, TournamentStore,
-    Tournaments, Uptime, Withdrawals,
+    RatingRecount, RatingStore, Ratings, RecentChanges, Rematches, Result, RetryKeys, ReviewStore,
+    Reviewer, Reviews, Runner, Runtime, Scheduler, SeekStore, Seeks, Signer, Statistics,
+    StatisticsStore, TABLES_AT_ONCE, Tail, Task, ThreadPool, Topics, TournamentJournal,
+    TournamentStore, Tournaments, Uptime, Withdrawals,
 };
 use crate::player::TokenHash;
 
@@ -125,7 +125,9 @@ impl App {
         let swept_reads = || Semaphore::new(SWEPT_READS);
         let jobs = service!(Jobs {
             arranger, matchmaker, director, withdrawals;
-            clocks: service!(Clocks { matches, uptime, environment; swept_reads: swept_reads() }),
+            clocks: service!(Clocks {
+                matches, uptime, environment; swept_reads: swept_reads(), damaged: Mutex::default()
+            }),
             bots: service!(Bots {
                 matches, leases: store, threads: bot_threads, environment;
                 lanes: Lanes::new(bot_threads.threads()), swept_reads: swept_reads()
@@ -136,12 +138,14 @@ impl App {
         });
         let scheduler =
             Scheduler::new(store.clone(), jobs, runtime.clone(), tail.clone(), environment.clone());
+        let recent = Arc::new(RecentChanges::default());
         // Caches come first, so that a subscriber who is woken finds them up to date.
         tail.set_observers(&[
             directory.clone(),
             matches.clone(),
             tournaments.clone(),
             scheduler.clone(),
+            recent.clone(),
             topics.clone(),
         ]);
 
@@ -172,7 +176,7 @@ impl App {
             }),
             match_feeds: service!(MatchFeeds { matches, presenter, topics }),
             change_feeds: Arc::new(service!(ChangeFeeds {
-                store, matches, presenter, topics, tail
+                store, matches, presenter, topics, tail, recent
             })),
             seeks: service!(Seeks {
                 store, ratings: store, matchmaker, arranger, retry_keys, topics, environment

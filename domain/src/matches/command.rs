@@ -10,10 +10,10 @@ use crate::player::{Caller, PlayerId};
 use crate::registry::Move;
 
 /// Joining and leaving could grow a log without end, so joining stops at this many events.
-const MOST_EVENTS_WHILE_OPEN: i64 = 500;
+const MAX_EVENTS_WHILE_OPEN: i64 = 500;
 
 /// The most moves in one turn or preview.
-const MOST_MOVES_AT_ONCE: usize = 32;
+const MAX_MOVES_AT_ONCE: usize = 32;
 
 /// What a caller asks of a match. A `seat` may be left out when only one can be meant.
 #[derive(Debug, Clone, Copy)]
@@ -100,7 +100,7 @@ impl Match {
             }
             (Status::Open, None) if wanted.is_some() => Err(Rejection::Full("that seat is taken")),
             (Status::Open, None) => Err(Rejection::Full("every seat is taken or kept for a guest")),
-            _ if i64::from(self.seq()) >= MOST_EVENTS_WHILE_OPEN => {
+            _ if i64::from(self.seq()) >= MAX_EVENTS_WHILE_OPEN => {
                 Err(Rejection::Full("too many players have come and gone here"))
             }
             (Status::Open, Some(seat)) => Ok(EventData::PlayerJoined { seat, player, entropy }),
@@ -192,8 +192,8 @@ impl Match {
 
     /// Refuses a list of moves that is too long, or holds a move of another game.
     pub(super) fn check_list(&self, moves: &[Move]) -> Result<(), Invalid> {
-        if moves.len() > MOST_MOVES_AT_ONCE {
-            return Err(Invalid::new("moves", format!("send at most {MOST_MOVES_AT_ONCE} moves")));
+        if moves.len() > MAX_MOVES_AT_ONCE {
+            return Err(Invalid::new("moves", format!("send at most {MAX_MOVES_AT_ONCE} moves")));
         }
         moves.iter().enumerate().try_for_each(|(index, &play)| {
             self.check_game(play)

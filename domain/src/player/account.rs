@@ -4,9 +4,9 @@ use super::{Credential, Name, PlayerId, Scope, TokenHash, TokenId};
 use crate::time::Timestamp;
 
 /// The most tokens of one player.
-const MOST_TOKENS: usize = 20;
+const MAX_TOKENS: usize = 20;
 /// The most players that one player blocks.
-const MOST_BLOCKS: usize = 1000;
+const MAX_BLOCKS: usize = 1000;
 
 /// A player's tokens, blocks and standing.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -44,9 +44,9 @@ pub enum Denial {
     NoSuchToken,
     #[error("this is your last `full` token; make another before you revoke it")]
     LastFullToken,
-    #[error("you have {MOST_TOKENS} tokens; revoke one first")]
+    #[error("you have {MAX_TOKENS} tokens; revoke one first")]
     TooManyTokens,
-    #[error("you block {MOST_BLOCKS} players; unblock one first")]
+    #[error("you block {MAX_BLOCKS} players; unblock one first")]
     TooManyBlocks,
     #[error("you cannot block yourself")]
     OwnBlock,
@@ -76,7 +76,7 @@ impl Account {
     }
 
     pub(crate) fn issue(&self, token: Credential) -> Result<Vec<Edit>, Denial> {
-        if self.tokens.len() >= MOST_TOKENS {
+        if self.tokens.len() >= MAX_TOKENS {
             return Err(Denial::TooManyTokens);
         }
         Ok(vec![Edit::Issue(token)])
@@ -106,7 +106,7 @@ impl Account {
             Err(Denial::OwnBlock)
         } else if self.blocked.contains(&other) {
             Ok(Vec::new())
-        } else if self.blocked.len() >= MOST_BLOCKS {
+        } else if self.blocked.len() >= MAX_BLOCKS {
             Err(Denial::TooManyBlocks)
         } else {
             Ok(vec![Edit::Block(other)])
@@ -167,7 +167,7 @@ mod tests {
 
     #[test]
     fn only_the_operator_issues_a_token_past_the_limit() {
-        let (crowded, new) = (holding(&[Scope::Full; MOST_TOKENS]), token(99, Scope::Full));
+        let (crowded, new) = (holding(&[Scope::Full; MAX_TOKENS]), token(99, Scope::Full));
         assert_eq!(crowded.issue(new.clone()), Err(Denial::TooManyTokens));
         assert_eq!(crowded.recover(new.clone()), Ok(vec![Edit::Issue(new)]));
     }
@@ -175,8 +175,8 @@ mod tests {
     #[test]
     fn a_full_list_of_blocks_takes_no_more_but_allows_a_repeat() {
         let player = |number: usize| PlayerId::from((number as u128).to_be_bytes());
-        let account = Account { blocked: (0..MOST_BLOCKS).map(player).collect(), ..holding(&[]) };
+        let account = Account { blocked: (0..MAX_BLOCKS).map(player).collect(), ..holding(&[]) };
         assert_eq!(account.block(player(0)), Ok(Vec::new()));
-        assert_eq!(account.block(player(MOST_BLOCKS)), Err(Denial::TooManyBlocks));
+        assert_eq!(account.block(player(MAX_BLOCKS)), Err(Denial::TooManyBlocks));
     }
 }

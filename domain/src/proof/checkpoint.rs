@@ -7,7 +7,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
 use sha2::{Digest, Sha256};
 
-use super::tree::MOST_LEAVES;
+use super::tree::MAX_LEAVES;
 use super::{Frontier, PublicKey, Signature, TreeHash};
 use crate::bytes::serde_as_text;
 
@@ -100,8 +100,7 @@ fn read_text(text: &str) -> Option<(PublicKey, u64, TreeHash)> {
     let mut lines = text.split('\n');
     let key = lines.next()?.strip_prefix(ORIGIN)?.parse().ok()?;
     let digits = lines.next()?;
-    let size =
-        digits.parse().ok().filter(|it: &u64| *it <= MOST_LEAVES && it.to_string() == digits);
+    let size = digits.parse().ok().filter(|it: &u64| *it <= MAX_LEAVES && it.to_string() == digits);
     let root = <[u8; 32]>::try_from(BASE64.decode(lines.next()?).ok()?).ok()?;
     Some((key, size?, root.into()))
 }

@@ -14,7 +14,7 @@ use crate::bytes::hex_bytes;
 use crate::matches::{Log, MatchId};
 
 /// Far above any real ledger, and low enough that no arithmetic on a tree overflows.
-pub(super) const MOST_LEAVES: u64 = 1 << 53;
+pub(super) const MAX_LEAVES: u64 = 1 << 53;
 
 hex_bytes! {
     /// The hash of a leaf or a subtree of the ledger.
@@ -63,7 +63,7 @@ impl Leaf {
     pub(super) fn is_at(&self, index: u64, path: &[TreeHash], size: u64, root: TreeHash) -> bool {
         let path = path.iter().flat_map(|hash| hash.0).collect();
         let tree = RootHash::<Sha256>::new(root.0.into(), size);
-        size <= MOST_LEAVES
+        size <= MAX_LEAVES
             && InclusionProof::try_from_bytes(path)
                 .and_then(|path| tree.verify_inclusion(&self.text(), index, &path))
                 .is_ok()
@@ -128,13 +128,13 @@ impl Subtree {
 
 /// The leaves under each hash of the proof that leaf `index` is in the tree of `size` leaves.
 pub(crate) fn inclusion_path(index: u64, size: u64) -> Option<Vec<Range<u64>>> {
-    (index < size && size <= MOST_LEAVES)
+    (index < size && size <= MAX_LEAVES)
         .then(|| leaves_under(indices_for_inclusion_proof(size, index), size))
 }
 
 /// The leaves under each hash of the proof that the tree of `to` leaves extends that of `from`.
 pub(crate) fn consistency_path(from: u64, to: u64) -> Option<Vec<Range<u64>>> {
-    let added = to.checked_sub(from).filter(|_| to <= MOST_LEAVES)?;
+    let added = to.checked_sub(from).filter(|_| to <= MAX_LEAVES)?;
     let nodes = if from == 0 { Vec::new() } else { indices_for_consistency_proof(from, added) };
     Some(leaves_under(nodes, to))
 }

@@ -10,9 +10,9 @@ use crate::player::{Caller, PlayerId};
 use crate::time::Timestamp;
 
 /// Entering and leaving could grow a log without end, and so could rulings.
-const MOST_RETURNS: usize = 5;
-const MOST_LEAVERS: usize = 4096;
-const MOST_RULINGS: usize = 1024;
+const MAX_RETURNS: usize = 5;
+const MAX_LEAVERS: usize = 4096;
+const MAX_RULINGS: usize = 1024;
 
 /// What a caller asks of a tournament.
 #[derive(Debug, Clone)]
@@ -54,12 +54,12 @@ pub enum Refusal {
     Full(usize),
     #[error("you have entered and left this tournament too often, or too many others have")]
     TooManyReturns,
-    #[error("this tournament has had all of its {MOST_RULINGS} rulings")]
+    #[error("this tournament has had all of its {MAX_RULINGS} rulings")]
     TooManyRulings,
     /// The creator has this many tournaments under way, or too many bots in them.
     #[error(
         "you may have {0} tournaments under way, whose bots times legs add up to {most}; let one end, or abort it",
-        most = Terms::MOST_BOT_SEATS
+        most = Terms::MAX_BOT_SEATS
     )]
     TooManyTournaments(u32),
 }
@@ -100,7 +100,7 @@ impl Tournament {
             return Ok(None);
         }
         let returns = self.leavers.iter().filter(|&&leaver| leaver == player).count();
-        if returns > MOST_RETURNS || self.leavers.len() >= MOST_LEAVERS {
+        if returns > MAX_RETURNS || self.leavers.len() >= MAX_LEAVERS {
             return Err(Refusal::TooManyReturns);
         }
         if self.entrants.len() >= self.terms.capacity() {
@@ -160,7 +160,7 @@ impl Tournament {
             return Err(Refusal::OwnTable);
         }
         self.check_not_over()?;
-        if self.rulings >= MOST_RULINGS {
+        if self.rulings >= MAX_RULINGS {
             return Err(Refusal::TooManyRulings);
         }
         Ok(EventData::TableRuled { id, ruling })

@@ -9,12 +9,12 @@ use crate::json::Invalid;
 use crate::matches::{Blueprint, Clock, JoinWithin, Plan, SeatRequest, Visibility};
 use crate::registry::{GameId, Options};
 
-const MOST_ROUNDS: u16 = 63;
-const MOST_LEGS: u8 = 32;
+const MAX_ROUNDS: u16 = 63;
+const MAX_LEGS: u8 = 32;
 /// A round is stored in one write, which moves may have to wait for.
-const MOST_TABLES_IN_A_ROUND: usize = 2048;
+const MAX_TABLES_IN_A_ROUND: usize = 2048;
 /// It bounds the log, which is folded and verified whole.
-const MOST_TABLES: usize = 20_000;
+const MAX_TABLES: usize = 20_000;
 
 /// Who meets whom.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -55,22 +55,22 @@ pub struct Terms {
 impl Terms {
     /// The most that bots times legs may come to, in one tournament and in all that one creator has
     /// under way. Bots play unasked, so this bounds the work that one request can start.
-    pub(crate) const MOST_BOT_SEATS: u32 = 256;
+    pub(crate) const MAX_BOT_SEATS: u32 = 256;
 
     /// Checks the terms, and fills in the options that are left out.
     pub(crate) fn validated(mut self) -> Result<Self, Invalid> {
         let invited = [1, 2].map(|id| SeatRequest::Invited { player: [id; 16].into() });
         self.options = Blueprint::from(self.plan(invited)).check()?;
 
-        if !(1..=MOST_LEGS).contains(&self.legs) {
-            return Err(Invalid::new("legs", format!("a pairing plays 1 to {MOST_LEGS} legs")));
+        if !(1..=MAX_LEGS).contains(&self.legs) {
+            return Err(Invalid::new("legs", format!("a pairing plays 1 to {MAX_LEGS} legs")));
         }
         if self.format == Format::RoundRobin && self.round_count.is_some() {
             let reason = "a round robin has as many rounds as its entrants need; leave this out";
             return Err(Invalid::new("rounds", reason));
         }
-        if self.round_count.is_some_and(|rounds| !(1..=MOST_ROUNDS).contains(&rounds)) {
-            return Err(Invalid::new("rounds", format!("a Swiss has 1 to {MOST_ROUNDS} rounds")));
+        if self.round_count.is_some_and(|rounds| !(1..=MAX_ROUNDS).contains(&rounds)) {
+            return Err(Invalid::new("rounds", format!("a Swiss has 1 to {MAX_ROUNDS} rounds")));
         }
         let capacity = self.capacity();
         if let Some(rounds) = self.round_count.filter(|&rounds| usize::from(rounds) >= capacity) {
@@ -82,8 +82,8 @@ impl Terms {
         if self.bots.len() > capacity {
             return Err(Invalid::new("bots", format!("it takes at most {capacity} entrants")));
         }
-        if self.bot_seats() > Self::MOST_BOT_SEATS {
-            let reason = format!("bots times legs may come to at most {}", Self::MOST_BOT_SEATS);
+        if self.bot_seats() > Self::MAX_BOT_SEATS {
+            let reason = format!("bots times legs may come to at most {}", Self::MAX_BOT_SEATS);
             return Err(Invalid::new("bots", reason));
         }
         Ok(self)
@@ -103,7 +103,7 @@ impl Terms {
         let fits = |&entrants: &usize| {
             let tables = entrants / 2 * usize::from(self.legs);
             let rounds = usize::from(self.rounds_for(entrants));
-            tables <= MOST_TABLES_IN_A_ROUND && tables * rounds <= MOST_TABLES
+            tables <= MAX_TABLES_IN_A_ROUND && tables * rounds <= MAX_TABLES
         };
         (2..=most).rev().find(fits).unwrap_or(2)
     }

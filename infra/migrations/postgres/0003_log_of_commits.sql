@@ -2,8 +2,9 @@
 -- logged as progress. Every table that background work starts from has a column renamed or is
 -- replaced, so that a node of an earlier release fails before it writes.
 
--- A forgotten node holds this table before it needs any other, so waiting for it avoids a deadlock.
-LOCK TABLE events IN ACCESS EXCLUSIVE MODE;
+-- A forgotten node holds `events` before it needs any other table, so waiting for that first avoids
+-- a deadlock. The others are copied below, and must not change between the copy and their drop.
+LOCK TABLE events, counters, bookmarks, ledger IN ACCESS EXCLUSIVE MODE;
 
 -- Step: the log of commits
 

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use self::mutator::Mutator;
 
 /// A run ends early after this many, since one fault tends to be met again and again.
-const MOST_FINDS: usize = 10;
+const MAX_FINDS: usize = 10;
 
 /// Feeds `attempt` until the time is up. It leaves its input in its second argument, says whether
 /// that was accepted, and panics on a find.
@@ -20,7 +20,7 @@ fn fuzz(mut attempt: impl FnMut(&mut Mutator, &mut Vec<u8>) -> bool) {
     let mut mutator = Mutator::new(setting("KHARMAN_FUZZ_SEED", 1));
     let end = Instant::now() + Duration::from_secs(setting("KHARMAN_FUZZ_SECONDS", 30));
     let (mut accepted, mut refused, mut finds) = (0, 0, 0);
-    while Instant::now() < end && finds < MOST_FINDS {
+    while Instant::now() < end && finds < MAX_FINDS {
         let mut input = Vec::new();
         match catch_unwind(AssertUnwindSafe(|| attempt(&mut mutator, &mut input))) {
             Ok(true) => accepted += 1,

@@ -15,7 +15,7 @@ import { companionName } from '../table/words.js';
 /** @typedef {string} Sitter `me`, `open`, a bot's level, or the id of a player to invite. */
 
 export const LEVELS = /** @type {const} */ (['easy', 'medium', 'hard']);
-const MOST_GUESTS = 12;
+const MAX_GUESTS = 12;
 
 /** Whom this player could invite: the one asked for, and recent opponents. @type {(asked: string | null) => Promise<Options<Sitter>>} */
 export async function loadGuests(asked) {
@@ -31,7 +31,7 @@ export async function loadGuests(asked) {
   const guests = new Map(
     people.map((it) => [it.player ?? '', t(`Invite ${name(it)}`, `دعوت از ${name(it)}`)]),
   );
-  return [...guests].slice(0, MOST_GUESTS);
+  return [...guests].slice(0, MAX_GUESTS);
 }
 
 /** @type {(sitter: Sitter) => SeatRequest} */

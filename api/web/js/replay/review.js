@@ -14,7 +14,7 @@ import { seatCurves } from './curves.js';
 /** @import { Reel } from './curves.js' */
 
 const ASK_MILLISECONDS = 1000;
-const MOST_TURNING_POINTS = 5;
+const MAX_TURNING_POINTS = 5;
 /** A smaller swing may be only the noise of sampling. */
 const LEAST_SWING = 0.15;
 
@@ -27,7 +27,7 @@ function turningPoints(moves) {
   return swings
     .filter(({ move, swing }) => move.best || swing >= LEAST_SWING)
     .sort((a, b) => b.move.loss - a.move.loss || b.swing - a.swing)
-    .slice(0, MOST_TURNING_POINTS)
+    .slice(0, MAX_TURNING_POINTS)
     .sort((a, b) => a.move.seq - b.move.seq);
 }
 

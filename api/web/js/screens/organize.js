@@ -17,7 +17,7 @@ import { formatName } from '../tournament/terms.js';
 
 const FORMATS = /** @type {const} */ (['round_robin', 'swiss']);
 const TIMES_TO_SIT = [120, 600, 3600, 86_400];
-const MOST_ROUNDS = 63;
+const MAX_ROUNDS = 63;
 
 /** @param {Form} form */
 const roundsEntry = (form) =>
@@ -28,7 +28,7 @@ const roundsEntry = (form) =>
       'برای آغاز، شرکت‌کنندگان باید بیشتر از دورها باشند. خالی بگذارید تا به تناسب شمارشان تعیین شود.',
     ),
     min: 1,
-    max: MOST_ROUNDS,
+    max: MAX_ROUNDS,
   });
 
 /** @type {(form: Form, game: Game) => import('../lib/form.js').Drawing} */

@@ -7,14 +7,14 @@ import { narrate } from './log.js';
 /** @import { Event, Match } from 'kharman-api' */
 /** @import { Words } from './words.js' */
 
-const MOST_EVENTS = 12;
+const MAX_EVENTS = 12;
 
 /**
  * All that followed the seat's last move, or else that move.
  * @type {(events: Event[], seat: number | undefined) => Event[]}
  */
 function news(events, seat) {
-  const recent = events.slice(-MOST_EVENTS);
+  const recent = events.slice(-MAX_EVENTS);
   const own = recent.map(({ data }) => data.type === 'move_played' && data.seat === seat).lastIndexOf(true);
   const dealt = recent.findIndex(({ data }) => data.type === 'match_started');
   return recent.slice(Math.min(Math.max(own + 1, dealt), recent.length - 1));

@@ -1,15 +1,16 @@
 //! A player's changes: the latest state of each of their matches that has changed.
 //!
-//! A feed first asks the store what has changed since its cursor. From then on the tail tells it of
-//! each commit, and it needs the store again only if it falls behind.
+//! A feed first asks what has changed since its cursor: the node if that is recent, and otherwise
+//! the store. From then on the tail tells it of each commit, until it falls behind.
 
+use std::mem;
 use std::sync::Arc;
 
 use async_trait::async_trait;
 
 use crate::app::{
-    ChangeCursor, ClientId, MatchTouch, Matches, Position, Presenter, Result, Scene, Session,
-    Subscription, Tail, Topic, Topics, Touch, Update,
+    ChangeCursor, ClientId, MatchTouch, Matches, Position, Presenter, RecentChanges, Result, Scene,
+    Session, Subscription, Tail, Topic, Topics, Touch, Update,
 };
 use crate::json::Invalid;
 use crate::matches::MatchId;
@@ -39,6 +40,7 @@ pub struct ChangeFeeds {
     pub(crate) presenter: Arc<Presenter>,
     pub(crate) topics: Arc<Topics>,
     pub(crate) tail: Arc<Tail>,
+    pub(crate) recent: Arc<RecentChanges>,
 }
 
 impl ChangeFeeds {
@@ -86,11 +88,18 @@ impl ChangeFeed {
     /// Takes up to `limit` changes, perhaps none, if that needs no log to be folded. Otherwise only
     /// [`ChangeFeed::read`] can go on. It fails if the caller's token has been revoked.
     pub async fn take(&mut self, limit: u32) -> Result<Option<ChangePage>> {
-        let (Some(ChangeCursor::At(from)), false) = (self.cursor, self.is_behind) else {
-            return Ok(None);
-        };
-        self.is_behind = true;
+        let Some(ChangeCursor::At(from)) = self.cursor else { return Ok(None) };
+        let was_behind = mem::replace(&mut self.is_behind, true);
         let news = self.subscription.take().await?;
+        if was_behind {
+            let is_cached = |id: &MatchId| self.feeds.matches.cached(*id).is_some();
+            return match self.feeds.recent.of(self.player, from) {
+                Some((head, ids)) if ids.len() < limit as usize && ids.iter().all(is_cached) => {
+                    self.page(head, &ids, limit).await.map(Some)
+                }
+                _ => Ok(None),
+            };
+        }
         let Some(news) = news.filter(|it| it.len() <= limit as usize) else { return Ok(None) };
         let (mut items, mut reached) = (Vec::new(), from);
         for (index, (position, touch)) in news.iter().enumerate() {
@@ -125,13 +134,18 @@ impl ChangeFeed {
         let found = self.feeds.store.changes(self.player, self.cursor, limit).await?;
         let (head, ids) = found.ok_or_else(|| Invalid::new("cursor", lost))?;
         self.feeds.tail.reach(head.number).await?;
+        self.page(head, &ids, limit).await
+    }
+
+    /// Shows the next matches of a pass, which were found as of `head`.
+    async fn page(&mut self, head: Position, ids: &[MatchId], limit: u32) -> Result<ChangePage> {
         let (since, began) = match self.cursor {
             None => (None, head),
             Some(ChangeCursor::At(since)) => (Some(since), head),
             Some(ChangeCursor::Within { since, began, .. }) => (since, began),
         };
         let (mut items, mut cursor) = (Vec::new(), ChangeCursor::At(began));
-        for &id in &ids {
+        for &id in ids {
             cursor = ChangeCursor::Within { since, began, after: id };
             let shown = async {
                 self.show(Update::new(self.feeds.matches.recent(id).await?, Vec::new())).await
@@ -139,9 +153,7 @@ impl ChangeFeed {
             match shown.await {
                 Ok(scene) => items.push((scene, cursor)),
                 Err(error) if error.is_transient() => return Err(error),
-                Err(error) => {
-                    tracing::warn!(%id, %error, "a match is left out of a player's changes")
-                }
+                Err(error) => tracing::warn!(%id, %error, "a match is left out of a feed"),
             }
         }
         let is_last_page = ids.len() < limit as usize;

@@ -106,10 +106,9 @@ impl Tail {
         }
         // Subscribers who are woken for an outage must find its time.
         self.head.write().outage = head.outage;
+        let is_new = |commit: &&Commit| commit.position.number > known;
         match commits {
-            Some(commits) => {
-                commits.iter().filter(|it| it.position.number > known).for_each(|it| self.apply(it))
-            }
+            Some(commits) => commits.iter().filter(is_new).for_each(|commit| self.apply(commit)),
             None => self.observers().for_each(|observer| observer.reset()),
         }
         self.last_account_change.store(head.last_account_change, SeqCst);

@@ -1,8 +1,10 @@
 //! Enforcing deadlines: forfeits, and the expiry of matches that never start.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 
 use crate::app::{Author, Environment, Error, Matches, Outcome, Result, Uptime};
@@ -17,6 +19,8 @@ pub(crate) struct Clocks {
     pub(crate) environment: Environment,
     /// Any number of matches can fall due together, and reads for play must not wait behind them.
     pub(crate) swept_reads: Semaphore,
+    /// Due matches that could not be read, and so could not be played.
+    pub(crate) damaged: Mutex<HashSet<MatchId>>,
 }
 
 impl Clocks {
@@ -24,8 +28,13 @@ impl Clocks {
     pub(crate) async fn enforce(&self, id: MatchId) -> Result<Outcome> {
         let permit = self.swept_reads.acquire().await;
         let asked = self.environment.now();
-        let mut state = self.matches.current(id).await?;
+        let mut state = self.matches.current(id).await.inspect_err(|error| {
+            self.damaged.lock().extend(matches!(error, Error::Damaged(..)).then_some(id));
+        })?;
         drop(permit);
+        if self.damaged.lock().remove(&id) {
+            self.uptime.note_outage();
+        }
         if state.overdue(asked).is_empty() {
             // Any deadline that a later move sets is at least a whole period from now.
             let unset = asked + state.creation().clock.period().min(LONGEST_REST);

@@ -53,9 +53,9 @@ impl Scene {
         render: impl FnOnce(&[Event]) -> Vec<u8>,
     ) -> Bytes {
         let Update { state, events, .. } = &*self.update;
-        let show = |event| state.show(event, self.viewpoint.viewer(), language);
+        let show = |event: &Event| state.show(event, self.viewpoint.viewer(), language);
         let audience = (self.viewpoint, Part::Events(language), self.outage);
-        self.update.rendered(audience, || render(&Vec::from_iter(events.iter().map(show))))
+        self.update.rendered(audience, || render(&events.iter().map(show).collect::<Vec<_>>()))
     }
 
     /// The scene as it was at the time, without what has come about since.
@@ -104,9 +104,12 @@ impl Presenter {
         seat: Option<Seat>,
     ) -> Scene {
         let viewpoint = update.state.viewpoint_after_command(caller, seat);
-        let players = self.directory.players(&update.state.players()).await.unwrap_or_default();
-        let arranged = self.arranged(&update).await.unwrap_or_default();
-        Scene { update, viewpoint, players, arranged, outage: self.outage() }
+        self.scene(Arc::clone(&update), viewpoint).await.unwrap_or_else(|_| {
+            // Subscribers must not be sent what is rendered of this.
+            let update = Update::new(Arc::clone(&update.state), Vec::new());
+            let (players, arranged) = Default::default();
+            Scene { update, viewpoint, players, arranged, outage: self.outage() }
+        })
     }
 
     async fn arranged(&self, Update { state, events, .. }: &Update) -> Result<Arranged> {

@@ -121,7 +121,11 @@ impl Uptime {
     async fn share(&self) -> Result<()> {
         self.tail.sync().await.inspect_err(|_| self.note_outage())?;
         let (stored, own) = (self.tail.head().outage, self.own_outage());
-        if stored < own || self.environment.now() + MAX_CLOCK_SKEW < stored {
+        let now = self.environment.now();
+        // Each commit of an outage is sent to every feed with a near deadline, so one that goes on
+        // is committed once a second and again when it ends.
+        let can_wait = own < stored + STALL && now < own + BEAT_EVERY;
+        if (stored < own && !can_wait) || now + MAX_CLOCK_SKEW < stored {
             self.log.record_outage(own).await?;
             self.tail.sync().await?;
         }

@@ -94,7 +94,7 @@ impl TournamentJournal {
         first: Change,
     ) -> Result<Arc<Tournament>> {
         let base =
-            TournamentBase::New { max_live: MAX_TOURNAMENTS, max_bot_seats: Terms::MOST_BOT_SEATS };
+            TournamentBase::New { max_live: MAX_TOURNAMENTS, max_bot_seats: Terms::MAX_BOT_SEATS };
         let stored = self.commit(author, first, base).await?;
         Ok(stored.ok_or(Refusal::TooManyTournaments(MAX_TOURNAMENTS))?)
     }

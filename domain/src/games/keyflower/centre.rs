@@ -6,7 +6,7 @@ use super::{Card, Color};
 use crate::game::{Kind, MAX_SEATS, PerSeat, Pile, Seat, Seats};
 
 /// Every bid has a worker in it, so there are never more bids than workers.
-const MOST_BIDS: usize = Color::ALL.len() * COPIES as usize;
+const MAX_BIDS: usize = Color::ALL.len() * COPIES as usize;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Centre {
@@ -17,7 +17,7 @@ pub(super) struct Centre {
     pub(super) edge: Seats,
     led: PerSeat<Cards>,
     /// Most lots have no bid, so one list is smaller and quicker than a table of them all.
-    bids: Pile<Bid, MOST_BIDS>,
+    bids: Pile<Bid, MAX_BIDS>,
 }
 
 /// All the workers that one seat has on one lot (K7).

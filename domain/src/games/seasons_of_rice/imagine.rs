@@ -8,7 +8,7 @@ use super::{
 use crate::game::{Imagine, Kind, PerSeat, Seat, Setup};
 
 /// Beyond any season's score, and small enough to add up.
-const MOST_POINTS: i32 = 10_000;
+const MAX_POINTS: i32 = 10_000;
 
 impl Imagine for SeasonsOfRice {
     fn lay_out(Setup { players, options, .. }: Setup<Options>, view: &View) -> Self {
@@ -60,7 +60,7 @@ impl FarmerView {
 
 fn within_bounds(score: SeasonScore) -> SeasonScore {
     let [rows, bonuses, total] =
-        [score.rows, score.bonuses, score.total].map(|it| it.clamp(-MOST_POINTS, MOST_POINTS));
+        [score.rows, score.bonuses, score.total].map(|it| it.clamp(-MAX_POINTS, MAX_POINTS));
     SeasonScore { rows, bonuses, total, ..score }
 }
 

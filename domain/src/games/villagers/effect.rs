@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 
 use super::round::{ENOUGH_BUILDINGS, ENOUGH_PERSONS, Ending, LAST_ROUND};
 use super::view::Amount;
-use super::village::MOST_LABOR;
+use super::village::MAX_LABOR;
 use super::{Building, Good, HandCard, Person, VillageCard};
 use crate::game::{Kind, Listing, Seat, Viewer};
 
@@ -150,7 +150,7 @@ impl fmt::Display for Effect {
             Self::LaborGained { seat, source, labor, .. } => {
                 write!(
                     f,
-                    "Seat {seat}'s {source} gives {labor} labor, as {MOST_LABOR} is the limit."
+                    "Seat {seat}'s {source} gives {labor} labor, as {MAX_LABOR} is the limit."
                 )
             }
             Self::PointsEarned { seat, source, points } => {

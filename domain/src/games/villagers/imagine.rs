@@ -2,7 +2,7 @@
 
 use super::cards::{ALL_PERSONS, PERSON_CARDS};
 use super::view::{Phase, VillageView};
-use super::village::{Claims, MOST_LABOR};
+use super::village::{Claims, MAX_LABOR};
 use super::{
     Buildings, Effect, Goods, HandCard, Options, Person, Stage, Stockpile, View, Village,
     VillageCard, Villagers, hut,
@@ -79,7 +79,7 @@ impl VillageView {
         }
         Village {
             plan: self.plan,
-            labor: self.labor.min(MOST_LABOR),
+            labor: self.labor.min(MAX_LABOR),
             claims: Claims { named: self.claims.iter().copied().collect(), any: self.any_claims },
             earned: self.earned,
             ..village

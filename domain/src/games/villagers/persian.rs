@@ -2,7 +2,7 @@
 
 use super::round::{ENOUGH_BUILDINGS, ENOUGH_PERSONS, Ending, LAST_ROUND};
 use super::view::Amount;
-use super::village::MOST_LABOR;
+use super::village::MAX_LABOR;
 use super::{Building, Effect, Good, HandCard, Person, VillageCard};
 use crate::game::{Persian, persian};
 
@@ -27,7 +27,7 @@ impl Persian for Effect {
                 persian!("{source} برای {seat} نیروی کار آورد: {labor} واحد.", seat, source)
             }
             Self::LaborGained { seat, source, labor, .. } => persian!(
-                "{source} برای {seat} نیروی کار آورد: {labor} واحد، چون سقف {MOST_LABOR} است.",
+                "{source} برای {seat} نیروی کار آورد: {labor} واحد، چون سقف {MAX_LABOR} است.",
                 seat,
                 source
             ),

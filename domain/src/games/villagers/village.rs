@@ -10,7 +10,7 @@ use super::price::Discounts;
 use crate::game::{Effects, Seat, sieve};
 
 /// Labor beyond this is lost (V2).
-pub(super) const MOST_LABOR: u8 = 6;
+pub(super) const MAX_LABOR: u8 = 6;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub(super) struct Village {
@@ -149,7 +149,7 @@ impl Village {
                 effects.tell(|| Effect::Claimed { seat, source, good: None, count });
             }
             Reward::Labor(offered) => {
-                let labor = offered.min(MOST_LABOR - self.labor);
+                let labor = offered.min(MAX_LABOR - self.labor);
                 self.labor += labor;
                 effects.tell(|| Effect::LaborGained { seat, source, labor, lost: offered - labor });
             }

@@ -5,7 +5,7 @@ use kharman_domain::app::{DUE_PAGE, Job, JobKind, JobStore, Result};
 use kharman_domain::time::Timestamp;
 
 use crate::sql::SqlStore;
-use crate::sql::db::{Row, Statement, params, sql};
+use crate::sql::db::{Row, Statement, StoreError, params, sql};
 
 /// For each kind, the query whose rows are its jobs: the column `due`, and the column `id`.
 const SOURCES: [(JobKind, &str); 7] = [
@@ -82,7 +82,10 @@ impl JobStore for SqlStore {
             };
             Ok((row.time("due")?, job))
         };
-        self.database.all(Statement::composed(text, params![now, time, id, DUE_PAGE]), read).await
+        let query = Statement::composed(text, params![now, time, id, DUE_PAGE]);
+        // A row without a readable id names no job, and must not hold up those that do.
+        let jobs: Vec<Result<_, StoreError>> = self.database.all(query, |it| Ok(read(it))).await?;
+        Ok(jobs.into_iter().flatten().collect())
     }
 
     async fn lease(&self, job: Job, now: Timestamp, until: Timestamp) -> Result<bool> {

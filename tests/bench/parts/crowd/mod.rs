@@ -22,7 +22,7 @@ use stage::Stage;
 
 /// A p99 may be this many milliseconds, or so many times its figure alone if that is more.
 const TOLERATED: (f64, f64) = (100.0, 10.0);
-const MOST_MEGABYTES: f64 = 600.0;
+const MAX_MEGABYTES: f64 = 600.0;
 
 pub(super) async fn run(options: &Options, report: &mut Report) -> Result<()> {
     let folder = scratch()?;
@@ -61,7 +61,7 @@ async fn on(name: &str, database: &str, options: &Options, report: &mut Report) 
         }
         report.single(&row("refusals"), float(refusals), "").aim(AtMost(0.0));
         let memory = server.process.peak_memory()?;
-        report.single(&row("peak memory"), memory, "MB").aim(Under(MOST_MEGABYTES));
+        report.single(&row("peak memory"), memory, "MB").aim(Under(MAX_MEGABYTES));
         if let Some(unit) = crowd.unit() {
             report.single(&row("the crowd got"), float(done.get()) / time.as_secs_f64(), unit);
         }
