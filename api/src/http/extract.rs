@@ -7,10 +7,10 @@ use std::rc::Rc;
 use actix_web::dev::Payload;
 use actix_web::{FromRequest, HttpMessage, HttpRequest};
 use futures_util::future::LocalBoxFuture;
-use kharman_domain::app::{App, Author, Error, Retry};
+use kharman_domain::app::{App, Author, Error, Retry, SeekId};
 use kharman_domain::json::Invalid;
 use kharman_domain::matches::MatchId;
-use kharman_domain::player::{Caller, PlayerId, Scope};
+use kharman_domain::player::{Caller, PlayerId, Scope, TokenId};
 use kharman_domain::registry::GameId;
 use kharman_domain::tournament::TournamentId;
 use serde::de::DeserializeOwned;
@@ -103,32 +103,32 @@ pub(crate) struct Bearer(pub(super) State);
 /// which spares the query that [`State`] makes.
 pub(crate) struct Appender(pub(super) State);
 
-/// Valid query parameters. An empty `cursor` is an absent one.
-pub(crate) struct Params<T>(pub(super) T);
+/// Valid query parameters, which utoipa knows by this name. An empty `cursor` is an absent one.
+pub(crate) struct Query<T>(pub(super) T);
 
-/// The match in the path.
-#[derive(IntoParams)]
-#[into_params(parameter_in = Path)]
-pub(crate) struct MatchPath {
-    /// The match's id.
-    pub(crate) id: MatchId,
+/// Declares the id in a path. A malformed one becomes `$nobody`, so that a 401, 403 or 422 still
+/// comes before its 404.
+macro_rules! id_in_path {
+    ($name:ident: $id:ident or $nobody:literal, $doc:tt) => {
+        #[derive(IntoParams)]
+        #[into_params(parameter_in = Path)]
+        pub(crate) struct $name {
+            #[doc = $doc]
+            pub(crate) id: $id,
+        }
+
+        extractor!(impl $name: |it| {
+            Ok(Self { id: it.match_info().query("id").parse().unwrap_or([$nobody; 16].into()) })
+        });
+    };
 }
 
-/// The player in the path.
-#[derive(IntoParams)]
-#[into_params(parameter_in = Path)]
-pub(crate) struct PlayerPath {
-    /// The player's id.
-    pub(crate) id: PlayerId,
-}
-
-/// The tournament in the path.
-#[derive(IntoParams)]
-#[into_params(parameter_in = Path)]
-pub(crate) struct TournamentPath {
-    /// The tournament's id.
-    pub(crate) id: TournamentId,
-}
+id_in_path!(MatchPath: MatchId or 0, "The match's id.");
+id_in_path!(TournamentPath: TournamentId or 0, "The tournament's id.");
+id_in_path!(SeekPath: SeekId or 0, "The seek's id.");
+id_in_path!(TokenPath: TokenId or 0, "The token's id.");
+// All zeros is the server's own id.
+id_in_path!(PlayerPath: PlayerId or 0xff, "The player's id.");
 
 /// The game in the path.
 #[derive(IntoParams)]
@@ -145,7 +145,7 @@ extractor! {
         Ok(Self(state))
     }
 
-    impl Params<T>: |request| {
+    impl Query<T>: |request| {
         let has_value = |pair: &&str| pair.split_once('=').is_some_and(|(_, it)| !it.is_empty());
         let query = Vec::from_iter(request.query_string().split('&').filter(has_value)).join("&");
         let pairs = serde_urlencoded::Deserializer::new(form_urlencoded::parse(query.as_bytes()));
@@ -157,20 +157,6 @@ extractor! {
             Invalid::new(field.unwrap_or_default(), plainly(complaint))
         })?;
         Ok(Self(validated(params)?))
-    }
-
-    impl MatchPath: |request| {
-        // A malformed id becomes one that no match has, so that a 401 or 422 precedes its 404.
-        Ok(Self { id: request.match_info().query("id").parse().unwrap_or([0; 16].into()) })
-    }
-
-    impl TournamentPath: |request| {
-        Ok(Self { id: (*MatchPath::extract(request).into_inner()?.id.as_bytes()).into() })
-    }
-
-    impl PlayerPath: |request| {
-        // As for a match; but all zeros is the server's own id.
-        Ok(Self { id: request.match_info().query("id").parse().unwrap_or([0xff; 16].into()) })
     }
 
     impl GamePath: |request| {

@@ -1,4 +1,4 @@
-//! Refusing a query parameter that a route does not declare, or that has no value.
+//! What the routes declare, by which an unknown method or query parameter is refused.
 
 use std::sync::LazyLock;
 
@@ -13,9 +13,11 @@ use utoipa::openapi::path::{HttpMethod, ParameterIn};
 use super::problem::Problem;
 use super::routes;
 
+static ROUTES: LazyLock<Vec<Declaration>> = LazyLock::new(routes::declarations);
+
 /// What a route declares in the OpenAPI document.
 pub(crate) struct Declaration {
-    methods: Vec<HttpMethod>,
+    method: Method,
     path: String,
     parameters: Vec<String>,
     needs_token: bool,
@@ -28,28 +30,29 @@ impl Declaration {
             RefOr::T(it) if it.parameter_in == ParameterIn::Query => Some(it.name),
             _ => None,
         });
+        let method = match Route::methods().first() {
+            Some(HttpMethod::Post) => Method::POST,
+            Some(HttpMethod::Put) => Method::PUT,
+            Some(HttpMethod::Patch) => Method::PATCH,
+            Some(HttpMethod::Delete) => Method::DELETE,
+            _ => Method::GET,
+        };
         Self {
-            methods: Route::methods(),
+            method,
             path: Route::path(),
             parameters: in_query.collect(),
             needs_token: operation.security.is_some(),
         }
     }
 
-    fn takes(&self, request: &ServiceRequest) -> bool {
-        let method = match *request.method() {
-            Method::GET => HttpMethod::Get,
-            Method::POST => HttpMethod::Post,
-            Method::PUT => HttpMethod::Put,
-            Method::PATCH => HttpMethod::Patch,
-            Method::DELETE => HttpMethod::Delete,
-            _ => return false,
+    fn has(&self, path: &str) -> bool {
+        let mut segments = path.split('/');
+        let fits = |own: &str| {
+            segments.next().is_some_and(|it| it == own || (own.starts_with('{') && !it.is_empty()))
         };
-        let mut segments = request.match_info().as_str().split('/');
-        let fits = |own: &str| segments.next().is_some_and(|it| it == own || own.starts_with('{'));
-        self.methods.contains(&method)
-            && self.path.split('/').all(fits)
-            && segments.next().is_none()
+        // The path of an asset goes on for any number of segments.
+        self.path.split('/').all(fits)
+            && (segments.next().is_none() || self.path.ends_with("path}"))
     }
 
     fn first_fault(&self, query: &str) -> Option<Invalid> {
@@ -67,13 +70,24 @@ impl Declaration {
     }
 }
 
+/// The methods of a path as `Allow` lists them. Whatever takes GET takes HEAD, except a stream.
+pub(crate) fn allowed(path: &str) -> Option<String> {
+    let first = ROUTES.iter().find(|route| route.has(path))?;
+    let routes = ROUTES.iter().filter(|route| route.path == first.path);
+    let mut methods: Vec<_> = routes.map(|route| route.method.as_str()).collect();
+    methods.sort_unstable();
+    methods.extend((methods.contains(&"GET") && !path.ends_with("/stream")).then_some("HEAD"));
+    Some(methods.join(", "))
+}
+
 /// Ignoring a misspelt name or an unset variable would answer another question than was asked.
 pub(crate) fn check(request: &ServiceRequest, caller: Caller) -> Result<(), Problem> {
-    static ROUTES: LazyLock<Vec<Declaration>> = LazyLock::new(routes::declarations);
+    let path = request.match_info().as_str();
 
     if !request.query_string().is_empty()
-        && request.match_info().as_str().starts_with("/v1/")
-        && let Some(route) = ROUTES.iter().find(|route| route.takes(request))
+        && path.starts_with("/v1/")
+        && let Some(route) =
+            ROUTES.iter().find(|route| route.method == request.method() && route.has(path))
         && let Some(fault) = route.first_fault(request.query_string())
     {
         if route.needs_token && caller == Caller::Stranger {

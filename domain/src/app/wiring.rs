@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use parking_lot::Mutex;
+use quick_cache::sync::Cache;
 use tokio::sync::Semaphore;
 
 use crate::app::{
@@ -10,10 +11,10 @@ use crate::app::{
     ChangeStore, Clocks, Commands, CommitLog, Counter, Director, Directory, Environment, Error,
     ExportStore, Exports, FairQueue, FinishingOrder, Histories, Indexer, JobStore, Jobs, KeyStore,
     Lanes, Ledger, LedgerStore, ListingStore, Locks, MatchFeeds, MatchJournal, MatchStore,
-    Matchmaker, Moves, Presenter, ProjectionId, Projector, ProjectorTask, Queries, Rater,
-    RatingRecount, RatingStore, Ratings, RecentChanges, Rematches, Result, RetryKeys, ReviewStore,
-    Reviewer, Reviews, Runner, Runtime, Scheduler, SeekStore, Seeks, Signer, Statistics,
-    StatisticsStore, TABLES_AT_ONCE, Tail, Task, ThreadPool, Topics, TournamentJournal,
+    Matchmaker, Moves, Presenter, ProjectionId, Projector, ProjectorTask, Queries, RUNNER_CAPACITY,
+    Rater, RatingRecount, RatingStore, Ratings, RecentChanges, Rematches, Result, RetryKeys,
+    ReviewStore, Reviewer, Reviews, Runner, Runtime, Scheduler, SeekStore, Seeks, Signer,
+    Statistics, StatisticsStore, TABLES_AT_ONCE, Tail, Task, ThreadPool, Topics, TournamentJournal,
     TournamentStore, Tournaments, Uptime, Withdrawals,
 };
 use crate::player::TokenHash;
@@ -83,7 +84,9 @@ impl App {
         let directory =
             Directory::new(store.clone(), tail.clone(), operator_token.map(TokenHash::of));
         let topics = Topics::new(directory.clone());
-        let presenter = Presenter::new(directory.clone(), store.clone(), tail.clone());
+        let presenter = Arc::new(service!(Presenter {
+            directory, arrangements: store, tail; tournaments: Cache::new(RUNNER_CAPACITY)
+        }));
         let journal = MatchJournal { store: store.clone(), uptime: uptime.clone() };
         let matches = Runner::new(journal, environment.clone());
         let tournaments =

@@ -160,3 +160,42 @@ pub(crate) async fn a_costly_turn_is_left_to_a_node_that_holds_its_lease_and_a_c
     rig.run(2, &[&node]).await;
     assert!(has_moved(&hard).await);
 }
+
+pub(crate) async fn an_outage_that_goes_on_is_committed_once_a_second_and_when_it_ends(rig: Rig) {
+    let (node, ..) = nearly_late(&rig).await;
+    let head = async || rig.store.commits_after(Position::default()).await.unwrap().0;
+    let before = head().await.position.number;
+    for _ in 0..14 {
+        rig.skip(250);
+        node.app.note_outage();
+        node.perform("uptime").await;
+    }
+    let ended = rig.now();
+    rig.run(1, &[&node]).await;
+    let after = head().await;
+    assert_eq!((after.position.number - before, after.outage), (5, ended));
+}
+
+pub(crate) async fn a_seat_that_fell_due_while_its_match_was_damaged_gets_a_grace(rig: Rig) {
+    let old = rig.node().await;
+    let game = old.create(old.player().await, terms([ME, ME])).await;
+    rig.set_damaged(game.id, true).await;
+    let node = rig.node().await;
+    let failures = rig.run(PERIOD + 1, &[&node]).await;
+    assert!(matches!(failures[..], [Error::Damaged(..), ..]));
+    rig.set_damaged(game.id, false).await;
+    let mended = rig.now();
+    rig.run(61 + PERIOD, &[&node]).await;
+    let (ended, outage) = (node.look(&game).await, rig.store.commits_after(Position::default()));
+    let outage = outage.await.unwrap().0.outage;
+    assert!(outage > mended);
+    let grace_ends = outage + Duration::from_secs(PERIOD.into());
+    assert_eq!((ended.status, ended.updated_at), (Status::Finished, grace_ends));
+}
+
+pub(crate) async fn a_due_row_without_a_readable_id_holds_up_no_other(rig: Rig) {
+    let (node, _, game) = nearly_late(&rig).await;
+    rig.execute("INSERT INTO progress VALUES ('broken', 1, 0, 0, 0, 0)").await;
+    rig.run(1, &[&node]).await;
+    assert_eq!(node.look(&game).await.status, Status::Finished);
+}

@@ -1,7 +1,7 @@
 //! The tail, and the feeds that follow it.
 
 use futures_util::future::try_join_all;
-use kharman_domain::app::{Author, ChangeCursor, ChangeFeed, Rebuild, Session};
+use kharman_domain::app::{Author, ChangeCursor, ChangeFeed, Position, Rebuild, Session};
 use kharman_domain::matches::{Command, MatchId, Seq, Sight, Snapshot, Status};
 use kharman_infra::Opening;
 
@@ -111,4 +111,25 @@ pub(crate) async fn a_match_that_is_mended_and_listed_again_comes_with_time_to_m
     assert_eq!(node.look(&game).await.status, Status::Playing);
     rig.run(1, &[&node]).await;
     assert_eq!(node.look(&game).await.status, Status::Finished);
+}
+
+pub(crate) async fn a_recent_cursor_needs_no_query_and_any_other_is_left_to_the_store(rig: Rig) {
+    let node = rig.node().await;
+    let (ada, bob) = (node.player().await, node.player().await);
+    let game = node.create(ada, terms([ME, ME])).await;
+    let (_, cursor) = follow(&node, ada).await;
+    let moved = node.play(ada, &game).await.unwrap();
+    node.create(bob, terms([ME, ME])).await;
+    let take = async |node: &Node, cursor| {
+        let mut feed = node.app.change_feeds.follow(ada, Some(cursor), None).await.unwrap();
+        let page = feed.take(200).await.unwrap()?;
+        Some((Vec::from_iter(page.items.iter().map(|it| it.0.snapshot().seq)), page.cursor))
+    };
+    let (seqs, next) = take(&node, cursor).await.unwrap();
+    assert_eq!(seqs, [moved.seq]);
+    assert_eq!(take(&node, next).await, Some((Vec::new(), next)));
+    let ChangeCursor::At(position) = next else { panic!("{next} is within a pass") };
+    let of_another_history = ChangeCursor::At(Position { tag: position.tag + 1, ..position });
+    assert_eq!(take(&node, of_another_history).await, None);
+    assert_eq!(take(&rig.node().await, cursor).await, None);
 }

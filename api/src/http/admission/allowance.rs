@@ -50,7 +50,7 @@ impl<Key: Copy + Eq + Hash + Display> Allowance<Key> {
     /// Refuses a caller who has nothing left.
     pub(crate) fn check(&self, key: Key) -> Result<(), Problem> {
         let Some(wait) = self.wait(key) else { return Ok(()) };
-        let detail = format!("too many {}; wait for Retry-After", self.shedder.limit());
+        let detail = format!("too many {}; wait for Retry-After", self.shedder.limit);
         let seconds = (wait.as_secs() + 1).try_into().unwrap_or(u32::MAX);
         Err(self.shedder.over_limit(key, detail).retry_after(seconds))
     }

@@ -34,9 +34,11 @@ impl Download {
     ) -> Result<(T, u32), Problem> {
         let origin = self.state.client.origin;
         self.stream.hold(self.state.limits.exported_lines.pace(origin)).await?;
-        let page = self.state.bulk_patiently(async move |node| {
-            make(node).await.inspect(|&(_, count)| node.limits.exported_lines.charge(origin, count))
-        });
-        self.stream.hold(page).await?
+        // The answer has begun and cannot become a refusal, so it waits as long as it takes.
+        let (bulk, node) = (&self.state.limits.bulk, self.state.shared.clone());
+        let permit = self.stream.hold(bulk.queue.acquire_patiently(self.state.client)).await?;
+        let page = self.stream.hold(bulk.run(permit, async move || make(&node).await)).await??;
+        self.state.limits.exported_lines.charge(origin, page.1);
+        Ok(page)
     }
 }

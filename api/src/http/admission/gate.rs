@@ -71,7 +71,7 @@ pub(crate) async fn guard(
     let (status, elapsed) = (response.status(), start.elapsed());
     shared.metrics.observe(&method, response.request().match_pattern(), status, elapsed);
     let problem = response.response().error().and_then(actix_web::Error::as_error::<Problem>);
-    if let Some(cause) = problem.and_then(Problem::cause) {
+    if let Some(cause) = problem.and_then(|problem| problem.cause) {
         shared.metrics.meters.count_failure("request", cause);
     }
     tracing::info!(
@@ -79,7 +79,7 @@ pub(crate) async fn guard(
         method = method.as_str(),
         path = response.request().path().get(..200).unwrap_or(response.request().path()),
         status = status.as_u16(),
-        code = problem.map(|problem| problem.code().as_str()),
+        code = problem.map(|problem| problem.code.as_str()),
         micros = u64::try_from(elapsed.as_micros()).unwrap_or(u64::MAX),
         "request",
     );

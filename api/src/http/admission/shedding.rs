@@ -19,7 +19,7 @@ pub(crate) type Counts = Family<[(&'static str, &'static str); 1], Counter>;
 
 /// Turns callers away for one limit.
 pub(crate) struct Shedder {
-    limit: &'static str,
+    pub(super) limit: &'static str,
     /// Without limits on single callers, nobody is blamed for what they hold.
     blames: bool,
     /// The node to tell when a light caller finds no room, if they may have come to move.
@@ -37,10 +37,6 @@ impl Shedder {
     /// Makes each 503 an outage of `app`, so that nobody loses on time for it.
     pub(crate) fn with_outages_of(self, app: &Arc<App>) -> Self {
         Self { app: Some(Arc::clone(app)), ..self }
-    }
-
-    pub(crate) const fn limit(&self) -> &'static str {
-        self.limit
     }
 
     /// Counts a delay, which is nothing to warn of.

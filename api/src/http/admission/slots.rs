@@ -59,8 +59,7 @@ impl Slots {
     ) -> Result<Slot, Problem> {
         let mut holders = self.holders.lock();
         if let Some(most) = self.most_each.filter(|&most| holders.held_by(client) >= most) {
-            let detail =
-                format!("you have {most} {} open; let one end first", self.shedder.limit());
+            let detail = format!("you have {most} {} open; let one end first", self.shedder.limit);
             return Err(self.shedder.over_limit(client.origin, detail));
         }
         if holders.tickets.len() >= self.most {
@@ -229,7 +228,7 @@ mod tests {
         loop {
             match slots.take(client) {
                 Ok(slot) => held.push(slot),
-                Err(refusal) => return (held, refusal.code()),
+                Err(refusal) => return (held, refusal.code),
             }
         }
     }

@@ -28,7 +28,7 @@ impl<T, F: AsyncFnOnce(&Shared) -> Result<T, Problem> + Send + 'static> Work<T> 
 
 /// The node, as one request may use it.
 pub(crate) struct Visit {
-    shared: Data<Shared>,
+    pub(super) shared: Data<Shared>,
     pub(crate) session: Session,
     pub(crate) client: Client,
     pub(crate) token: Cell<TokenCheck>,
@@ -132,25 +132,8 @@ impl Visit {
         self.hand_to(&self.limits.bulk, work).await
     }
 
-    /// Like [`Visit::bulk`], for an answer that has begun and so waits as long as it takes.
-    pub(crate) async fn bulk_patiently<T: Send + 'static>(
-        &self,
-        work: impl Work<T>,
-    ) -> Result<T, Problem> {
-        let permit = self.limits.bulk.queue.acquire_patiently(self.client).await;
-        let shared = self.shared.clone();
-        self.limits.bulk.run(permit, async move || work(&shared).await).await
-    }
-
-    /// Like [`Visit::bulk`], for work that may keep a core busy for long.
-    pub(crate) async fn calculate<T: Send + 'static>(
-        &self,
-        work: impl FnOnce() -> Result<T, Problem> + Send + 'static,
-    ) -> Result<T, Problem> {
-        self.hand_to(&self.limits.calculations, async |_| work()).await
-    }
-
-    async fn hand_to<T: Send + 'static>(
+    /// Waits for the caller's turn with `workers`, and has them do `work`.
+    pub(crate) async fn hand_to<T: Send + 'static>(
         &self,
         workers: &Workers,
         work: impl Work<T>,

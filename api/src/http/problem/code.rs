@@ -4,7 +4,7 @@ use actix_web::http::StatusCode;
 use kharman_domain::app::ErrorKind;
 
 macro_rules! codes {
-    ($($name:ident = $code:literal, $status:ident, $meaning:literal;)+) => {
+    ($($name:ident $(for $kind:ident)? = $code:literal, $status:ident, $meaning:literal;)+) => {
         /// The stable name of a problem.
         #[derive(Debug, Clone, Copy, PartialEq, Eq)]
         pub(crate) enum Code {
@@ -13,6 +13,14 @@ macro_rules! codes {
 
         impl Code {
             pub(crate) const ALL: &[Self] = &[$(Self::$name),+];
+
+            /// Every kind that no code is for is a failure of the server's.
+            pub(super) const fn of(kind: ErrorKind) -> Self {
+                match kind {
+                    $($(ErrorKind::$kind => Self::$name,)?)+
+                    _ => Self::Unavailable,
+                }
+            }
 
             pub(crate) const fn as_str(self) -> &'static str {
                 match self {
@@ -37,62 +45,37 @@ macro_rules! codes {
 }
 
 codes! {
-    RateLimited = "rate_limited", TOO_MANY_REQUESTS, "wait for `Retry-After`";
-    Unauthorized = "unauthorized", UNAUTHORIZED, "the token is missing or not valid";
+    RateLimited for OverLimit = "rate_limited", TOO_MANY_REQUESTS, "wait for `Retry-After`";
+    Unauthorized for Unauthorized = "unauthorized", UNAUTHORIZED,
+        "the token is missing or not valid";
     PayloadTooLarge = "payload_too_large", PAYLOAD_TOO_LARGE, "the body is over the limit";
     RequestTimeout = "request_timeout", REQUEST_TIMEOUT, "the body came too slowly";
     UnsupportedMediaType = "unsupported_media_type", UNSUPPORTED_MEDIA_TYPE,
         "the body is not plain `application/json`";
     MalformedJson = "malformed_json", BAD_REQUEST, "the body is not JSON";
-    InvalidRequest = "invalid_request", UNPROCESSABLE_ENTITY,
+    InvalidRequest for Invalid = "invalid_request", UNPROCESSABLE_ENTITY,
         "a value is not acceptable; see `field`";
-    IdempotencyKeyReused = "idempotency_key_reused", UNPROCESSABLE_ENTITY,
+    IdempotencyKeyReused for KeyReused = "idempotency_key_reused", UNPROCESSABLE_ENTITY,
         "the key served another request";
-    NotFound = "not_found", NOT_FOUND, "it does not exist, or is hidden from you";
+    NotFound for NotFound = "not_found", NOT_FOUND, "it does not exist, or is hidden from you";
     MethodNotAllowed = "method_not_allowed", METHOD_NOT_ALLOWED, "see the `Allow` header";
     NotAcceptable = "not_acceptable", NOT_ACCEPTABLE, "allow `gzip` or `identity`";
-    NotYourSeat = "not_your_seat", FORBIDDEN, "you do not hold that seat";
-    Forbidden = "forbidden", FORBIDDEN, "your token does not allow this";
-    MatchNotPlaying = "match_not_playing", CONFLICT, "it has not started, or is over";
-    MatchNotOpen = "match_not_open", CONFLICT, "it has started";
-    MatchFull = "match_full", CONFLICT, "no seat is free for you";
-    MatchNotOver = "match_not_over", CONFLICT, "it is open or in play";
-    MatchNotFinished = "match_not_finished", CONFLICT, "it has no result";
-    StaleSeq = "stale_seq", CONFLICT, "your seat has had a new decision; see `seq`";
-    NotYourTurn = "not_your_turn", CONFLICT, "your seat is not to move";
-    IllegalMove = "illegal_move", UNPROCESSABLE_ENTITY, "the move breaks the rule in `rule`";
+    NotYourSeat for NotYourSeat = "not_your_seat", FORBIDDEN, "you do not hold that seat";
+    Forbidden for Forbidden = "forbidden", FORBIDDEN, "your token does not allow this";
+    MatchNotPlaying for NotPlaying = "match_not_playing", CONFLICT,
+        "it has not started, or is over";
+    MatchNotOpen for NotOpen = "match_not_open", CONFLICT, "it has started";
+    MatchFull for Full = "match_full", CONFLICT, "no seat is free for you";
+    MatchNotOver for NotOver = "match_not_over", CONFLICT, "it is open or in play";
+    MatchNotFinished for NotFinished = "match_not_finished", CONFLICT, "it has no result";
+    StaleSeq for Stale = "stale_seq", CONFLICT, "your seat has had a new decision; see `seq`";
+    NotYourTurn for NotYourTurn = "not_your_turn", CONFLICT, "your seat is not to move";
+    IllegalMove for Illegal = "illegal_move", UNPROCESSABLE_ENTITY,
+        "the move breaks the rule in `rule`";
     Unavailable = "unavailable", SERVICE_UNAVAILABLE, "retry after `Retry-After`";
 }
 
 impl Code {
-    pub(super) const fn of(kind: ErrorKind) -> Self {
-        match kind {
-            ErrorKind::Unauthorized => Self::Unauthorized,
-            ErrorKind::Invalid => Self::InvalidRequest,
-            ErrorKind::KeyReused => Self::IdempotencyKeyReused,
-            ErrorKind::OverLimit => Self::RateLimited,
-            ErrorKind::NotFound => Self::NotFound,
-            ErrorKind::NotYourSeat => Self::NotYourSeat,
-            ErrorKind::Forbidden => Self::Forbidden,
-            ErrorKind::NotPlaying => Self::MatchNotPlaying,
-            ErrorKind::NotOpen => Self::MatchNotOpen,
-            ErrorKind::Full => Self::MatchFull,
-            ErrorKind::NotOver => Self::MatchNotOver,
-            ErrorKind::NotFinished => Self::MatchNotFinished,
-            ErrorKind::Stale => Self::StaleSeq,
-            ErrorKind::NotYourTurn => Self::NotYourTurn,
-            ErrorKind::Illegal => Self::IllegalMove,
-            ErrorKind::Contention
-            | ErrorKind::QueueFull
-            | ErrorKind::Backlog
-            | ErrorKind::DamagedMatch
-            | ErrorKind::Database
-            | ErrorKind::Stall
-            | ErrorKind::ClockJump
-            | ErrorKind::Internal => Self::Unavailable,
-        }
-    }
-
     /// What the code means, for a problem that has no Persian of its own.
     pub(super) const fn persian(self) -> &'static str {
         match self {

@@ -2,12 +2,11 @@
 
 mod code;
 
-use std::borrow::Cow;
 use std::fmt;
 
 use actix_web::http::{StatusCode, header};
 use actix_web::{HttpResponse, ResponseError};
-use kharman_domain::app::{Error, ErrorKind, Place};
+use kharman_domain::app::{Error, ErrorKind};
 use kharman_domain::game::Language;
 use kharman_domain::json::Invalid;
 use kharman_domain::matches::{PreviewError, Rejection, Seq};
@@ -22,39 +21,35 @@ const MAX_CHARS: usize = 1500;
 /// A refusal, on its way to the client.
 #[derive(Debug)]
 pub(crate) struct Problem {
-    code: Code,
-    detail: String,
+    pub(crate) code: Code,
+    document: Box<Document>,
     /// The detail in Persian, if there is more to say than the code does.
-    persian: Option<Box<str>>,
-    field: Option<String>,
-    rule: Option<&'static str>,
-    seq: Option<Seq>,
-    cursor: Option<Place>,
-    cause: Option<ErrorKind>,
+    persian: Option<String>,
+    /// What failed, if the server did.
+    pub(crate) cause: Option<ErrorKind>,
     retry_after: u32,
 }
 
 /// Why a request was refused (RFC 9457). Act on `code`, and show `detail`.
-#[derive(Serialize, ToSchema)]
+#[derive(Debug, Clone, Default, Serialize, ToSchema)]
 #[schema(as = Problem)]
-pub(crate) struct Document<'a> {
+pub(crate) struct Document {
     /// Always `about:blank`: `code` tells problems apart.
-    r#type: &'a str,
+    r#type: &'static str,
     /// The name of the HTTP status.
-    title: &'a str,
+    title: &'static str,
     /// The HTTP status.
     status: u16,
     /// The OpenAPI document lists [`Code::ALL`] here.
-    code: &'a str,
+    code: &'static str,
     /// What is wrong and what to do, in English, or in Persian if `Accept-Language` prefers it.
-    #[schema(value_type = String)]
-    detail: Cow<'a, str>,
+    detail: String,
     /// The field, parameter or header at fault.
     #[serde(skip_serializing_if = "Option::is_none")]
-    field: Option<&'a str>,
+    field: Option<String>,
     /// The id of the rule that an illegal move breaks.
     #[serde(skip_serializing_if = "Option::is_none")]
-    rule: Option<&'a str>,
+    rule: Option<&'static str>,
     /// The match's last event, for `stale_seq`.
     #[serde(skip_serializing_if = "Option::is_none")]
     seq: Option<Seq>,
@@ -65,23 +60,20 @@ pub(crate) struct Document<'a> {
     /// `internal`, or `damaged_match`, for which a retry is of no use.
     /// Later versions may add to these.
     #[serde(skip_serializing_if = "Option::is_none")]
-    cause: Option<&'a str>,
+    cause: Option<&'static str>,
 }
 
 impl Problem {
     pub(crate) fn new(code: Code, detail: impl fmt::Display) -> Self {
-        let detail = detail.to_string().chars().take(MAX_CHARS).collect();
-        Self {
-            code,
-            detail,
-            persian: None,
-            field: None,
-            rule: None,
-            seq: None,
-            cursor: None,
-            cause: None,
-            retry_after: 1,
-        }
+        let document = Document {
+            r#type: "about:blank",
+            title: code.status().canonical_reason().unwrap_or_default(),
+            status: code.status().as_u16(),
+            code: code.as_str(),
+            detail: detail.to_string().chars().take(MAX_CHARS).collect(),
+            ..Document::default()
+        };
+        Self { code, document: document.into(), persian: None, cause: None, retry_after: 1 }
     }
 
     /// Says how many seconds to wait, for a 429 or 503.
@@ -89,40 +81,16 @@ impl Problem {
         Self { retry_after: seconds, ..self }
     }
 
-    pub(crate) const fn code(&self) -> Code {
-        self.code
-    }
-
-    fn detail_in(&self, language: Language) -> Cow<'_, str> {
-        let meaning = self.code.persian();
-        match &self.persian {
-            _ if language != Language::Fa => Cow::Borrowed(&self.detail),
-            Some(detail) => Cow::Borrowed(detail),
-            None if self.code.is_broad() => with_english(meaning, &self.detail).into(),
-            None => meaning.into(),
-        }
-    }
-
     /// The problem as it is sent.
-    pub(crate) fn document(&self, language: Language) -> Document<'_> {
-        let status = self.code.status();
-        Document {
-            r#type: "about:blank",
-            title: status.canonical_reason().unwrap_or_default(),
-            status: status.as_u16(),
-            code: self.code.as_str(),
-            detail: self.detail_in(language),
-            field: self.field.as_deref(),
-            rule: self.rule,
-            seq: self.seq,
-            cursor: self.cursor.map(|place| place.0.to_string()),
-            cause: self.cause.map(ErrorKind::as_str),
-        }
-    }
-
-    /// What failed, if the server did.
-    pub(crate) const fn cause(&self) -> Option<ErrorKind> {
-        self.cause
+    pub(crate) fn document(&self, language: Language) -> Document {
+        let (english, meaning) = (&self.document.detail, self.code.persian());
+        let detail = match &self.persian {
+            _ if language != Language::Fa => english.clone(),
+            Some(detail) => detail.clone(),
+            None if self.code.is_broad() => with_english(meaning, english),
+            None => meaning.to_owned(),
+        };
+        Document { detail, cause: self.cause.map(ErrorKind::as_str), ..*self.document.clone() }
     }
 }
 
@@ -158,7 +126,9 @@ impl ResponseError for Problem {
 impl From<Invalid> for Problem {
     fn from(invalid: Invalid) -> Self {
         let field = (!invalid.field.is_empty()).then(|| invalid.field.chars().take(200).collect());
-        Self { field, ..Self::new(Code::InvalidRequest, invalid) }
+        let mut problem = Self::new(Code::InvalidRequest, invalid);
+        problem.document.field = field;
+        problem
     }
 }
 
@@ -170,55 +140,47 @@ impl From<Rejection> for Problem {
 
 impl From<PreviewError> for Problem {
     fn from(error: PreviewError) -> Self {
-        let problem = Self::from(error.rejection);
-        let field = error.index.map(|index| format!("moves[{index}]"));
-        Self { field: problem.field.or(field), ..problem }
+        let mut problem = Self::from(error.rejection);
+        let of_the_move = error.index.map(|index| format!("moves[{index}]"));
+        problem.document.field = problem.document.field.take().or(of_the_move);
+        problem
     }
 }
 
 impl From<Error> for Problem {
     fn from(error: Error) -> Self {
-        let kind = error.kind();
-        let code = Code::of(kind);
+        let (kind, code) = (error.kind(), Code::of(error.kind()));
+        // What the database or the system said is for the log alone.
+        let mut problem = match error {
+            Error::Rejected(Rejection::Invalid(invalid)) => return invalid.into(),
+            Error::Rejected(Rejection::Illegal(ref refusal)) => Self::new(code, &refusal.reason),
+            Error::Unavailable(_) => {
+                Self::new(code, "the database is unavailable; retry, with the same Idempotency-Key")
+            }
+            Error::Internal(_) => Self::new(code, "this node has failed; retry"),
+            _ => Self::new(code, &error),
+        };
+        problem.cause = (code == Code::Unavailable).then_some(kind);
+        if problem.cause.is_some() && !matches!(error, Error::ReviewFailed(_)) {
+            tracing::error!(cause = kind.as_str(), %error, "a request failed");
+        }
+        let seconds = |seconds: u64| seconds.try_into().unwrap_or(u32::MAX);
         match error {
-            Error::Rejected(Rejection::Invalid(invalid)) => invalid.into(),
             Error::Rejected(Rejection::Illegal(refusal)) => {
-                let persian = Some(refusal.reason_in(Language::Fa).into());
-                Self { rule: Some(refusal.rule), persian, ..Self::new(code, refusal.reason) }
+                problem.persian = Some(refusal.reason_in(Language::Fa).into());
+                problem.document.rule = Some(refusal.rule);
             }
-            Error::Rejected(Rejection::Stale(seq)) => {
-                Self { seq: Some(seq), ..Self::new(code, error) }
-            }
+            Error::Rejected(Rejection::Stale(seq)) => problem.document.seq = Some(seq),
+            Error::Unreadable(_, place) => problem.document.cursor = Some(place.0.to_string()),
             // These codes' own Persian speaks of matches.
             Error::Tournament(_) if code.status() == StatusCode::CONFLICT => {
-                let persian = with_english("وضع تورنمنت اجازهٔ این کار را نمی‌دهد", &error);
-                Self { persian: Some(persian.into()), ..Self::new(code, error) }
+                problem.persian = Some(with_english("وضع تورنمنت اجازهٔ این کار را نمی‌دهد", error));
             }
-            Error::KeepsFailingToJoin(wait) => Self::new(code, error)
-                .retry_after((wait.as_secs() + 1).try_into().unwrap_or(u32::MAX)),
-            Error::Unreadable(_, place) => Self { cursor: Some(place), ..Self::failure(&error) },
-            Error::ReviewFailed(wait) => Self { cause: Some(kind), ..Self::new(code, error) }
-                .retry_after(wait.as_secs().try_into().unwrap_or(u32::MAX)),
-            _ if code == Code::RateLimited => Self::new(code, error).retry_after(10),
-            _ if code == Code::Unavailable => Self::failure(&error),
-            _ => Self::new(code, error),
+            Error::KeepsFailingToJoin(wait) => problem.retry_after = seconds(wait.as_secs() + 1),
+            Error::ReviewFailed(wait) => problem.retry_after = seconds(wait.as_secs()),
+            _ if code == Code::RateLimited => problem.retry_after = 10,
+            _ => {}
         }
-    }
-}
-
-impl Problem {
-    /// A failure of the server's. What the database or the system said is for the log alone.
-    fn failure(error: &Error) -> Self {
-        let cause = error.kind();
-        let problem = match cause {
-            ErrorKind::Database => {
-                let advice = "the database is unavailable; retry, with the same Idempotency-Key";
-                Self::new(Code::Unavailable, advice)
-            }
-            ErrorKind::Internal => Self::new(Code::Unavailable, "this node has failed; retry"),
-            _ => Self::new(Code::Unavailable, error),
-        };
-        tracing::error!(cause = cause.as_str(), %error, "a request failed");
-        Self { cause: Some(cause), ..problem }
+        problem
     }
 }

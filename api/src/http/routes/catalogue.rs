@@ -9,7 +9,7 @@ use utoipa::{IntoParams, ToSchema};
 use validator::Validate;
 
 use crate::http::State;
-use crate::http::extract::{GamePath, Params};
+use crate::http::extract::{GamePath, Query};
 use crate::http::paging::listing;
 use crate::http::reply::Reply;
 
@@ -63,7 +63,6 @@ pub(super) async fn list_games(state: State) -> Reply {
 }
 
 #[derive(Deserialize, Validate, IntoParams)]
-#[into_params(parameter_in = Query)]
 pub(super) struct Edition {
     /// The edition of the rules; by default the newest.
     #[param(value_type = Option<u16>, minimum = 1, maximum = 65_535)]
@@ -93,7 +92,7 @@ struct Game {
 #[get("/v1/games/{game}")]
 pub(super) async fn get_game(
     state: State,
-    Params(Edition { rules_version }): Params<Edition>,
+    Query(Edition { rules_version }): Query<Edition>,
     GamePath { game }: GamePath,
 ) -> Reply {
     let rules = edition(game, rules_version)?;
@@ -109,7 +108,6 @@ pub(super) async fn get_game(
 }
 
 #[derive(Deserialize, Validate, IntoParams)]
-#[into_params(parameter_in = Query)]
 pub(super) struct Translation {
     /// English by default.
     #[serde(default)]
@@ -138,8 +136,8 @@ struct Rulebook {
 #[get("/v1/games/{game}/rules")]
 pub(super) async fn get_rules(
     state: State,
-    Params(Edition { rules_version }): Params<Edition>,
-    Params(Translation { lang }): Params<Translation>,
+    Query(Edition { rules_version }): Query<Edition>,
+    Query(Translation { lang }): Query<Translation>,
     GamePath { game }: GamePath,
 ) -> Reply {
     let rules_version = edition(game, rules_version)?.version();

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use actix_web::{delete, get, post};
-use kharman_domain::app::{Demand, Error, Seek, SeekId, SeekTerms};
+use kharman_domain::app::{Demand, Seek, SeekTerms};
 use kharman_domain::game::RulesVersion;
 use kharman_domain::matches::{Clock, JoinWithin};
 use kharman_domain::registry::{GameId, Options};
@@ -14,7 +14,7 @@ use validator::Validate;
 use crate::http::State;
 use crate::http::admission::streams::StreamSlot;
 use crate::http::body::{Body, RetryHeader};
-use crate::http::extract::{Bearer, Params};
+use crate::http::extract::{Bearer, Query, SeekPath};
 use crate::http::paging::{cut, listing};
 use crate::http::reply::{Reply, created, done};
 
@@ -67,7 +67,6 @@ pub(crate) async fn create_seek(Bearer(state): Bearer, body: Body<SeekRequest>) 
 }
 
 #[derive(Deserialize, Validate, IntoParams)]
-#[into_params(parameter_in = Query)]
 pub(crate) struct WaitParams {
     /// The most seconds to wait while the seek is `waiting`.
     #[validate(range(max = 30, message = "wait from 0 to 30 seconds"))]
@@ -75,24 +74,20 @@ pub(crate) struct WaitParams {
     wait: Option<u32>,
 }
 
-fn seek_in(state: &State) -> Result<SeekId, Error> {
-    state.request.match_info().query("id").parse().map_err(|_| Error::NoSuchSeek)
-}
-
 /// Read one of your seeks
 ///
 /// With `wait` it is a long poll for the seek's match.
 #[utoipa::path(
-    tag = "seeks", security(("bearer" = [])),
-    params(("id" = SeekId, Path, description = "The seek's id."), WaitParams),
+    tag = "seeks", security(("bearer" = [])), params(SeekPath, WaitParams),
     responses((status = 200, description = "The seek.", body = Seek)),
 )]
 #[get("/v1/seeks/{id}")]
 pub(crate) async fn get_seek(
     Bearer(state): Bearer,
-    Params(WaitParams { wait }): Params<WaitParams>,
+    SeekPath { id }: SeekPath,
+    Query(WaitParams { wait }): Query<WaitParams>,
 ) -> Reply {
-    let (seeks, me, id) = (&state.app.seeks, state.session, seek_in(&state)?);
+    let (seeks, me) = (&state.app.seeks, state.session);
     if let Some(wait @ 1..) = wait {
         let slot = StreamSlot::take(&state)?;
         slot.long_poll(Duration::from_secs(wait.into()), seeks.wait_until_closed(me, id)).await?;
@@ -104,20 +99,17 @@ pub(crate) async fn get_seek(
 ///
 /// One that is no longer `waiting` stays as it is. If it is `matched`, join or decline its match.
 #[utoipa::path(
-    tag = "seeks", security(("bearer" = [])),
-    params(("id" = SeekId, Path, description = "The seek's id.")),
+    tag = "seeks", security(("bearer" = [])), params(SeekPath),
     responses((status = 200, description = "The seek as it now stands.", body = Seek)),
 )]
 #[delete("/v1/seeks/{id}")]
-pub(crate) async fn cancel_seek(Bearer(state): Bearer) -> Reply {
-    let id = seek_in(&state)?;
+pub(crate) async fn cancel_seek(Bearer(state): Bearer, SeekPath { id }: SeekPath) -> Reply {
     let seek =
         state.uninterrupted(None, async move |app, me| app.seeks.cancel(me.session, id).await);
     Ok(done(&seek.await?))
 }
 
 #[derive(Deserialize, Validate, IntoParams)]
-#[into_params(parameter_in = Query)]
 pub(crate) struct DemandParams {
     /// Only seeks for this game.
     game: Option<GameId>,
@@ -137,7 +129,7 @@ listing!(DemandList: a page of Demand, "The terms that are being sought.");
 #[get("/v1/seeks")]
 pub(crate) async fn list_seeks(
     state: State,
-    Params(DemandParams { game, cursor }): Params<DemandParams>,
+    Query(DemandParams { game, cursor }): Query<DemandParams>,
 ) -> Reply {
     let page = state.cacheable_in_bulk(async move |node| {
         let (skipped, limit) = (cursor.unwrap_or(0), TERMS_A_PAGE);

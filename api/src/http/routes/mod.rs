@@ -17,8 +17,7 @@ use actix_web::{HttpRequest, HttpResponse, web};
 pub(super) use site::swagger_ui;
 use utoipa_actix_web::service_config::ServiceConfig;
 
-use super::Spec;
-use super::parameters::Declaration;
+use super::parameters::{self, Declaration};
 use super::problem::{Code, Problem};
 
 macro_rules! routes {
@@ -114,8 +113,7 @@ routes! {
 
 /// Answers a request that no route takes.
 pub(super) async fn unknown(request: HttpRequest) -> HttpResponse {
-    let path = request.match_info().as_str();
-    let Some(allowed) = Spec::get().ok().and_then(|spec| spec.methods(path)) else {
+    let Some(allowed) = parameters::allowed(request.match_info().as_str()) else {
         let problem = Problem::new(Code::NotFound, "there is no such route; see /docs");
         return HttpResponse::from_error(problem);
     };

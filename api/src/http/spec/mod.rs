@@ -9,7 +9,7 @@ mod sequences;
 use std::sync::{LazyLock, OnceLock};
 
 use actix_web::App;
-use actix_web::dev::ResourceDef;
+
 use serde_json::{Value, json};
 use utoipa::OpenApi;
 use utoipa_actix_web::AppExt;
@@ -42,8 +42,6 @@ struct Outline;
 pub(crate) struct Spec {
     json: String,
     json_3_0: OnceLock<serde_json::Result<String>>,
-    /// Each path with its methods, as an `Allow` header lists them.
-    paths: Vec<(ResourceDef, String)>,
 }
 
 impl Spec {
@@ -66,11 +64,7 @@ impl Spec {
         sequences::describe_items(&mut document);
         schemas::reshape(&mut document);
         examples::add(&mut document)?;
-
-        let paths = entries(&document["paths"])
-            .map(|(path, item)| (ResourceDef::new(path.as_str()), allowed(path, item)))
-            .collect();
-        Ok(Self { json: print(&document)?, json_3_0: OnceLock::new(), paths })
+        Ok(Self { json: print(&document)?, json_3_0: OnceLock::new() })
     }
 
     pub(crate) fn json(&self) -> &str {
@@ -86,24 +80,10 @@ impl Spec {
         };
         self.json_3_0.get_or_init(derive).as_deref()
     }
-
-    /// The methods that a path takes, if it is a route at all.
-    pub(super) fn methods(&self, path: &str) -> Option<&str> {
-        self.paths.iter().find(|(pattern, _)| pattern.is_match(path)).map(|(_, it)| it.as_str())
-    }
 }
 
 fn print(document: &Value) -> serde_json::Result<String> {
     Ok(serde_json::to_string_pretty(document)? + "\n")
-}
-
-/// The methods of a path. Whatever takes GET takes HEAD, except a stream.
-fn allowed(path: &str, item: &Value) -> String {
-    let mut methods: Vec<_> = entries(item).map(|(method, _)| method.to_uppercase()).collect();
-    if item["get"].is_object() && !path.ends_with("/stream") {
-        methods.push("HEAD".to_owned());
-    }
-    methods.join(", ")
 }
 
 fn entries(object: &Value) -> impl Iterator<Item = (&String, &Value)> {

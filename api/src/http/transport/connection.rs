@@ -1,14 +1,14 @@
 //! A client's connection, which holds one of the node's file descriptors.
 
 use std::cell::RefCell;
-use std::io::{self, IoSlice};
+use std::io;
 use std::pin::Pin;
 use std::rc::Rc;
 use std::task::{Context, Poll, ready};
 
 use actix_web::HttpRequest;
-use tokio::io::{AsyncRead, AsyncWrite, ReadBuf};
-use tokio::net::TcpStream;
+use tokio::io::{AsyncRead, ReadBuf};
+use tokio::net::tcp::OwnedReadHalf;
 use tokio_util::sync::CancellationToken;
 
 use crate::http::admission::client::Client;
@@ -43,16 +43,16 @@ impl Connection {
     }
 }
 
-/// A socket that notes when its client hangs up.
+/// The reading half of a socket, which notes when its client hangs up.
 ///
 /// actix finds out only when it next writes, which a quiet stream does seldom. Its other choice is
 /// to drop every half-closed connection, and with it the answers that such clients wait for.
-pub(crate) struct Socket {
-    pub(crate) stream: TcpStream,
+pub(crate) struct Reader {
+    pub(crate) stream: OwnedReadHalf,
     pub(crate) connection: Connection,
 }
 
-impl AsyncRead for Socket {
+impl AsyncRead for Reader {
     fn poll_read(
         mut self: Pin<&mut Self>,
         context: &mut Context<'_>,
@@ -64,35 +64,5 @@ impl AsyncRead for Socket {
             self.connection.hung_up.cancel();
         }
         Poll::Ready(read)
-    }
-}
-
-impl AsyncWrite for Socket {
-    fn poll_write(
-        mut self: Pin<&mut Self>,
-        context: &mut Context<'_>,
-        bytes: &[u8],
-    ) -> Poll<io::Result<usize>> {
-        Pin::new(&mut self.stream).poll_write(context, bytes)
-    }
-
-    fn poll_write_vectored(
-        mut self: Pin<&mut Self>,
-        context: &mut Context<'_>,
-        slices: &[IoSlice<'_>],
-    ) -> Poll<io::Result<usize>> {
-        Pin::new(&mut self.stream).poll_write_vectored(context, slices)
-    }
-
-    fn is_write_vectored(&self) -> bool {
-        self.stream.is_write_vectored()
-    }
-
-    fn poll_flush(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.stream).poll_flush(context)
-    }
-
-    fn poll_shutdown(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
-        Pin::new(&mut self.stream).poll_shutdown(context)
     }
 }

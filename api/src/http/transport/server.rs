@@ -21,11 +21,13 @@ use actix_web::web::Data;
 use actix_web::{App, web};
 use ipnet::IpNet;
 use socket2::SockRef;
+use tokio::io::{Join, join};
 use tokio::net::TcpStream;
+use tokio::net::tcp::OwnedWriteHalf;
 use tokio::sync::watch;
 use tokio::time::timeout;
 
-use super::connection::{Connection, Socket};
+use super::connection::{Connection, Reader};
 use crate::http::admission::client::Client;
 use crate::http::admission::gate;
 use crate::http::admission::limits::Limits;
@@ -47,6 +49,7 @@ const MAX_CONNECTIONS: usize = 50_000;
 /// How many connections may have been accepted before others are closed to make room for them.
 const NEWCOMERS: usize = 32;
 
+type Socket = Join<Reader, OwnedWriteHalf>;
 type Accepted = (Socket, Protocol, Option<SocketAddr>);
 
 /// What the operator has chosen.
@@ -137,7 +140,7 @@ fn http(
             let draining = draining.clone();
             async move { draining.notified().await }
         })
-        .on_connect_ext(|socket: &Socket, data| drop(data.insert(socket.connection.clone())))
+        .on_connect_ext(|it: &Socket, data| drop(data.insert(it.reader().connection.clone())))
         .finish(map_config(app, |()| AppConfig::default()))
 }
 
@@ -153,7 +156,8 @@ async fn attend(
     let closer = connection.closer.clone();
     let conversation = async {
         let protocol = protocol(&stream).await?;
-        http.call((Socket { stream, connection }, protocol, Some(peer))).await
+        let (stream, writer) = stream.into_split();
+        http.call((join(Reader { stream, connection }, writer), protocol, Some(peer))).await
     };
     closer.run_until_cancelled(conversation).await.unwrap_or(Ok(()))
 }

@@ -5,6 +5,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures_util::{StreamExt, TryStreamExt, stream};
+
 use crate::app::{
     AccountStore, Author, Commands, Director, Environment, ListingStore, Outcome, Result, SeekStore,
 };
@@ -14,6 +16,9 @@ use crate::player::PlayerId;
 /// A join that was let in just before the change may commit after it, so a withdrawal is done
 /// again once any such write has ended or been given up.
 const WRITES_SETTLE: Duration = Duration::from_secs(30);
+
+/// Seats that are given up together share a commit.
+const AT_ONCE: usize = 16;
 
 pub(crate) struct Withdrawals {
     pub(crate) accounts: Arc<dyn AccountStore>,
@@ -29,14 +34,17 @@ impl Withdrawals {
     pub(crate) async fn withdraw(&self, player: PlayerId) -> Result<()> {
         self.seeks.cancel_seeks(player, None).await?;
         self.director.withdraw(player).await?;
-        for id in self.listings.live_matches(player).await? {
-            match self.commands.carry_out(Author::acting_for(player), id, Command::Withdraw).await {
+        let give_up = |id| async move {
+            let author = Author::acting_for(player);
+            match self.commands.carry_out(author, id, Command::Withdraw).await {
                 Err(error) if error.is_transient() => return Err(error),
                 Err(error) => tracing::warn!(%id, %error, "a seat could not be given up"),
                 Ok(_) => {}
             }
-        }
-        Ok(())
+            Ok(())
+        };
+        let matches = stream::iter(self.listings.live_matches(player).await?).map(Ok);
+        matches.try_for_each_concurrent(AT_ONCE, give_up).await
     }
 
     pub(crate) async fn work(&self, player: PlayerId) -> Result<Outcome> {

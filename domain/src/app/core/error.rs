@@ -1,6 +1,5 @@
 //! Why a use case fails.
 
-use std::hash::Hash;
 use std::time::Duration;
 
 use strum::IntoStaticStr;
@@ -17,31 +16,25 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// A failed use case. Only after `Unavailable` may a write have happened.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum Error {
-    /// The token is missing or is nobody's.
     #[error("send a valid token as `Authorization: Bearer <token>`")]
     Unauthorized,
-    /// The retry key belongs to another request.
     #[error("this Idempotency-Key was used for a different request; use a new key for each")]
     KeyReused,
     /// The creator has as many unfinished matches with bots as one player may.
     #[error("you have {0} unfinished matches with bots; finish, resign or abort one first")]
     TooManyBotMatches(u64),
-    /// There is no such player.
     #[error("there is no such player; check the id")]
     NoSuchPlayer,
     /// A match in the finishing order cannot be read, so it can be neither exported nor counted.
     #[error("match {0} is damaged, or from a newer version; the cursor {n} skips it", n = .1.0)]
     Unreadable(MatchId, Place),
-    /// The match said no.
     #[error(transparent)]
     Rejected(#[from] Rejection),
     /// The store did not answer. The cause is for the operator's eyes.
     #[error("{0}")]
     Unavailable(String),
-    /// Other commands kept getting there first.
     #[error("other requests kept changing it first; retry")]
     Contended,
-    /// The store has as many writes waiting as it takes.
     #[error("too many writes are waiting; retry soon")]
     QueueFull,
     /// The match's log cannot be read. No other match is affected.
@@ -56,7 +49,6 @@ pub enum Error {
         is restarted"
     )]
     ClockJumped(i64),
-    /// The ledger has no leaf for a match.
     #[error("the ledger has no such match; it holds those that are public and finished")]
     NotInLedger,
     /// The answer needs a projector that has more to take in than one request may wait for.
@@ -65,16 +57,12 @@ pub enum Error {
     /// The node itself failed, as when the system gives no randomness.
     #[error("{0}")]
     Internal(String),
-    /// The request needs a token of this scope.
     #[error("this needs a token whose scope is at least `{0}`")]
     BeyondScope(Scope),
-    /// The caller is suspended.
     #[error("the operator has suspended you, so you can only read")]
     Suspended,
-    /// This player blocks the caller.
     #[error("player {0} blocks you")]
     BlockedBy(PlayerId),
-    /// There is no such seek among the caller's.
     #[error("you have no such seek; check the id")]
     NoSuchSeek,
     /// The caller has as many seeks as one player may.
@@ -83,19 +71,15 @@ pub enum Error {
     /// The caller may seek again after this long.
     #[error("you have failed to join the matches of your last seeks; wait for Retry-After")]
     KeepsFailingToJoin(Duration),
-    /// This player can be asked to no match.
     #[error("player {0} is erased or suspended")]
     Absent(PlayerId),
-    /// The match has no result.
     #[error("only a finished match can be reviewed")]
     NothingToReview,
-    /// An account said no.
     #[error(transparent)]
     Denied(#[from] Denial),
     /// A guest has as many unanswered invitations from the creator as one may.
     #[error("player {0} has {1} unanswered invitations from you; wait for them, or abort one")]
     TooManyInvitations(PlayerId, u64),
-    /// A tournament said no.
     #[error(transparent)]
     Tournament(Refusal),
     /// The tournament's log cannot be read from this event on.

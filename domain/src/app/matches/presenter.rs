@@ -67,23 +67,14 @@ impl Scene {
 
 /// Makes scenes. That of a match in play needs no query.
 pub(crate) struct Presenter {
-    directory: Arc<Directory>,
-    arrangements: Arc<dyn ArrangementStore>,
-    tail: Arc<Tail>,
+    pub(crate) directory: Arc<Directory>,
+    pub(crate) arrangements: Arc<dyn ArrangementStore>,
+    pub(crate) tail: Arc<Tail>,
     /// The tournament, if any, of each arranged match. It never changes.
-    tournaments: Cache<MatchId, Option<TournamentId>>,
+    pub(crate) tournaments: Cache<MatchId, Option<TournamentId>>,
 }
 
 impl Presenter {
-    pub(crate) fn new(
-        directory: Arc<Directory>,
-        arrangements: Arc<dyn ArrangementStore>,
-        tail: Arc<Tail>,
-    ) -> Arc<Self> {
-        let tournaments = Cache::new(crate::app::RUNNER_CAPACITY);
-        Arc::new(Self { directory, arrangements, tail, tournaments })
-    }
-
     /// The latest outage that every node honours, and so the one to show.
     pub(crate) fn outage(&self) -> Timestamp {
         self.tail.head().outage

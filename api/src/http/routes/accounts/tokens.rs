@@ -2,14 +2,14 @@
 
 use actix_web::{HttpResponse, delete, get, post};
 use kharman_domain::app::{App, Author, Error};
-use kharman_domain::player::{Grant, Name, Scope, Token, TokenId};
+use kharman_domain::player::{Grant, Name, Scope, Token};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use validator::Validate;
 
 use crate::http::admission::gate;
 use crate::http::body::{self, Body, RetryHeader};
-use crate::http::extract::{Bearer, Params};
+use crate::http::extract::{Bearer, Query, TokenPath};
 use crate::http::paging::listing;
 use crate::http::reply::{Reply, created};
 
@@ -64,7 +64,6 @@ pub(crate) async fn list_tokens(Bearer(state): Bearer) -> Reply {
 }
 
 #[derive(Deserialize, Validate, IntoParams)]
-#[into_params(parameter_in = Query)]
 pub(crate) struct RevokeParams {
     /// Also revoke the tokens that this one made, and those that they made, as after a leak. The
     /// token that you send stays, with those that it made.
@@ -76,9 +75,7 @@ pub(crate) struct RevokeParams {
 /// It needs a `full` token. The revoked one stops working at once on every node, and its streams
 /// and long polls end.
 #[utoipa::path(
-    tag = "players",
-    security(("bearer" = [])),
-    params(("id" = TokenId, Path, description = "The token's id."), RevokeParams, RetryHeader),
+    tag = "players", security(("bearer" = [])), params(TokenPath, RevokeParams, RetryHeader),
     responses(
         (status = 204, description = "The token is revoked."),
         (status = 403, description = "`forbidden`: your token does not allow this, or that is your last `full` one."),
@@ -87,11 +84,9 @@ pub(crate) struct RevokeParams {
 #[delete("/v1/players/me/tokens/{id}")]
 pub(crate) async fn revoke_token(
     Bearer(state): Bearer,
-    Params(params): Params<RevokeParams>,
+    TokenPath { id }: TokenPath,
+    Query(params): Query<RevokeParams>,
 ) -> Reply {
-    // A malformed id becomes one that no token has, so that a 401 or 403 still comes before its
-    // 404.
-    let id = state.request.match_info().query("id").parse().unwrap_or([0; 16].into());
     let cascade = params.cascade.unwrap_or_default();
     let retry = body::retry(&state.request, &cascade.then_some("cascade").into())?;
     let revoke = async move |app: &App, me: Author<'_>| app.accounts.revoke(me, id, cascade).await;

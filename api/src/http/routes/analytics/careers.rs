@@ -8,12 +8,11 @@ use utoipa::IntoParams;
 use validator::Validate;
 
 use crate::http::State;
-use crate::http::extract::{GamePath, Params, PlayerPath};
+use crate::http::extract::{GamePath, PlayerPath, Query};
 use crate::http::paging::listing;
 use crate::http::reply::Reply;
 
 #[derive(Deserialize, Validate, IntoParams)]
-#[into_params(parameter_in = Query)]
 pub(crate) struct HistoryParams {
     /// The most ratings to send.
     #[validate(range(min = 1, max = 1000, message = "a limit is from 1 to 1000"))]
@@ -36,7 +35,7 @@ listing!(RatingHistory: a page of RatingPoint, "A page of a player's ratings, ne
 #[get("/v1/players/{id}/ratings/{game}")]
 pub(crate) async fn get_rating_history(
     state: State,
-    Params(HistoryParams { limit, cursor }): Params<HistoryParams>,
+    Query(HistoryParams { limit, cursor }): Query<HistoryParams>,
     PlayerPath { id }: PlayerPath,
     GamePath { game }: GamePath,
 ) -> Reply {

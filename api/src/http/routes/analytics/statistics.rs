@@ -11,13 +11,12 @@ use utoipa::{IntoParams, ToSchema};
 use validator::Validate;
 
 use crate::http::State;
-use crate::http::extract::{GamePath, Params};
+use crate::http::extract::{GamePath, Query};
 use crate::http::reply::Reply;
 use crate::http::routes::catalogue::edition;
 use crate::http::routes::csv::{self, Format};
 
 #[derive(Deserialize, Validate, IntoParams)]
-#[into_params(parameter_in = Query)]
 pub(crate) struct StatsParams {
     /// The edition of the rules; by default the newest.
     #[param(value_type = Option<u16>, minimum = 1, maximum = 65_535)]
@@ -42,7 +41,7 @@ pub(crate) struct StatsParams {
 #[get("/v1/stats/{game}")]
 pub(crate) async fn get_stats(
     state: State,
-    Params(params): Params<StatsParams>,
+    Query(params): Query<StatsParams>,
     GamePath { game }: GamePath,
 ) -> Reply {
     let StatsParams { rules_version, players, bots, format } = params;
@@ -57,7 +56,6 @@ pub(crate) async fn get_stats(
 }
 
 #[derive(Deserialize, Validate, IntoParams)]
-#[into_params(parameter_in = Query)]
 pub(crate) struct LeaderboardParams {
     /// How many players to send.
     #[validate(range(min = 1, max = 1000, message = "a limit is from 1 to 1000"))]
@@ -94,7 +92,7 @@ struct Leaderboard {
 #[get("/v1/leaderboards/{game}")]
 pub(crate) async fn get_leaderboard(
     state: State,
-    Params(params): Params<LeaderboardParams>,
+    Query(params): Query<LeaderboardParams>,
     GamePath { game }: GamePath,
 ) -> Reply {
     let (min_matches, limit) = (params.min_matches.unwrap_or(0), params.limit.unwrap_or(100));

@@ -18,12 +18,11 @@ use validator::Validate;
 
 use crate::http::State;
 use crate::http::admission::download::{Download, PAGE};
-use crate::http::extract::Params;
+use crate::http::extract::Query;
 use crate::http::problem::Problem;
 use crate::http::reply::{Reply, write_json};
 
 #[derive(Deserialize, Validate, IntoParams)]
-#[into_params(parameter_in = Query)]
 pub(crate) struct BulkParams {
     /// Only matches of this game.
     game: Option<GameId>,
@@ -75,7 +74,7 @@ impl BulkParams {
     (status = 406, description = "`not_acceptable`: allow `gzip` or `identity`."),
 ))]
 #[get("/v1/exports", wrap = "Compress::default()")]
-pub(crate) async fn export_matches(state: State, Params(params): Params<BulkParams>) -> Reply {
+pub(crate) async fn export_matches(state: State, Query(params): Query<BulkParams>) -> Reply {
     let (filter, cursor) = (params.filter()?, BulkCursor::from(params.cursor.unwrap_or_default()));
     let download = Download::begin(&state)?;
     let (after, left) = (state.app.exports.resume(cursor).await?, params.limit.unwrap_or(u32::MAX));

@@ -10,7 +10,7 @@ use serde_json::Value;
 use utoipa::{IntoParams, ToSchema};
 use validator::Validate;
 
-use crate::http::extract::{MatchPath, Params};
+use crate::http::extract::{MatchPath, Query};
 use crate::http::paging::listing;
 use crate::http::problem::Problem;
 use crate::http::reply::{Reply, done};
@@ -37,7 +37,6 @@ pub(crate) async fn export_match(state: State, MatchPath { id }: MatchPath) -> R
 }
 
 #[derive(Deserialize, Validate, IntoParams)]
-#[into_params(parameter_in = Query)]
 pub(crate) struct ReceiptParams {
     /// The event to sign for; by default the latest.
     #[param(value_type = Option<u32>, minimum = 1, maximum = 2_147_483_647)]
@@ -55,7 +54,7 @@ pub(crate) struct ReceiptParams {
 pub(crate) async fn get_receipt(
     state: State,
     MatchPath { id }: MatchPath,
-    Params(ReceiptParams { at }): Params<ReceiptParams>,
+    Query(ReceiptParams { at }): Query<ReceiptParams>,
 ) -> Reply {
     let session = state.session;
     let receipt = async move |node: &Shared| Ok(node.app.exports.receipt(session, id, at).await?);
@@ -94,7 +93,7 @@ pub(crate) async fn verify_export(state: State, body: web::Payload) -> Reply {
     let verification = slot.hold(async {
         let body = body::receive(&state.request, body.into_inner(), EXPORT_LIMIT).await?;
         let keys = state.app.exports.public_keys().await?;
-        state.calculate(move || judge(&body.parse()?, &keys)).await
+        state.hand_to(&state.limits.calculations, async move |_| judge(&body.parse()?, &keys)).await
     });
     Ok(done(&verification.await??))
 }

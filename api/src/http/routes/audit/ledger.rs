@@ -9,7 +9,7 @@ use utoipa::{IntoParams, ToSchema};
 use validator::Validate;
 
 use crate::http::State;
-use crate::http::extract::Params;
+use crate::http::extract::Query;
 use crate::http::paging::{cut, listing};
 use crate::http::reply::Reply;
 
@@ -27,7 +27,6 @@ pub(crate) async fn get_checkpoint(state: State) -> Reply {
 }
 
 #[derive(Deserialize, Validate, IntoParams)]
-#[into_params(parameter_in = Query)]
 pub(crate) struct LeafRange {
     /// The index of the first leaf.
     #[param(default = 0)]
@@ -50,7 +49,7 @@ listing!(LeafList: a page of Leaf, "Leaves of the ledger, in order.");
     (status = 200, description = "Fewer than `limit` at the end of the ledger.", body = LeafList),
 ))]
 #[get("/v1/ledger/leaves")]
-pub(crate) async fn list_leaves(state: State, Params(range): Params<LeafRange>) -> Reply {
+pub(crate) async fn list_leaves(state: State, Query(range): Query<LeafRange>) -> Reply {
     let from = range.cursor.or(range.from).unwrap_or_default();
     let limit = range.limit.unwrap_or(1000);
 
@@ -65,7 +64,6 @@ pub(crate) async fn list_leaves(state: State, Params(range): Params<LeafRange>) 
 }
 
 #[derive(Deserialize, Validate, IntoParams)]
-#[into_params(parameter_in = Query)]
 pub(crate) struct InclusionParams {
     /// The match's id.
     #[serde(rename = "match")]
@@ -82,13 +80,12 @@ pub(crate) struct InclusionParams {
 #[get("/v1/ledger/inclusion")]
 pub(crate) async fn prove_inclusion(
     state: State,
-    Params(InclusionParams { id, size }): Params<InclusionParams>,
+    Query(InclusionParams { id, size }): Query<InclusionParams>,
 ) -> Reply {
     Ok(state.cacheable(&state.app.ledger.inclusion(id, size).await?))
 }
 
 #[derive(Deserialize, Validate, IntoParams)]
-#[into_params(parameter_in = Query)]
 pub(crate) struct ConsistencyParams {
     /// The size of the earlier checkpoint.
     from: u64,
@@ -110,7 +107,7 @@ struct ConsistencyProof {
 #[get("/v1/ledger/consistency")]
 pub(crate) async fn prove_consistency(
     state: State,
-    Params(ConsistencyParams { from, to }): Params<ConsistencyParams>,
+    Query(ConsistencyParams { from, to }): Query<ConsistencyParams>,
 ) -> Reply {
     Ok(state.cacheable(&ConsistencyProof { hashes: state.app.ledger.consistency(from, to).await? }))
 }

@@ -15,7 +15,7 @@ use validator::Validate;
 
 use crate::http::State;
 use crate::http::admission::streams::StreamSlot;
-use crate::http::extract::{Bearer, Params};
+use crate::http::extract::{Bearer, Query};
 use crate::http::problem::Problem;
 use crate::http::reply::{Reply, to_json};
 use crate::http::routes::matches::commands::ClientParam;
@@ -25,7 +25,6 @@ use crate::http::sse::{Subscriber, event_stream, last_event_id};
 const STREAM_PAGE: u32 = 32;
 
 #[derive(Deserialize, Validate, IntoParams)]
-#[into_params(parameter_in = Query)]
 pub(crate) struct Since {
     /// The last cursor that you were given. Without one you get all your matches that are not over.
     cursor: Option<String>,
@@ -37,7 +36,6 @@ fn parse(field: &str, cursor: Option<&str>) -> Result<Option<ChangeCursor>, Inva
 }
 
 #[derive(Deserialize, Validate, IntoParams)]
-#[into_params(parameter_in = Query)]
 pub(crate) struct Poll {
     /// The most seconds to wait while there is no item.
     #[validate(range(max = 30, message = "wait from 0 to 30 seconds"))]
@@ -67,8 +65,8 @@ struct ChangeList {
 #[get("/v1/players/me/changes")]
 pub(crate) async fn list_changes(
     Bearer(state): Bearer,
-    Params(Since { cursor }): Params<Since>,
-    Params(Poll { wait, limit }): Params<Poll>,
+    Query(Since { cursor }): Query<Since>,
+    Query(Poll { wait, limit }): Query<Poll>,
 ) -> Reply {
     let (cursor, limit) = (parse("cursor", cursor.as_deref())?, limit.unwrap_or(50));
     let feed = state.app.change_feeds.follow(state.session, cursor, None).await?;
@@ -104,8 +102,8 @@ pub(crate) async fn list_changes(
 #[get("/v1/players/me/stream")]
 pub(crate) async fn stream_changes(
     Bearer(state): Bearer,
-    Params(Since { cursor }): Params<Since>,
-    Params(ClientParam { client }): Params<ClientParam>,
+    Query(Since { cursor }): Query<Since>,
+    Query(ClientParam { client }): Query<ClientParam>,
 ) -> Reply {
     let cursor = match last_event_id(&state.request) {
         Some(id) => parse("Last-Event-ID", Some(id))?,

@@ -13,20 +13,17 @@ use validator::Validate;
 
 use crate::http::State;
 use crate::http::admission::streams::StreamSlot;
-use crate::http::extract::{MatchPath, Params};
+use crate::http::extract::{MatchPath, Query};
 use crate::http::reply::{Reply, to_json, write_json};
+use crate::http::routes::matches::reads::Words;
 use crate::http::sse::{Subscriber, event_stream, last_event_id};
 
 #[derive(Deserialize, Validate, IntoParams)]
-#[into_params(parameter_in = Query)]
 pub(crate) struct StreamParams {
     /// Whose view to take; by default your first seat, or else a spectator's.
     seat: Option<Seat>,
     /// Start after this event; by default from the first.
     after: Option<Seq>,
-    /// Add `text` to each event, in this language.
-    #[param(inline)]
-    lang: Option<Language>,
 }
 
 /// Follow a match
@@ -40,6 +37,7 @@ pub(crate) struct StreamParams {
     params(
         MatchPath,
         StreamParams,
+        Words,
         ("Last-Event-ID" = Option<Seq>, Header, description = "Resume after this event. It overrides `after`."),
     ),
     responses(
@@ -52,7 +50,8 @@ pub(crate) struct StreamParams {
 pub(crate) async fn stream_events(
     state: State,
     MatchPath { id }: MatchPath,
-    Params(params): Params<StreamParams>,
+    Query(params): Query<StreamParams>,
+    Query(Words { lang: language }): Query<Words>,
 ) -> Reply {
     let (field, cursor) = match last_event_id(&state.request) {
         Some(id) => ("Last-Event-ID", id.parse::<Seq>()),
@@ -60,7 +59,7 @@ pub(crate) async fn stream_events(
     };
     let cursor = cursor.map_err(|error| Invalid::new(field, error.to_string()))?;
     let (me, slot) = (state.session, StreamSlot::take(&state)?);
-    let (sight, language) = (Sight { seat: params.seat, reveal: false }, params.lang);
+    let sight = Sight { seat: params.seat, reveal: false };
     state.catch_up().await?;
     let feed = state.on_match(id, async move |node| {
         Ok(node.app.match_feeds.follow(me, id, sight, cursor).await?)

@@ -15,14 +15,13 @@ use validator::Validate;
 
 use crate::http::admission::visit::Work;
 use crate::http::body::{Body, RetryHeader};
-use crate::http::extract::{Appender, Bearer, MatchPath, Params};
+use crate::http::extract::{Appender, Bearer, MatchPath, Query};
 use crate::http::problem::Problem;
 use crate::http::reply::{Reply, created, done, done_as_json, to_json};
 use crate::http::{Shared, State};
 
 /// Names the running program that sends a command or reads a stream.
 #[derive(Deserialize, Validate, IntoParams)]
-#[into_params(parameter_in = Query)]
 pub(crate) struct ClientParam {
     /// Any text that one running program makes up, and sends with its moves, its turns and its stream
     /// of changes. That stream may then leave out a state which the program was given as an answer.
@@ -329,7 +328,7 @@ pub(crate) struct MoveRequest {
 pub(crate) async fn play_move(
     Appender(state): Appender,
     MatchPath { id }: MatchPath,
-    Params(ClientParam { client }): Params<ClientParam>,
+    Query(ClientParam { client }): Query<ClientParam>,
     body: Body<MoveRequest>,
 ) -> Reply {
     let MoveRequest { seat, ref play, expected_seq } = body.value;

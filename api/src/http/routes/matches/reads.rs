@@ -14,13 +14,12 @@ use utoipa::IntoParams;
 use validator::Validate;
 
 use crate::http::admission::streams::StreamSlot;
-use crate::http::extract::{MatchPath, Params};
-use crate::http::paging::{cut, listing};
+use crate::http::extract::{MatchPath, Query};
+use crate::http::paging::{EventRange, cut, listing};
 use crate::http::reply::Reply;
 use crate::http::{Shared, State};
 
 #[derive(Deserialize, Validate, IntoParams)]
-#[into_params(parameter_in = Query)]
 pub(crate) struct SightParams {
     /// Whose view to take; by default one of your seats, or else a spectator's. Until the match is
     /// over, only the operator may ask for a seat that is not their own.
@@ -36,7 +35,6 @@ impl From<SightParams> for Sight {
 }
 
 #[derive(Deserialize, Validate, IntoParams)]
-#[into_params(parameter_in = Query)]
 pub(crate) struct Moment {
     /// Read the match as it was just after this event.
     #[param(value_type = Option<u32>, minimum = 1, maximum = 2_147_483_647)]
@@ -60,8 +58,8 @@ pub(crate) struct Moment {
 pub(crate) async fn get_match(
     state: State,
     MatchPath { id }: MatchPath,
-    Params(sight): Params<SightParams>,
-    Params(moment): Params<Moment>,
+    Query(sight): Query<SightParams>,
+    Query(moment): Query<Moment>,
 ) -> Reply {
     let (session, sight) = (state.session, sight.into());
     state.catch_up().await?;
@@ -91,20 +89,10 @@ pub(crate) async fn get_match(
 }
 
 #[derive(Deserialize, Validate, IntoParams)]
-#[into_params(parameter_in = Query)]
-pub(crate) struct EventRange {
-    /// Start after this event; by default from the first.
-    after: Option<Seq>,
-    /// The most events to send.
-    #[validate(range(min = 1, max = 1000, message = "a limit is from 1 to 1000"))]
-    #[param(minimum = 1, maximum = 1000, default = 1000)]
-    limit: Option<u32>,
-    /// The `next_cursor` of the page before. It overrides `after`.
-    #[param(value_type = Option<String>, pattern = "^[0-9]{1,9}$")]
-    cursor: Option<Seq>,
+pub(crate) struct Words {
     /// Add `text` to each event, in this language.
     #[param(inline)]
-    lang: Option<Language>,
+    pub(crate) lang: Option<Language>,
 }
 
 listing!(EventList: a page of Event, "Events in order.");
@@ -112,7 +100,7 @@ listing!(EventList: a page of Event, "Events in order.");
 /// Read a match's events
 ///
 /// How an event looks from a viewpoint never changes, so events can be kept for ever.
-#[utoipa::path(tag = "matches", params(MatchPath, EventRange, SightParams), responses(
+#[utoipa::path(tag = "matches", params(MatchPath, EventRange, Words, SightParams), responses(
     (status = 200, description = "The events.", body = EventList),
     (status = 403, description = "`not_your_seat` or `forbidden`: that viewpoint is closed to you."),
 ))]
@@ -120,15 +108,15 @@ listing!(EventList: a page of Event, "Events in order.");
 pub(crate) async fn list_events(
     state: State,
     MatchPath { id }: MatchPath,
-    Params(sight): Params<SightParams>,
-    Params(range): Params<EventRange>,
+    Query(sight): Query<SightParams>,
+    Query(range): Query<EventRange>,
+    Query(Words { lang }): Query<Words>,
 ) -> Reply {
-    let after = range.cursor.or(range.after).unwrap_or_default();
-    let (session, limit) = (state.session, range.limit.unwrap_or(1000));
+    let (session, (after, limit)) = (state.session, range.settled());
     let page = state.cacheable_in_bulk(async move |node| {
         let (queries, sight) = (&node.app.queries, sight.into());
         let to_read = limit as usize + 1;
-        let mut items = queries.events(range.lang, session, id, sight, after, to_read).await?;
+        let mut items = queries.events(lang, session, id, sight, after, to_read).await?;
         Ok(EventList { next_cursor: cut(&mut items, limit, |it| it.seq), items })
     });
     page.await
@@ -150,7 +138,6 @@ pub(crate) async fn get_timeline(state: State, MatchPath { id }: MatchPath) -> R
 }
 
 #[derive(Deserialize, Validate, IntoParams)]
-#[into_params(parameter_in = Query)]
 pub(crate) struct ListParams {
     /// Only matches of this game.
     game: Option<GameId>,
@@ -211,7 +198,7 @@ listing!(MatchPage: a page of Summary, "A page of matches, newest first.");
     (status = 403, description = "`forbidden`: the operator is not a player."),
 ))]
 #[get("/v1/matches")]
-pub(crate) async fn list_matches(state: State, Params(params): Params<ListParams>) -> Reply {
+pub(crate) async fn list_matches(state: State, Query(params): Query<ListParams>) -> Reply {
     let (session, limit) = (state.session, params.limit.unwrap_or(50));
     let filter = ListFilter {
         game: params.game,

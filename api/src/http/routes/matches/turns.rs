@@ -13,7 +13,7 @@ use validator::Validate;
 
 use super::commands::{ClientParam, change_match};
 use crate::http::body::{Body, RetryHeader};
-use crate::http::extract::{Appender, MatchPath, Params};
+use crate::http::extract::{Appender, MatchPath, Query};
 use crate::http::problem::{Document, Problem};
 use crate::http::reply::{Reply, done};
 use crate::http::{State, language};
@@ -86,14 +86,14 @@ pub(crate) struct TurnRequest {
 
 /// What came of a turn.
 #[derive(Serialize, ToSchema)]
-struct PlayedTurn<'a> {
+struct PlayedTurn {
     r#match: Snapshot,
     /// How many of the moves were made.
     #[schema(value_type = u32, minimum = 1, maximum = 32)]
     played: usize,
     /// Why the next was not, as it would have been answered alone.
     #[serde(skip_serializing_if = "Option::is_none")]
-    refusal: Option<Document<'a>>,
+    refusal: Option<Document>,
 }
 
 /// Make several moves at once
@@ -112,7 +112,7 @@ struct PlayedTurn<'a> {
 pub(crate) async fn play_turn(
     Appender(state): Appender,
     MatchPath { id }: MatchPath,
-    Params(ClientParam { client }): Params<ClientParam>,
+    Query(ClientParam { client }): Query<ClientParam>,
     body: Body<TurnRequest>,
 ) -> Reply {
     let TurnRequest { seat, ref moves, expected_seq } = body.value;
@@ -123,7 +123,7 @@ pub(crate) async fn play_turn(
         Ok(node.app.moves.play_turn(author, id, &turn).await?)
     });
     let turn = turn.await?;
-    let problem = turn.refusal.map(Problem::from);
-    let refusal = problem.as_ref().map(|it| it.document(language::preferred(&state.request)));
+    let language = language::preferred(&state.request);
+    let refusal = turn.refusal.map(|it| Problem::from(it).document(language));
     Ok(done(&PlayedTurn { r#match: turn.scene.snapshot(), played: turn.played, refusal }))
 }

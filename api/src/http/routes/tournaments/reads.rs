@@ -15,13 +15,12 @@ use validator::Validate;
 use super::create_tables;
 use crate::http::State;
 use crate::http::admission::streams::StreamSlot;
-use crate::http::extract::{Params, TournamentPath};
-use crate::http::paging::{cut, listing};
+use crate::http::extract::{Query, TournamentPath};
+use crate::http::paging::{EventRange, cut, listing};
 use crate::http::reply::{JSON, Reply, to_json};
 use crate::http::routes::csv::{self, Format};
 
 #[derive(Deserialize, Validate, IntoParams)]
-#[into_params(parameter_in = Query)]
 struct TournamentParams {
     /// With `wait`: answer as soon as the tournament's `seq` is above this.
     after: Option<Seq>,
@@ -44,7 +43,7 @@ struct TournamentParams {
 pub(crate) async fn get_tournament(
     state: State,
     TournamentPath { id }: TournamentPath,
-    Params(TournamentParams { after, wait, format }): Params<TournamentParams>,
+    Query(TournamentParams { after, wait, format }): Query<TournamentParams>,
 ) -> Reply {
     if let Some(wait @ 1..) = wait {
         let after = after.ok_or_else(|| Invalid::new("after", "say which `seq` to wait past"))?;
@@ -65,36 +64,21 @@ pub(crate) async fn get_tournament(
     Ok(state.tagged(media_type, body))
 }
 
-#[derive(Deserialize, Validate, IntoParams)]
-#[into_params(parameter_in = Query)]
-struct TournamentEventRange {
-    /// Start after this event; by default from the first.
-    after: Option<Seq>,
-    /// The most events to send.
-    #[validate(range(min = 1, max = 1000, message = "a limit is from 1 to 1000"))]
-    #[param(minimum = 1, maximum = 1000, default = 1000)]
-    limit: Option<u32>,
-    /// The `next_cursor` of the page before. It overrides `after`.
-    #[param(value_type = Option<String>, pattern = "^[0-9]{1,9}$")]
-    cursor: Option<Seq>,
-}
-
 listing!(TournamentEventList: a page of Event, "A tournament's events in order.");
 
 /// Read a tournament's events
 ///
 /// They never change, and each one's hash covers all before it.
-#[utoipa::path(tag = "tournaments", params(TournamentPath, TournamentEventRange), responses(
+#[utoipa::path(tag = "tournaments", params(TournamentPath, EventRange), responses(
     (status = 200, description = "The events.", body = TournamentEventList),
 ))]
 #[get("/v1/tournaments/{id}/events")]
 pub(crate) async fn list_tournament_events(
     state: State,
     TournamentPath { id }: TournamentPath,
-    Params(range): Params<TournamentEventRange>,
+    Query(range): Query<EventRange>,
 ) -> Reply {
-    let after = range.cursor.or(range.after).unwrap_or_default();
-    let limit = range.limit.unwrap_or(1000);
+    let (after, limit) = range.settled();
     let page = state.cacheable_in_bulk(async move |node| {
         let mut items = node.app.tournaments.events(id, after, limit + 1).await?;
         Ok(TournamentEventList { next_cursor: cut(&mut items, limit, |it| it.seq), items })
@@ -104,7 +88,6 @@ pub(crate) async fn list_tournament_events(
 }
 
 #[derive(Deserialize, Validate, IntoParams)]
-#[into_params(parameter_in = Query)]
 struct TournamentListParams {
     /// Only tournaments of this game.
     game: Option<GameId>,
@@ -130,7 +113,7 @@ listing!(TournamentPage: a page of Summary, "A page of tournaments, newest first
 #[get("/v1/tournaments")]
 pub(crate) async fn list_tournaments(
     state: State,
-    Params(params): Params<TournamentListParams>,
+    Query(params): Query<TournamentListParams>,
 ) -> Reply {
     let limit = params.limit.unwrap_or(50);
     let filter = TournamentFilter {
