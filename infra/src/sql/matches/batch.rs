@@ -12,6 +12,7 @@ use kharman_domain::player::TokenHash;
 use kharman_domain::proof::EventHash;
 
 use super::Rows;
+use super::known_keys::KnownKeys;
 use super::rows::keys;
 use crate::sql::core::{Commits, Entry, retry_keys};
 use crate::sql::db::{
@@ -47,6 +48,7 @@ const STORED: Result<Appended> = Ok(Appended::Stored);
 pub(crate) async fn commit(
     database: &Database,
     commits: &Arc<Commits>,
+    known: &Arc<KnownKeys>,
     appends: Vec<Append>,
 ) -> db::Result<Vec<Result<Appended>>> {
     let (mut connection, entry) = (database.writer().await?, commits.entry([]));
@@ -54,8 +56,10 @@ pub(crate) async fn commit(
     let written = if database.is_postgres() {
         on_postgres(&mut connection, commits, &appends, tag).await
     } else {
-        let commits = Arc::clone(commits);
-        connection.transact_on_sqlite(move |it| on_sqlite(it, &commits, &appends, tag)).await
+        let (commits, known) = (Arc::clone(commits), Arc::clone(known));
+        connection
+            .transact_on_sqlite(move |it| on_sqlite(it, &commits, &known, &appends, tag))
+            .await
     };
     let (outcomes, committed) = written.inspect_err(|_| commits.forget(tag))?;
     match committed {
@@ -71,6 +75,7 @@ type Written = (Vec<Result<Appended>>, Option<(Entry, Vec<Row>)>);
 fn on_sqlite(
     connection: &rusqlite::Connection,
     commits: &Commits,
+    known: &KnownKeys,
     appends: &[Append],
     tag: i64,
 ) -> db::Result<Written> {
@@ -79,12 +84,17 @@ fn on_sqlite(
         sqlite::fetch(connection, [sql("SELECT 1 FROM events, progress LIMIT 1", [])])?;
     }
     for append in appends {
-        let found = sqlite::fetch(connection, [sql(&OBSTACLES_OF_ONE, conditions(append))])?;
+        let (mut used, key) = (known.take(append), keys(append).0.map(|(key, _)| key));
+        let in_doubt = key.filter(|key| used.as_ref().is_none_or(|used| used.contains(key)));
+        let query = sql(&OBSTACLES_OF_ONE, conditions(append, in_doubt));
+        let found = sqlite::fetch(connection, [query])?;
         let outcome = judge(append, found.first().ok_or_else(|| damaged("hash"))?);
         if outcome == STORED {
             let mut rows = Rows::default();
             rows.add_append(append, tag)?;
             sqlite::fetch(connection, rows.statements(false)?)?;
+            used.iter_mut().for_each(|used| used.extend(key));
+            known.put(append, used);
         }
         outcomes.push(outcome);
     }
@@ -125,7 +135,8 @@ async fn mark_conflicts(
 ) -> db::Result<()> {
     let mut columns = [TEXT, BYTES, INT, TEXT, TEXT];
     for append in appends {
-        columns.iter_mut().zip(conditions(append)).for_each(|(column, it)| column.push(it));
+        let row = conditions(append, keys(append).0.map(|(key, _)| key));
+        columns.iter_mut().zip(row).for_each(|(column, it)| column.push(it));
     }
     let found = connection.fetch(sql(&OBSTACLES_OF_MANY, []).and_arrays(columns)).await?;
     let (mut keys_won, mut matches_won) = (HashSet::new(), HashSet::new());
@@ -145,11 +156,11 @@ async fn mark_conflicts(
     Ok(())
 }
 
-fn conditions(append: &Append) -> [Param; 5] {
-    let (move_key, claim) = keys(append);
+fn conditions(append: &Append, move_key: Option<i64>) -> [Param; 5] {
+    let claim = keys(append).1;
     let (owner, name) = claim.map(|(key, _)| (retry_keys::owner(key), &*key.retry.key)).unzip();
     let token = append.token.as_ref().map(TokenHash::as_bytes);
-    params![append.id, token, move_key.map(|(key, _)| key), owner, name]
+    params![append.id, token, move_key, owner, name]
 }
 
 fn judge(append: &Append, obstacles: &Row) -> Result<Appended> {

@@ -1,6 +1,7 @@
 //! Matches: the writer that appends to their logs, and reading and finding them.
 
 mod batch;
+mod known_keys;
 mod listings;
 pub(crate) mod logs;
 mod queues;

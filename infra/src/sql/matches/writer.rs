@@ -3,11 +3,12 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use kharman_domain::app::{Append, Appended, Result};
+use kharman_domain::app::{Append, Appended, Result, catch_panic};
 use parking_lot::Mutex;
 use tokio::sync::oneshot;
 
 use super::batch;
+use super::known_keys::KnownKeys;
 use super::queues::{self, Receivers, Senders};
 use crate::Meters;
 use crate::sql::core::Commits;
@@ -22,6 +23,7 @@ pub(crate) struct Writer {
 struct Shared {
     database: Database,
     commits: Arc<Commits>,
+    keys: Arc<KnownKeys>,
     health: Mutex<Health>,
 }
 
@@ -36,7 +38,8 @@ impl Writer {
     /// Starts the task, which ends when the writer is dropped.
     pub(crate) fn start(database: Database, commits: Arc<Commits>, meters: Meters) -> Self {
         let (queues, receivers) = queues::open();
-        let shared = Arc::new(Shared { database, commits, health: Mutex::default() });
+        let (keys, health) = (KnownKeys::new().into(), Mutex::default());
+        let shared = Arc::new(Shared { database, commits, keys, health });
         tokio::spawn(Arc::clone(&shared).write(receivers, meters));
         Self { queues, shared }
     }
@@ -49,7 +52,7 @@ impl Writer {
 
     /// Commits a batch of nothing.
     pub(crate) async fn probe(&self) -> Result<()> {
-        batch::commit(&self.shared.database, &self.shared.commits, Vec::new()).await?;
+        self.shared.commit(Vec::new()).await?;
         self.shared.health.lock().has_failed = false;
         Ok(())
     }
@@ -66,6 +69,10 @@ impl Writer {
 }
 
 impl Shared {
+    async fn commit(&self, appends: Vec<Append>) -> Result<Vec<Result<Appended>>> {
+        Ok(batch::commit(&self.database, &self.commits, &self.keys, appends).await?)
+    }
+
     async fn write(self: Arc<Self>, mut queues: Receivers, meters: Meters) {
         while let Some(mut waiting) = queues.next_batch().await {
             // Every node takes its locks in this order, so no two can deadlock.
@@ -73,8 +80,7 @@ impl Shared {
             let (appends, answers): (Vec<_>, Vec<_>) = waiting.into_iter().unzip();
             meters.batch_size.observe(f64::from(u32::try_from(appends.len()).unwrap_or(0)));
             self.health.lock().committing_since = Some(Instant::now());
-            let commit = async { Ok(batch::commit(&self.database, &self.commits, appends).await?) };
-            let committed = kharman_domain::app::catch_panic(commit).await;
+            let committed = catch_panic(self.commit(appends)).await;
             *self.health.lock() = Health { has_failed: committed.is_err(), committing_since: None };
             match committed {
                 Ok(outcomes) => {
