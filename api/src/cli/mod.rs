@@ -112,7 +112,7 @@ pub(crate) fn run() -> ExitCode {
 
 fn print_spec(downgrade: bool, out: &mut impl Write) -> anyhow::Result<()> {
     let spec = crate::http::Spec::get()?;
-    let json = if downgrade { spec.json_3_0()? } else { spec.json() };
+    let json = if downgrade { spec.json_3_0()? } else { &spec.json };
     Ok(out.write_all(json.as_bytes())?)
 }
 

@@ -41,11 +41,19 @@ impl Metrics {
         let help = "Time until an answer's head was ready";
         registry.register_with_unit("http_request_duration", help, Unit::Seconds, latency.clone());
         let help = "Streams, long polls and bulk exports";
-        registry.register("open_streams", help, limits.streams.gauge());
-        registry.register("open_requests", "Other requests under way", limits.requests.gauge());
-        registry.register("open_connections", "Clients' connections", limits.connections.gauge());
+        registry.register("open_streams", help, limits.streams.taken.clone());
+        registry.register(
+            "open_requests",
+            "Other requests under way",
+            limits.requests.taken.clone(),
+        );
+        registry.register(
+            "open_connections",
+            "Clients' connections",
+            limits.connections.taken.clone(),
+        );
         let help = "Verifications under way";
-        registry.register("open_verifications", help, limits.verifications.gauge());
+        registry.register("open_verifications", help, limits.verifications.taken.clone());
         registry.register("shed", "Refusals, evictions and delays, by limit", limits.shed.clone());
         meters.register(&mut registry);
         Self { meters: meters.clone(), registry, requests, latency }

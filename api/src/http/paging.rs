@@ -25,8 +25,7 @@ impl EventRange {
     }
 }
 
-/// Declares the answer of a listing. Each has a type of its own, since SDKs are generated from the
-/// names.
+/// Declares the answer of a listing. Each has a type of its own, whose name SDKs take.
 macro_rules! listing {
     ($name:ident: all of $item:ident, $doc:tt) => {
         #[doc = $doc]

@@ -1,6 +1,5 @@
 //! Successful answers.
 
-use actix_web::http::StatusCode;
 use actix_web::http::header::{self, ETag, EntityTag, IfNoneMatch};
 use actix_web::web::Bytes;
 use actix_web::{HttpMessage, HttpResponse, HttpResponseBuilder};
@@ -72,35 +71,24 @@ impl State {
     /// it can tell nothing that the body does not.
     pub(crate) fn tagged(&self, media_type: &str, body: impl Into<Bytes>) -> HttpResponse {
         let body = body.into();
-        match self.revalidated(&[&body]) {
-            Revalidated::Changed(mut response) => response.content_type(media_type).body(body),
-            Revalidated::Unchanged(response) => response,
-        }
+        let (mut head, is_held) = self.revalidated(&[&body]);
+        if is_held { head.finish() } else { head.content_type(media_type).body(body) }
     }
 
     /// Tags the answer to a read with the hash of `parts`, which must settle what its body is.
-    pub(crate) fn revalidated(&self, parts: &[&[u8]]) -> Revalidated {
+    /// If the client holds that already, the answer is a 304 and needs no body.
+    pub(crate) fn revalidated(&self, parts: &[&[u8]]) -> (HttpResponseBuilder, bool) {
         let hash = parts.iter().fold(Sha256::new(), Digest::chain_update).finalize();
         let tag = EntityTag::new_strong(hex::encode(&hash[..16]));
-        let unchanged = self.request.get_header().is_some_and(|held| match held {
+        let is_held = self.request.get_header().is_some_and(|held| match held {
             IfNoneMatch::Any => true,
             IfNoneMatch::Items(tags) => tags.iter().any(|it| it.weak_eq(&tag)),
         });
 
-        let mut response = HttpResponse::Ok();
-        response
-            .insert_header(ETag(tag))
+        let mut head = if is_held { HttpResponse::NotModified() } else { HttpResponse::Ok() };
+        head.insert_header(ETag(tag))
             .insert_header((header::CACHE_CONTROL, "private, no-cache"))
             .insert_header((header::VARY, "Authorization"));
-        if unchanged {
-            return Revalidated::Unchanged(response.status(StatusCode::NOT_MODIFIED).finish());
-        }
-        Revalidated::Changed(response)
+        (head, is_held)
     }
-}
-
-pub(crate) enum Revalidated {
-    /// The answer, which still needs its body.
-    Changed(HttpResponseBuilder),
-    Unchanged(HttpResponse),
 }

@@ -18,8 +18,7 @@ pub(crate) trait Subscriber: Sized + 'static {
     /// Waits until there may be frames. It must be safe to cancel.
     async fn ready(&self);
 
-    /// The next frames, perhaps none. On any failure the stream just ends, and the client resumes
-    /// it.
+    /// The next frames, perhaps none. A failure ends the stream, and the client resumes it.
     async fn frames(self) -> Option<(Vec<u8>, Self)>;
 }
 

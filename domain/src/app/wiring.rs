@@ -49,7 +49,7 @@ pub struct App {
     pub moves: Moves,
     pub commands: Arc<Commands>,
     pub queries: Queries,
-    pub match_feeds: MatchFeeds,
+    pub match_feeds: Arc<MatchFeeds>,
     pub change_feeds: Arc<ChangeFeeds>,
     pub seeks: Seeks,
     pub rematches: Rematches,
@@ -177,7 +177,7 @@ impl App {
             queries: service!(Queries {
                 matches, presenter, directory, listings: store; histories: Histories::default()
             }),
-            match_feeds: service!(MatchFeeds { matches, presenter, topics }),
+            match_feeds: Arc::new(service!(MatchFeeds { matches, presenter, topics })),
             change_feeds: Arc::new(service!(ChangeFeeds {
                 store, matches, presenter, topics, tail, recent
             })),

@@ -49,7 +49,7 @@ impl<Key: Copy + Eq + Hash + Display> Allowance<Key> {
 
     /// Refuses a caller who has nothing left.
     pub(crate) fn check(&self, key: Key) -> Result<(), Problem> {
-        let Some(wait) = self.wait(key) else { return Ok(()) };
+        let Some(wait) = self.wait(key, Instant::now()) else { return Ok(()) };
         let detail = format!("too many {}; wait for Retry-After", self.shedder.limit);
         let seconds = (wait.as_secs() + 1).try_into().unwrap_or(u32::MAX);
         Err(self.shedder.over_limit(key, detail).retry_after(seconds))
@@ -57,28 +57,24 @@ impl<Key: Copy + Eq + Hash + Display> Allowance<Key> {
 
     /// Holds back a caller who has nothing left, until they have.
     pub(crate) async fn pace(&self, key: Key) {
-        if let Some(wait) = self.wait(key) {
-            self.shedder.count();
+        if let Some(wait) = self.wait(key, Instant::now()) {
+            self.shedder.count.inc();
             tokio::time::sleep(wait).await;
         }
     }
 
     pub(crate) fn charge(&self, key: Key, units: u32) {
-        if let Some(rate) = self.rate {
-            self.charge_at(rate, key, units, Instant::now());
-        }
+        self.charge_at(key, units, Instant::now());
     }
 
-    fn wait(&self, key: Key) -> Option<Duration> {
-        self.rate.and_then(|rate| self.wait_at(rate, key, Instant::now()))
-    }
-
-    fn wait_at(&self, rate: Rate, key: Key, now: Instant) -> Option<Duration> {
+    fn wait(&self, key: Key, now: Instant) -> Option<Duration> {
+        let credit = self.rate?.credit;
         let debt = self.paid_up_at.lock().get(&key)?.saturating_duration_since(now);
-        debt.checked_sub(rate.credit).filter(|wait| !wait.is_zero())
+        debt.checked_sub(credit).filter(|wait| !wait.is_zero())
     }
 
-    fn charge_at(&self, rate: Rate, key: Key, units: u32, now: Instant) {
+    fn charge_at(&self, key: Key, units: u32, now: Instant) {
+        let Some(rate) = self.rate else { return };
         let mut paid_up_at = self.paid_up_at.lock();
         // Before the map grows it forgets those who owe nothing, so memory follows recent traffic.
         if paid_up_at.len() == paid_up_at.capacity() {
@@ -103,9 +99,9 @@ mod tests {
         let allowance = Allowance::new(Some(rate), Shedder::new("jobs", true, &Counts::default()));
         let start = Instant::now();
         let times = (0..60_000).map(|millis| start + Duration::from_millis(millis));
-        let allowed = times.filter(|&now| allowance.wait_at(rate, 'a', now).is_none());
-        let count = allowed.map(|now| allowance.charge_at(rate, 'a', size, now)).count();
-        assert_eq!(allowance.wait_at(rate, 'b', start), None);
+        let allowed = times.filter(|&now| allowance.wait('a', now).is_none());
+        let count = allowed.map(|now| allowance.charge_at('a', size, now)).count();
+        assert_eq!(allowance.wait('b', start), None);
         count
     }
 
@@ -127,9 +123,9 @@ mod tests {
         let allowance = Allowance::new(Some(rate), Shedder::new("jobs", true, &Counts::default()));
         let start = Instant::now();
         let later = start + 3600 * SECOND;
-        allowance.charge_at(rate, 'a', 1, start);
-        allowance.charge_at(rate, 'a', 3, later);
-        assert_eq!(allowance.wait_at(rate, 'a', later), Some(SECOND));
+        allowance.charge_at('a', 1, start);
+        allowance.charge_at('a', 3, later);
+        assert_eq!(allowance.wait('a', later), Some(SECOND));
     }
 
     #[test]

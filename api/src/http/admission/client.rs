@@ -1,17 +1,19 @@
 //! Whom a request is counted against.
 
-use std::fmt;
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 
 use actix_web::HttpRequest;
 use ipnet::IpNet;
 use kharman_domain::player::{Caller, PlayerId};
+use strum::Display;
 
 /// What a node is first shared out by. Players cost nothing to make, but addresses do.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Display)]
 pub(crate) enum Origin {
     /// The operator, who shares with nobody, whatever their address.
+    #[strum(to_string = "operator")]
     Operator,
+    #[strum(transparent)]
     Address(IpAddr),
 }
 
@@ -23,9 +25,11 @@ pub(crate) struct Client {
 }
 
 /// A player has one allowance of requests, from however many addresses.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Display)]
 pub(crate) enum Payer {
+    #[strum(transparent)]
     Player(PlayerId),
+    #[strum(transparent)]
     Origin(Origin),
 }
 
@@ -43,8 +47,7 @@ impl Client {
     pub(crate) fn behind(request: &HttpRequest, trusted_proxies: &[IpNet]) -> Self {
         let peer = request.peer_addr().map_or(Ipv6Addr::UNSPECIFIED.into(), |peer| peer.ip());
         let headers = request.headers().get_all("x-forwarded-for").rev();
-        // Read as bytes, nearest hop first: the client writes the far ones, which need not be
-        // UTF-8.
+        // Read as bytes, nearest hop first: the client writes the far ones, and may write anything.
         let mut hops = headers.flat_map(|value| value.as_bytes().rsplit(|&byte| byte == b','));
         let mut address = peer.to_canonical();
         while trusted_proxies.iter().any(|proxy| proxy.contains(&address))
@@ -69,22 +72,4 @@ impl Client {
 fn parse_hop(hop: &[u8]) -> Option<IpAddr> {
     let hop = str::from_utf8(hop).ok()?.trim();
     hop.parse().or_else(|_| hop.parse().map(|it: SocketAddr| it.ip())).ok()
-}
-
-impl fmt::Display for Origin {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Operator => f.write_str("operator"),
-            Self::Address(address) => address.fmt(f),
-        }
-    }
-}
-
-impl fmt::Display for Payer {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Player(player) => player.fmt(f),
-            Self::Origin(origin) => origin.fmt(f),
-        }
-    }
 }

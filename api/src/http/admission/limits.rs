@@ -22,8 +22,7 @@ pub(crate) struct Limits {
     pub(crate) shed: Counts,
 
     pub(crate) request_rate: Allowance<Payer>,
-    // These are counted by address. Counted by player, each new player would bring a fresh
-    // allowance.
+    // These are counted by address, or each new player would bring a fresh allowance.
     pub(crate) registrations: Allowance,
     pub(crate) bad_tokens: Allowance,
     pub(crate) forked_events: Allowance,

@@ -24,7 +24,8 @@ pub(crate) struct Shedder {
     blames: bool,
     /// The node to tell when a light caller finds no room, if they may have come to move.
     app: Option<Arc<App>>,
-    count: Counter,
+    /// Also counts delays, which are nothing to warn of.
+    pub(super) count: Counter,
     last: Mutex<Option<Instant>>,
 }
 
@@ -39,14 +40,9 @@ impl Shedder {
         Self { app: Some(Arc::clone(app)), ..self }
     }
 
-    /// Counts a delay, which is nothing to warn of.
-    pub(crate) fn count(&self) {
-        self.count.inc();
-    }
-
     /// Counts one refusal or eviction, and warns of the first in a burst.
     pub(crate) fn record(&self, caller: impl Display) {
-        self.count();
+        self.count.inc();
         let previous = self.last.lock().replace(Instant::now());
         if previous.is_none_or(|previous| previous.elapsed() > QUIET) {
             tracing::warn!(limit = self.limit, %caller, "shedding load");

@@ -19,7 +19,7 @@ pub(crate) struct Slots {
     most: usize,
     most_each: Option<usize>,
     holders: Mutex<Holders>,
-    taken: Gauge,
+    pub(crate) taken: Gauge,
     shedder: Shedder,
 }
 
@@ -76,8 +76,7 @@ impl Slots {
     }
 
     /// Takes a slot without fail, evicting the heaviest holder even if that is `client`. It is for
-    /// a caller whose token has not been looked up yet, and who must not be refused for others'
-    /// use.
+    /// a caller whose token has not been looked up yet, and who may be a light one.
     pub(crate) fn force(self: &Arc<Self>, client: Client, evicted: CancellationToken) -> Slot {
         let mut holders = self.holders.lock();
         if holders.tickets.len() >= self.most
@@ -86,10 +85,6 @@ impl Slots {
             self.evict(&mut holders, heaviest);
         }
         self.issue(&mut holders, client, evicted)
-    }
-
-    pub(crate) fn gauge(&self) -> Gauge {
-        self.taken.clone()
     }
 
     fn issue(
@@ -246,7 +241,7 @@ mod tests {
         assert_eq!((second.len(), refusal), (2, Code::RateLimited));
         assert_eq!(kept(&first), [false, false, true, true, true]);
         drop(first);
-        assert_eq!(slots.gauge().get(), 2);
+        assert_eq!(slots.taken.get(), 2);
     }
 
     #[test]

@@ -62,8 +62,7 @@ impl Visit {
         Self { shared, session, client, token, scope, slot, permit }
     }
 
-    /// Fails unless the token allows `scope`, as far as is known, and has every later check ask
-    /// too.
+    /// Fails unless the token allows `scope`, as far as is known. Later checks ask for it too.
     pub(crate) fn demand(&self, scope: Scope) -> Result<(), Problem> {
         self.scope.set(scope);
         Ok(self.session.permit(scope)?)

@@ -77,7 +77,7 @@ pub(super) async fn get_docs() -> HttpResponse {
 #[get("/openapi.json")]
 pub(super) async fn get_openapi(state: State) -> Reply {
     let spec = Spec::get().map_err(|error| Problem::new(Code::Unavailable, error))?;
-    Ok(state.tagged(JSON, spec.json()))
+    Ok(state.tagged(JSON, spec.json.as_str()))
 }
 
 /// Download this document as OpenAPI 3.0

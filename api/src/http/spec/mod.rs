@@ -40,7 +40,7 @@ use super::{problem, routes};
 struct Outline;
 
 pub(crate) struct Spec {
-    json: String,
+    pub(crate) json: String,
     json_3_0: OnceLock<serde_json::Result<String>>,
 }
 
@@ -65,10 +65,6 @@ impl Spec {
         schemas::reshape(&mut document);
         examples::add(&mut document)?;
         Ok(Self { json: print(&document)?, json_3_0: OnceLock::new() })
-    }
-
-    pub(crate) fn json(&self) -> &str {
-        &self.json
     }
 
     /// The same document for tools that read only OpenAPI 3.0.

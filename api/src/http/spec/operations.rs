@@ -21,8 +21,7 @@ pub(super) fn complete(document: &mut Value) {
             {
                 add_revalidation(operation);
             }
-            // Generated clients demand a token wherever it is optional, so only match routes say
-            // so.
+            // Generated clients demand any token that is optional, so only match routes offer one.
             if operation["security"].is_null() {
                 let has_viewer = path.starts_with("/v1/matches");
                 operation["security"] =

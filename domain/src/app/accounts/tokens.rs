@@ -50,8 +50,7 @@ impl Accounts {
     }
 }
 
-/// Makes a `full` token for a player who has lost theirs. It is for the operator, and needs no
-/// node.
+/// Lets the operator make a `full` token for a player who has lost theirs. It needs no node.
 pub async fn recover_token(
     store: &dyn AccountStore,
     environment: &Environment,

@@ -20,7 +20,7 @@ pub struct MatchFeeds {
 impl MatchFeeds {
     /// Subscribes to the events after `cursor`.
     pub async fn follow(
-        &self,
+        self: &Arc<Self>,
         session: Session,
         id: MatchId,
         sight: Sight,
@@ -30,30 +30,19 @@ impl MatchFeeds {
         let subscription = self.topics.subscribe(Topic::Match(id), session, None).await?;
         let (outage, state) = (self.presenter.outage(), self.matches.recent(id).await?);
         state.viewpoint(session.caller(), sight, Seats::NONE)?;
-        let (matches, presenter) = (Arc::clone(&self.matches), Arc::clone(&self.presenter));
-        Ok(MatchFeed {
-            matches,
-            presenter,
-            subscription,
-            caller: session.caller(),
-            sight,
-            cursor,
-            state,
-            outage,
-        })
+        let (feeds, caller) = (Arc::clone(self), session.caller());
+        Ok(MatchFeed { feeds, subscription, caller, sight, cursor, state, outage })
     }
 }
 
 /// One subscriber's place in a match's log.
 pub struct MatchFeed {
-    matches: Arc<Matches>,
-    presenter: Arc<Presenter>,
+    feeds: Arc<MatchFeeds>,
     subscription: Subscription,
     caller: Caller,
     sight: Sight,
     cursor: Seq,
-    /// The latest state that the feed knows. It is the one at the cursor once the feed has caught
-    /// up.
+    /// The latest state that the feed knows, and the one at the cursor once it has caught up.
     state: Arc<Match>,
     /// The last outage whose grace the subscriber has been shown.
     outage: Timestamp,
@@ -83,7 +72,7 @@ impl MatchFeed {
     pub async fn catch_up(&mut self) -> Result<Scene> {
         let mut events = Vec::new();
         let keep = |_: &Match, it: Event| events.extend((it.seq > self.cursor).then_some(it));
-        let state = self.matches.replay(self.state.id(), keep).await?;
+        let state = self.feeds.matches.replay(self.state.id(), keep).await?;
         self.show(Update::new(state.into(), events)).await
     }
 
@@ -121,20 +110,15 @@ impl MatchFeed {
     }
 
     fn has_new_grace(&self) -> bool {
-        let (outage, state) = (self.presenter.outage(), &self.state);
+        let (outage, state) = (self.feeds.presenter.outage(), &self.state);
         outage != self.outage
             && state.next_deadline().is_some_and(|it| it < state.grace_ends(outage))
     }
 
     async fn read_on(&self) -> Result<Arc<Update>> {
-        let mut state = Arc::clone(&self.state);
-        let events = Box::pin(self.matches.read_on(&mut state)).await?;
-        let lost = || {
-            Error::Unavailable(format!(
-                "the log of match {} has gone back in time",
-                self.state.id()
-            ))
-        };
+        let (id, mut state) = (self.state.id(), Arc::clone(&self.state));
+        let events = Box::pin(self.feeds.matches.read_on(&mut state)).await?;
+        let lost = || Error::Unavailable(format!("the log of match {id} has gone back in time"));
         Ok(Update::new(state, events.ok_or_else(lost)?))
     }
 
@@ -142,7 +126,7 @@ impl MatchFeed {
         let viewpoint = update.state.viewpoint(self.caller, self.sight, Seats::NONE)?;
         (self.cursor, self.state) = (update.state.seq(), Arc::clone(&update.state));
         // The bytes that others have rendered may be from before the latest outage.
-        let scene = self.presenter.scene(update, viewpoint).await?;
+        let scene = self.feeds.presenter.scene(update, viewpoint).await?;
         self.outage = scene.outage;
         Ok(scene)
     }

@@ -9,10 +9,8 @@ use sqlx::error::ErrorKind;
 /// A failure of the store. No message holds the URL, which may hold a password.
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
-    /// The URL is of no supported kind.
     #[error("a database URL is sqlite://FILE or postgres://USER@HOST/DATABASE")]
     UnknownScheme,
-    /// The URL names a database that would vanish with the process.
     #[error("an in-memory database would lose every match; name a file")]
     InMemory,
     /// The database was never set up by a server.
@@ -27,16 +25,13 @@ pub enum StoreError {
         upgrade it"
     )]
     Older,
-    /// A copy would have mixed with or replaced something.
     #[error("the target already holds data, and nothing is ever overwritten")]
     NotEmpty,
-    /// A database file could not be opened or made.
     #[error("{}: {cause}", path.display())]
     File { path: PathBuf, cause: io::Error },
     /// A stored value is not what this build writes.
     #[error("the stored column `{0}` is damaged; run `kharman audit` and `kharman rebuild`")]
     Damaged(String),
-    /// The database did not answer in time.
     #[error("the database did not answer in time")]
     TimedOut,
     /// A write would have broken a constraint of the schema.
@@ -53,10 +48,8 @@ pub enum StoreError {
         "the database's encoding is {0}; create one in UTF8, and `kharman copy` any data to it"
     )]
     Encoding(String),
-    /// There is no connection to the database, and none can be made.
     #[error("the database is unreachable: {0}")]
     Unreachable(String),
-    /// Every connection that this work may use stayed in use.
     #[error("no connection to the database came free in time")]
     Busy,
     /// Another session held a lock for too long.
@@ -65,7 +58,6 @@ pub enum StoreError {
     /// The database has no room for a write, or takes none.
     #[error("the database takes no writes: {0}")]
     Unwritable(String),
-    /// The store was closed.
     #[error("the store is closed")]
     Closed,
 }

@@ -12,7 +12,7 @@ use crate::http::State;
 use crate::http::admission::download::{Download, PAGE};
 use crate::http::extract::TournamentPath;
 use crate::http::problem::Problem;
-use crate::http::reply::{JSON, Reply, Revalidated, to_json, write_json};
+use crate::http::reply::{JSON, Reply, to_json, write_json};
 
 /// What closes the list of matches, and then the export.
 const END: &[u8] = b"]}";
@@ -39,10 +39,10 @@ pub(crate) async fn export_tournament(
     let (opening, tables) = opening.await?;
     // The signature covers the log, and a match is final, but one may yet end and join the others.
     let signature = &opening[opening.len().saturating_sub(1024)..];
-    let mut response = match state.revalidated(&[signature, &tables.len().to_be_bytes()]) {
-        Revalidated::Changed(response) => response,
-        Revalidated::Unchanged(response) => return Ok(response),
-    };
+    let (mut response, is_held) = state.revalidated(&[signature, &tables.len().to_be_bytes()]);
+    if is_held {
+        return Ok(response.finish());
+    }
     let rest = Matches { download, tables: tables.into_iter(), sent: 0 };
     let rest = stream::try_unfold(rest, async |mut rest| {
         Ok::<_, Problem>(rest.next_page().await?.map(|page| (page, rest)))
