@@ -344,7 +344,7 @@ fn a_move_comes_once_however_many_other_transactions_are_open() {
             0 => job(),
             _ => database
                 .during("BEGIN; SELECT pg_current_xact_id()", || {
-                    beside_open_transactions(database, count - 1, job)
+                    beside_open_transactions(database, count - 1, job);
                 })
                 .unwrap(),
         }

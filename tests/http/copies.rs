@@ -132,7 +132,7 @@ fn a_copy_misses_no_table_column_or_row_of_either_database() {
         }
         let row: Vec<_> = columns.iter().map(|column| format!(r#"quote("{column}")"#)).collect();
         let rows =
-            format!("SELECT {} AS line FROM {table} ORDER BY line", row.join(" || ', ' || "),);
+            format!("SELECT {} AS line FROM {table} ORDER BY line", row.join(" || ', ' || "));
         assert_eq!(end.texts(&rows), source.texts(&rows), "{table}");
     }
     assert_eq!(on_postgres, BTreeSet::new());

@@ -46,8 +46,8 @@ fn a_key_serves_one_request_and_a_moves_key_one_in_its_match() {
 
     reused(creator.post("/v1/seeks", &json!({"game": "orchard"})));
     reused(creator.post(&game.path("/resign"), &json!({"seat": 0})));
-    let moved = Match(mover.post(&game.path("/moves"), &request).is(200));
-    reused(mover.post(&game.path("/moves"), &moved.some_move().unwrap()));
+    let next = Match(mover.post(&game.path("/moves"), &request).is(200));
+    reused(mover.post(&game.path("/moves"), &next.some_move().unwrap()));
     reused(mover.post(&game.path("/turns"), &json!({"seat": 0, "moves": [request["move"]]})));
     mover.post(&twin.path("/moves"), &request).is(200);
     assert_eq!(each(&ada.items("/v1/matches"), "/seq"), json!([moved.seq(), moved.seq()]));

@@ -147,7 +147,8 @@ extractor! {
 
     impl Query<T>: |request| {
         let has_value = |pair: &&str| pair.split_once('=').is_some_and(|(_, it)| !it.is_empty());
-        let query = Vec::from_iter(request.query_string().split('&').filter(has_value)).join("&");
+        let pairs: Vec<_> = request.query_string().split('&').filter(has_value).collect();
+        let query = pairs.join("&");
         let pairs = serde_urlencoded::Deserializer::new(form_urlencoded::parse(query.as_bytes()));
         let params = serde_path_to_error::deserialize(pairs).map_err(|error| {
             let complaint = error.inner().to_string();

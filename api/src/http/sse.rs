@@ -30,7 +30,7 @@ pub(crate) fn last_event_id(request: &HttpRequest) -> Option<&str> {
 /// An answer with the frames that were `missed`, and then those of `subscriber`.
 pub(crate) fn event_stream(
     slot: StreamSlot,
-    missed: Vec<u8>,
+    missed: &[u8],
     subscriber: impl Subscriber,
 ) -> HttpResponse {
     // The timer and the wait for the end last as long as the stream, so a frame sets up neither.
@@ -47,7 +47,7 @@ pub(crate) fn event_stream(
         }
         Some((frames, (subscriber, heartbeat)))
     });
-    let opening = stream::iter([[&b"retry: 1000\n\n"[..], &missed].concat()]);
+    let opening = stream::iter([[&b"retry: 1000\n\n"[..], missed].concat()]);
     let frames = opening.chain(rest.take_until(async move { slot.ended().await }));
     HttpResponse::Ok()
         // Without the charset, some clients read any `text/` type as Latin-1.

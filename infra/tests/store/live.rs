@@ -123,7 +123,7 @@ pub(crate) async fn a_recent_cursor_needs_no_query_and_any_other_is_left_to_the_
     let take = async |node: &Node, cursor| {
         let mut feed = node.app.change_feeds.follow(ada, Some(cursor), None).await.unwrap();
         let page = feed.take(200).await.unwrap()?;
-        Some((Vec::from_iter(page.items.iter().map(|it| it.0.snapshot().seq)), page.cursor))
+        Some((page.items.iter().map(|it| it.0.snapshot().seq).collect::<Vec<_>>(), page.cursor))
     };
     let (seqs, next) = take(&node, cursor).await.unwrap();
     assert_eq!(seqs, [moved.seq]);

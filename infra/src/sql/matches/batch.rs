@@ -84,7 +84,7 @@ fn on_sqlite(
         sqlite::fetch(connection, [sql("SELECT 1 FROM events, progress LIMIT 1", [])])?;
     }
     for append in appends {
-        let (mut used, key) = (known.take(append), keys(append).0.map(|(key, _)| key));
+        let (used, key) = (known.take(append), keys(append).0.map(|(key, _)| key));
         let in_doubt = key.filter(|key| used.as_ref().is_none_or(|used| used.contains(key)));
         let query = sql(&OBSTACLES_OF_ONE, conditions(append, in_doubt));
         let found = sqlite::fetch(connection, [query])?;
@@ -93,8 +93,7 @@ fn on_sqlite(
             let mut rows = Rows::default();
             rows.add_append(append, tag)?;
             sqlite::fetch(connection, rows.statements(false)?)?;
-            used.iter_mut().for_each(|used| used.extend(key));
-            known.put(append, used);
+            known.put(append, used.map(|used| used.into_iter().chain(key).collect()));
         }
         outcomes.push(outcome);
     }

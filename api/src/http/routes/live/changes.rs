@@ -117,7 +117,7 @@ pub(crate) async fn stream_changes(
         // A client that reconnects before any news then still goes on from here.
         write!(missed, "id: {}\n\n", first.cursor).ok();
     }
-    Ok(event_stream(slot, missed, Follower { state, feed }))
+    Ok(event_stream(slot, &missed, Follower { state, feed }))
 }
 
 struct Follower {

@@ -78,7 +78,7 @@ pub(crate) async fn stream_events(
     } else {
         (Vec::new(), feed)
     };
-    Ok(event_stream(slot, missed, Follower { feed, language }))
+    Ok(event_stream(slot, &missed, Follower { feed, language }))
 }
 
 struct Follower {
