@@ -50,7 +50,7 @@ fn a_key_serves_one_request_and_a_moves_key_one_in_its_match() {
     reused(mover.post(&game.path("/moves"), &next.some_move().unwrap()));
     reused(mover.post(&game.path("/turns"), &json!({"seat": 0, "moves": [request["move"]]})));
     mover.post(&twin.path("/moves"), &request).is(200);
-    assert_eq!(each(&ada.items("/v1/matches"), "/seq"), json!([moved.seq(), moved.seq()]));
+    assert_eq!(each(&ada.items("/v1/matches"), "/seq"), json!([next.seq(), next.seq()]));
 }
 
 #[test]
