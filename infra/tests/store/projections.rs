@@ -2,8 +2,9 @@
 
 use futures_util::future::try_join_all;
 use kharman_domain::app::{
-    Advance, Error, ExportStore, FinishingOrder, ListFilter, ListingStore, MatchStore, Place,
-    ProjectionId, Rated, RatingPage, RatingStore, Rebuild, RepairStore, StatsFilter,
+    Advance, Error, ExportStore, FinishingOrder, JobKind, JobStore, ListFilter, ListingStore,
+    MatchStore, Place, ProjectionId, Rated, RatingPage, RatingStore, Rebuild, RepairStore,
+    StatsFilter,
 };
 use kharman_domain::bot::Level;
 use kharman_domain::matches::{MatchId, SeatRequest, Seq, Status, Unreadable};
@@ -70,12 +71,15 @@ pub(crate) async fn replacing_listings_mends_them_and_never_sets_a_match_back(ri
         all.unwrap().iter().map(|it| (it.outline.id, it.outline.status)).collect::<Vec<_>>()
     };
     assert_eq!(listed().await, [(moved_on.id(), Status::Finished)]);
+    assert_eq!(rig.store.first_due().await, Ok(Vec::new()));
     let listings = [&quiet, &moved_on].map(|state| (state.outline(), state.progress()));
     assert_eq!(
         rig.store.replace_listings(listings.into(), rig.now()).await,
         Ok(vec![moved_on.id()])
     );
     assert_eq!(listed().await, [(moved_on.id(), Status::Finished), (quiet.id(), Status::Playing)]);
+    let due = quiet.progress().due_at.unwrap();
+    assert_eq!(rig.store.first_due().await, Ok(vec![(JobKind::Clock, due)]));
 }
 
 pub(crate) async fn each_match_is_counted_once_by_whichever_node_comes_first_and_by_a_rebuild(
