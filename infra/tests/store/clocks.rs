@@ -161,7 +161,7 @@ pub(crate) async fn a_costly_turn_is_left_to_a_node_that_holds_its_lease_and_a_c
     assert!(has_moved(&hard).await);
 }
 
-pub(crate) async fn an_outage_that_goes_on_is_committed_once_a_second_and_when_it_ends(rig: Rig) {
+pub(crate) async fn an_outage_that_goes_on_is_committed_twice_a_second_and_when_it_ends(rig: Rig) {
     let (node, ..) = nearly_late(&rig).await;
     let head = async || rig.store.commits_after(Position::default()).await.unwrap().0;
     let before = head().await.position.number;
@@ -173,7 +173,7 @@ pub(crate) async fn an_outage_that_goes_on_is_committed_once_a_second_and_when_i
     let ended = rig.now();
     rig.run(1, &[&node]).await;
     let after = head().await;
-    assert_eq!((after.position.number - before, after.outage), (5, ended));
+    assert_eq!((after.position.number - before, after.outage), (8, ended));
 }
 
 pub(crate) async fn a_seat_that_fell_due_while_its_match_was_damaged_gets_a_grace(rig: Rig) {

@@ -62,7 +62,7 @@ on_both! {
     clocks::every_node_grants_the_grace_of_one_that_turned_a_player_away,
     clocks::an_outage_from_a_clock_that_was_a_day_fast_spares_nobody_afterwards,
     clocks::a_costly_turn_is_left_to_a_node_that_holds_its_lease_and_a_cheap_one_is_not,
-    clocks::an_outage_that_goes_on_is_committed_once_a_second_and_when_it_ends,
+    clocks::an_outage_that_goes_on_is_committed_twice_a_second_and_when_it_ends,
     clocks::a_seat_that_fell_due_while_its_match_was_damaged_gets_a_grace,
     clocks::a_due_row_without_a_readable_id_holds_up_no_other,
     commands::a_command_that_meets_a_stale_copy_is_decided_again,

@@ -37,8 +37,9 @@ impl Download {
         // The answer has begun and cannot become a refusal, so it waits as long as it takes.
         let (bulk, node) = (&self.state.limits.bulk, self.state.shared.clone());
         let permit = self.stream.hold(bulk.queue.acquire_patiently(self.state.client)).await?;
-        let page = self.stream.hold(bulk.run(permit, async move || make(&node).await)).await??;
-        self.state.limits.exported_lines.charge(origin, page.1);
-        Ok(page)
+        let page = bulk.run(permit, async move || {
+            make(&node).await.inspect(|page| node.limits.exported_lines.charge(origin, page.1))
+        });
+        self.stream.hold(page).await?
     }
 }

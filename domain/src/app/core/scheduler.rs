@@ -228,7 +228,7 @@ impl Scheduler {
                 }
             }
             (count, after) = (count + page.len() as u64, page.last().copied());
-            if page.len() < DUE_PAGE as usize {
+            if page.is_empty() {
                 return Ok(count);
             }
         }

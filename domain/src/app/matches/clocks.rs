@@ -1,6 +1,6 @@
 //! Enforcing deadlines: forfeits, and the expiry of matches that never start.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -9,6 +9,7 @@ use tokio::sync::Semaphore;
 
 use crate::app::{Author, Environment, Error, Matches, Outcome, Result, Uptime};
 use crate::matches::{Match, MatchId};
+use crate::time::Timestamp;
 
 /// The longest that a match which is due only for its bots is passed over.
 const LONGEST_REST: Duration = Duration::from_mins(1);
@@ -19,8 +20,8 @@ pub(crate) struct Clocks {
     pub(crate) environment: Environment,
     /// Any number of matches can fall due together, and reads for play must not wait behind them.
     pub(crate) swept_reads: Semaphore,
-    /// Due matches that could not be read, and so could not be played.
-    pub(crate) damaged: Mutex<HashSet<MatchId>>,
+    /// When each due match was last found unreadable, and so could not be played.
+    pub(crate) damaged: Mutex<HashMap<MatchId, Timestamp>>,
 }
 
 impl Clocks {
@@ -29,10 +30,10 @@ impl Clocks {
         let permit = self.swept_reads.acquire().await;
         let asked = self.environment.now();
         let mut state = self.matches.current(id).await.inspect_err(|error| {
-            self.damaged.lock().extend(matches!(error, Error::Damaged(..)).then_some(id));
+            self.damaged.lock().extend(matches!(error, Error::Damaged(..)).then_some((id, asked)));
         })?;
         drop(permit);
-        if self.damaged.lock().remove(&id) {
+        if self.damaged.lock().remove(&id).is_some_and(|at| state.progress().updated_at <= at) {
             self.uptime.note_outage();
         }
         if state.overdue(asked).is_empty() {

@@ -123,8 +123,8 @@ impl Uptime {
         let (stored, own) = (self.tail.head().outage, self.own_outage());
         let now = self.environment.now();
         // Each commit of an outage is sent to every feed with a near deadline, so one that goes on
-        // is committed once a second and again when it ends.
-        let can_wait = own < stored + STALL && now < own + BEAT_EVERY;
+        // is committed twice in the shortest grace, and again when it ends.
+        let can_wait = own < stored + STALL / 2 && now < own + BEAT_EVERY;
         if (stored < own && !can_wait) || now + MAX_CLOCK_SKEW < stored {
             self.log.record_outage(own).await?;
             self.tail.sync().await?;
