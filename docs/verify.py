@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Check the commitment, shuffle, hash chain and signature of exported Kharman matches.
+"""Check the commitment, shuffle, hash chain and signatures of exported Kharman matches.
 
 It shares no code with the server and knows no rules: `kharman verify` also judges each move.
 It needs `pip install cryptography rfc8785`. Exit status: 0 valid, 1 invalid, 2 unreadable.
@@ -33,6 +33,8 @@ TIME = re.compile(
     r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d{1,3}0*)?(?P<zone>Z|[+-]\d\d(:?[0-5]\d)?)?",
     re.ASCII | re.IGNORECASE,
 )
+NEW_REASONS = ("suspended", "erased", "no_show", "withdrawn", "tournament")
+VERSIONS = {"match": (1, 2), "receipt": (1,)}
 COLORS = "red orange yellow green blue"
 RICE = " ".join(f"{kind}_{n}" for kind in ("jasmine", "basmati", "sticky") for n in range(1, 6))
 
@@ -155,15 +157,75 @@ def has_small_order(point: bytes) -> bool:
     return y == 1
 
 
-def check_signature(signature: Json, message: bytes, key: str | None) -> None:
-    require(set(signature) == {"key", "value"}, "a signature has exactly `key` and `value`")
-    signer, value = unhex(signature["key"], "key"), unhex(signature["value"], "value", 64)
+def has_signed(key: str, message: bytes, signature: str) -> bool:
+    signer, value = unhex(key, "key"), unhex(signature, "value", 64)
     try:
-        if has_small_order(signer) or has_small_order(value[:32]):
-            raise InvalidSignature
         Ed25519PublicKey.from_public_bytes(signer).verify(value, message)
     except InvalidSignature:
-        raise Invalid("the signature is not of this content by this key") from None
+        return False
+    return not (has_small_order(signer) or has_small_order(value[:32]))
+
+
+def check_seats(match: str, events: list[Json]) -> dict[int, str]:
+    """Checks what seats have signed, and returns the key of each seat that has one."""
+    terms = events[0]["data"]
+    own = [seat for seat, it in enumerate(terms["seats"]) if it["kind"] == "player"]
+    keys = {seat: terms["signing_key"] for seat in own if "signing_key" in terms}
+    inherited = terms["fork"]["moves"] if "fork" in terms else 0
+    last_act = dict.fromkeys(own, 1)
+    forfeited: set[int] = set()
+    moves: list[Json] = []
+    for seq, (before, event) in enumerate(itertools.pairwise(events), start=2):
+        data, earlier = event["data"], before["data"]
+        kind, seat, signed = data["type"], data.get("seat"), data.get("signed")
+        if kind in ("player_joined", "player_left"):
+            keys.pop(seat, None)
+            keys |= {seat: data["signing_key"]} if "signing_key" in data else {}
+        is_move = kind == "move_played"
+        is_own = (is_move and inherited <= 0) or data.get("reason") == "resigned"
+        inherited -= is_move
+        needs_signature = is_own and seat in keys and seat not in forfeited
+        require(signed or not needs_signature, f"seq {seq}: seat {seat} did not sign this")
+        require(needs_signature or signed is None, f"seq {seq}: nobody can have signed this")
+        if signed:
+            seen, index = signed["seen"], signed["index"]
+            if index == 0:
+                moves, in_place = [], last_act[seat] <= seen < seq
+            else:
+                last = earlier.get("signed", {})
+                place = (earlier["type"], earlier.get("seat"), last.get("seen"), last.get("index"))
+                in_place = is_move and place == (kind, seat, seen, index - 1)
+            require(in_place, f"seq {seq}: the signature is used twice or out of its place")
+            content = {"head": events[seen - 1]["hash"], "id": match, "seat": seat}
+            if is_move:
+                moves.append(data["move"])
+                message = b"kharman-move-v1" + rfc8785.dumps(content | {"moves": moves})
+            else:
+                message = b"kharman-resign-v1" + rfc8785.dumps(content)
+            is_genuine = has_signed(keys[seat], message, signed["value"])
+            require(is_genuine, f"seq {seq}: seat {seat} did not sign this")
+        if is_move or kind == "player_joined":
+            last_act[seat] = seq
+        elif kind == "seat_forfeited":
+            forfeited.add(seat)
+    return keys
+
+
+def log_version(log: list[Json]) -> int:
+    """An older log stays version 1 until it gains what that lacks."""
+    is_new = any(
+        "signing_key" in data
+        or data.get("reason") in NEW_REASONS
+        or (data.get("reason") == "declined" and before["type"] == "player_left")
+        for before, data in itertools.pairwise(log)
+    )
+    return 2 if is_new or "version" in log[0] else 1
+
+
+def check_signature(signature: Json, message: bytes, key: str | None) -> None:
+    require(set(signature) == {"key", "value"}, "a signature has exactly `key` and `value`")
+    is_genuine = has_signed(signature["key"], message, signature["value"])
+    require(is_genuine, "the signature is not of this content by this key")
     require(key in (None, signature["key"]), f"it is signed by {signature['key']}, not by --key")
 
 
@@ -175,7 +237,8 @@ def check_receipt(receipt: Json, key: str | None) -> None:
     check_signature(receipt["signature"], b"kharman-receipt-v1" + rfc8785.dumps(signed), key)
 
 
-def check(export: Json, key: str | None) -> None:
+def check(export: Json, key: str | None) -> dict[int, str]:
+    """Returns the key of each seat that signed."""
     require(export.keys() <= FIELDS, f"unknown fields {sorted(export.keys() - FIELDS)}")
     secret = unhex(export["secret"], "secret")
     head = check_chain(secret, export["events"])
@@ -190,9 +253,12 @@ def check(export: Json, key: str | None) -> None:
         require(export["deal"] == deal(seed, log[0]), "`deal` is not what the deal seed shuffles")
     else:
         require(export.keys().isdisjoint({"deal", "deal_seed"}), "it never started, yet has a deal")
+    seat_keys = check_seats(export["id"], export["events"])
     ended = log[-1]["type"] in ("match_finished", "match_aborted")
     require(ended, f"seq {len(log) + 1}: the match has no ending")
+    require(export["version"] == log_version(log), "`version` is not that of these events")
     check_signature(export["signature"], b"kharman-match-v1" + head, key)
+    return seat_keys
 
 
 def without_duplicates(pairs: list[tuple[str, Any]]) -> Json:
@@ -227,8 +293,8 @@ def documents(files: list[str], kind: str) -> Iterator[tuple[str, Json]]:
             if not isinstance(document, dict) or document.get("format") != f"kharman-{kind}":
                 noun = "match export" if kind == "match" else kind
                 raise Unreadable(f"{place}{name}: not a {noun}")
-            if (version := document.get("version")) != 1 or version is True:
-                raise Unreadable(f"{place}{name}: format version {version!r}, not the number 1")
+            if (version := document.get("version")) not in VERSIONS[kind] or version is True:
+                raise Unreadable(f"{place}{name}: format version {version!r} is not known")
             yield place + name, document
 
 
@@ -264,18 +330,23 @@ def blaming(what: str) -> Iterator[None]:
         raise Invalid(f"{what} is malformed: {error!r}") from None
 
 
-def verify(files: list[str], receipt_files: list[str], key: str | None, head: str | None) -> int:
-    """Returns the number of exports."""
-    receipts = []
-    for place, receipt in documents(receipt_files, "receipt"):
+def verify(args: argparse.Namespace) -> tuple[int, list[str]]:
+    """Returns the number of exports, and a line for each seat that signed."""
+    key, head = args.key, args.head
+    receipts, notes = [], []
+    for place, receipt in documents(args.receipt, "receipt"):
         with blaming(f"the receipt on {place}"):
             check_receipt(receipt, key)
         receipts.append(receipt)
     endings: dict[str, tuple[str, str]] = {}
     count, head_found = 0, head is None
-    for place, export in documents(files, "match"):
+    for place, export in documents(args.file, "match"):
         with blaming(f"the match on {place}"):
-            check(export, key)
+            seat_keys = check(export, key)
+            for seat, wanted in args.seat_key:
+                require(seat_keys.get(seat) == wanted, f"seat {seat} did not sign with {wanted}")
+            for seat, found in sorted(seat_keys.items()):
+                notes.append(f"seat {seat} of match {export['id']} signed its moves with {found}")
             events = [(event["seq"], event["hash"]) for event in export["events"]]
             for it in (it for it in receipts if it["id"] == export["id"]):
                 held = (it["seq"], it["head"]) in events
@@ -289,7 +360,7 @@ def verify(files: list[str], receipt_files: list[str], key: str | None, head: st
     for receipt in receipts:
         if receipt["id"] not in endings:
             raise Unreadable(f"no export is of match {receipt['id']}, which a receipt is for")
-    return count
+    return count, notes
 
 
 def hex_argument(text: str) -> str:
@@ -298,15 +369,28 @@ def hex_argument(text: str) -> str:
     return text
 
 
+def seat_key_argument(text: str) -> tuple[int, str]:
+    seat, _, key = text.partition("=")
+    return int(seat), hex_argument(key)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", nargs="+", help="one export or many; - reads standard input")
     parser.add_argument("--key", type=hex_argument, help="the public key that must have signed")
     parser.add_argument("--head", type=hex_argument, help="the hash of an event that you saw")
     parser.add_argument("--receipt", action="append", default=[], help="a file of signed receipts")
+    parser.add_argument(
+        "--seat-key",
+        type=seat_key_argument,
+        action="append",
+        default=[],
+        metavar="SEAT=HEX",
+        help="the public key with which a seat must have signed",
+    )
     args = parser.parse_intermixed_args()
     try:
-        count = verify(args.file, args.receipt, args.key, args.head)
+        count, notes = verify(args)
     except Invalid as flaw:
         print(f"invalid: {flaw}")
         return 1
@@ -315,6 +399,8 @@ def main() -> int:
         return 2
     signer = f"signed by {args.key}" if args.key else "the signer was not checked (give --key)"
     print(f"valid: {count} {'match' if count == 1 else 'matches'}; {signer}")
+    for note in notes:
+        print(f"note: {note}")
     return 0
 
 

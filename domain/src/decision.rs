@@ -6,7 +6,8 @@ use serde::{Serialize, Serializer};
 use crate::bot::Level;
 use crate::game::{PerSeat, RulesVersion, Seat, Viewer};
 use crate::matches::{
-    EventData, FinishReason, Log, Match, MatchId, Occupant, SeatKind, Seq, Unreadable,
+    EventData, FinishReason, ForfeitReason, Log, Match, MatchId, Occupant, SeatKind, Seq,
+    Unreadable,
 };
 use crate::player::PlayerId;
 use crate::registry::{Effect, GameId, Move, Options, View};
@@ -16,6 +17,7 @@ use crate::registry::{Effect, GameId, Move, Options, View};
 /// It serialises flat, with nested values as JSON text and no nulls. A reader that guesses columns
 /// from the first rows would otherwise drop, unannounced, whatever first shows later.
 #[derive(Debug, Serialize)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a column")]
 pub struct Decision {
     #[serde(rename = "match")]
     id: MatchId,
@@ -31,6 +33,8 @@ pub struct Decision {
     level: Option<Level>,
     /// Whether a fork took the move over from its parent.
     inherited: bool,
+    /// Whether the seat signed the move with its own key.
+    signed: bool,
     rules_version: RulesVersion,
     players: u8,
     #[serde(serialize_with = "as_text")]
@@ -50,6 +54,9 @@ pub struct Decision {
     /// The seat's part of the win.
     win: f64,
     reason: FinishReason,
+    /// For each seat why it forfeited, or else nothing.
+    #[serde(serialize_with = "as_text")]
+    forfeits: Vec<Option<ForfeitReason>>,
 }
 
 impl Decision {
@@ -65,7 +72,7 @@ impl Decision {
         log.replay(None, |after, event| {
             if let Some(before) = previous.replace(after.clone())
                 && let Some(table) = before.table()
-                && let EventData::MovePlayed { seat, play: Some(play) } = event.data
+                && let EventData::MovePlayed { seat, play: Some(play), ref signed } = event.data
                 && let Some(&score) = result.scores.get(seat.index())
                 && let Some(&rank) = result.ranks.get(seat.index())
             {
@@ -88,6 +95,7 @@ impl Decision {
                     player,
                     level,
                     inherited,
+                    signed: signed.is_some(),
                     rules_version: terms.rules_version,
                     players: end.rules().players(),
                     options: terms.options.clone(),
@@ -101,6 +109,7 @@ impl Decision {
                     rank,
                     win: if rank == 1 { 1.0 / winners } else { 0.0 },
                     reason: result.reason,
+                    forfeits: end.seats().map(|seat| end.forfeit(seat)).collect(),
                 });
             }
         })?;

@@ -22,6 +22,7 @@ pub mod player;
 pub mod proof;
 pub mod registry;
 pub mod review;
+mod signature;
 pub mod stats;
 mod strategy;
 pub mod time;

@@ -48,7 +48,7 @@ impl Review {
     pub fn of(log: &Log) -> Result<Self, Unreadable> {
         let mut steps = Vec::new();
         let state = log.replay(None, |state, event| {
-            if let EventData::MovePlayed { seat, play: Some(play) } = event.data {
+            if let EventData::MovePlayed { seat, play: Some(play), .. } = event.data {
                 steps.push((event.seq, Step { seat, play, contenders: state.contenders() }));
             }
         })?;

@@ -57,7 +57,12 @@ fn a_key_serves_one_request_and_a_moves_key_one_in_its_match() {
 fn the_database_itself_refuses_to_change_or_drop_an_event() {
     let server = Server::start();
     server.player("Ada").create(&hot_seat("orchard"));
-    for sql in ["UPDATE events SET at = 0", "DELETE FROM events"] {
+    for sql in [
+        "UPDATE events SET at = 0",
+        "DELETE FROM events",
+        "UPDATE audit_log SET at = 0",
+        "DELETE FROM audit_log",
+    ] {
         assert!(server.database.execute(sql).unwrap_err().to_string().contains("immutable"));
     }
 }

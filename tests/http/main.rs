@@ -8,6 +8,7 @@
 
 mod analytics;
 mod audit;
+mod audit_log;
 mod bad_input;
 mod blocks;
 mod bots;
@@ -39,6 +40,7 @@ mod postgres;
 mod process;
 mod races;
 mod ratings;
+mod reasons;
 mod released;
 mod rematches;
 mod repairs;
@@ -47,6 +49,7 @@ mod seating;
 mod secrecy;
 mod seeks;
 mod sharing;
+mod signing;
 mod simulate;
 mod soak;
 mod streams;

@@ -87,7 +87,7 @@ fn with_join_within_a_decline_or_the_deadline_aborts_a_players_own_match() {
         (&after_a_stranger["status"], &after_a_stranger["join_by"]),
         (&json!("open"), &game["join_by"])
     );
-    assert_eq!(bijan.ask("leave", &game).is(200)["abort_reason"], "operator");
+    assert_eq!(bijan.ask("leave", &game).is(200)["abort_reason"], "declined");
 
     let private = json!({"join_within": 600, "visibility": "private"});
     let private = ada.create_with(seats("orchard", &["me", &bijan.id]), &private);
@@ -99,7 +99,7 @@ fn with_join_within_a_decline_or_the_deadline_aborts_a_players_own_match() {
     assert!(text(&aborted["updated_at"]) >= text(&late["join_by"]));
     assert_eq!(
         (&aborted["abort_reason"], &ada.look(&started)["status"]),
-        (&json!("operator"), &json!("playing"))
+        (&json!("no_show"), &json!("playing"))
     );
 }
 

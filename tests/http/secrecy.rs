@@ -38,6 +38,7 @@ impl Twin {
         let (game, id) = (asker.look(&self.game), text(&self.game["game"]));
         let mut paths = vec![format!("/v1/stats/{id}"), format!("/v1/leaderboards/{id}")];
         paths.extend(["/v1/matches", "/v1/matches?my_turn=true", "/v1/exports"].map(String::from));
+        paths.push("/v1/audit-log".to_owned());
         paths.extend(["/timeline", "/export"].map(|route| game.path(route)));
         paths.extend((1..=game.seq()).map(|at| game.path(&format!("?at={at}"))));
         for query in ["", "?reveal=true", "?seat=0", "?seat=1", "?at=4&seat=1", "?after=1&wait=1"] {
@@ -278,4 +279,57 @@ fn an_event_looks_the_same_from_a_viewpoint_for_ever() {
     assert_eq!(ada.events(&twin.game)[..before.len()], before);
     let revealed = ada.items(&twin.game.path("/events?reveal=true"));
     assert_eq!(revealed[before.len() - 1]["data"]["move"]["type"], "villagers.plan");
+}
+
+#[test]
+fn signatures_token_ids_and_the_audit_log_reach_nobody_else_in_any_game() {
+    let server = Server::start();
+    for (game, version, _) in editions() {
+        let [ada, bijan, eve] = ["Ada", "Bijan", "Eve"].map(|name| server.player(name));
+        let (ada, key) = (ada.replace_token(), Signer::new(1));
+        let mut terms = key.terms();
+        terms["rules_version"] = version.into();
+        let game = ada.create_with(seats(game.as_str(), &["me", "open"]), &terms);
+        bijan.ask("join", &game).is(200);
+        let mut secrets = vec![text(&ada.items("/v1/players/me/tokens")[0]["id"]).to_owned()];
+        let askers = [&bijan, &eve, &server.stranger()];
+        let from_now = game.path(&format!("/stream?after={}", ada.look(&game).seq()));
+        let mut streams = askers.map(|asker| Stream::open(asker, &from_now));
+        while secrets.len() < 4 {
+            let seen = ada.look(&game);
+            let Some(request) = seen.some_move() else {
+                bijan.step(&game);
+                continue;
+            };
+            let request = key.request(&seen, &request["move"]);
+            ada.post(&game.path("/moves"), &request).is(200);
+            secrets.push(text(&request["signature"]).to_owned());
+        }
+        let operator = server.operator();
+        let revealed = operator.get(&game.path("/events?reveal=true")).text;
+        for own in [ada.get(&game.path("/events")).text, revealed] {
+            assert!(secrets.iter().all(|secret| own.contains(secret)));
+        }
+
+        let mut paths = ["", "/events?lang=en", "/events?seat=0", "/events?reveal=true", "/export"]
+            .map(|route| game.path(route))
+            .to_vec();
+        let queries =
+            [String::new(), format!("?match={}", game.id()), format!("?player={}", ada.id)];
+        paths.extend(queries.map(|query| format!("/v1/audit-log{query}")));
+        let told = |asker: &Client| paths.iter().map(|it| asker.get(it).text).collect::<String>();
+        for (asker, stream) in askers.iter().zip(&mut streams) {
+            let replayed = Stream::open(asker, &game.path("/stream")).batch();
+            let told = told(asker) + &json!([stream.batch(), replayed]).to_string();
+            assert!(secrets.iter().all(|secret| !told.contains(secret)), "{told}");
+            assert_eq!(told.contains("hands_read"), asker.id == bijan.id);
+        }
+        let unrevealed = operator.get(&game.path("/events")).text;
+        assert!(secrets[1..].iter().all(|signature| !unrevealed.contains(signature)));
+        // The end opens the cards and the signatures to all, but not her token.
+        bijan.ask("resign", &game).is(200);
+        assert!(
+            askers.map(told).iter().all(|it| it.contains(&secrets[1]) && !it.contains(&secrets[0]))
+        );
+    }
 }

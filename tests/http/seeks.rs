@@ -116,7 +116,7 @@ fn after_a_no_show_the_player_who_came_waits_again_and_whoever_keeps_failing_mus
         let spare = (!declines).then(|| seek(&bijan, &terms));
         ada.ask("join", &game).is(200);
         if declines {
-            assert_eq!(bijan.ask("leave", &game).is(200)["abort_reason"], "operator");
+            assert_eq!(bijan.ask("leave", &game).is(200)["abort_reason"], "declined");
         }
         eventually("it is settled", || status(&bijan, &flaky) == "cancelled");
         assert_eq!(status(&ada, &patient), "waiting");

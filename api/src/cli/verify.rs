@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::bail;
 use clap::Args;
+use kharman_domain::game::Seat;
 use kharman_domain::matches::MatchId;
 use kharman_domain::proof::{
     self, Claims, EventHash, Leaf, LedgerEntry, PublicKey, Receipt, Scoresheets, TournamentExport,
@@ -20,6 +21,7 @@ use super::{Verdict, matches, printable, progress, results};
 
 /// Exports are read this many bytes at a time for each core, which bounds the memory.
 pub(super) const BYTES_PER_CORE: usize = 1 << 20;
+const MAX_SIGNERS_NAMED: usize = 10;
 
 #[derive(Args)]
 pub(super) struct Verify {
@@ -35,6 +37,15 @@ pub(super) struct Verify {
     /// Signed receipts, with which the exports of their matches must agree; can be repeated
     #[arg(long = "receipt", value_name = "FILE")]
     receipts: Vec<PathBuf>,
+    /// The public key with which a seat must have signed, in every match; can be repeated
+    #[arg(long = "seat-key", value_name = "SEAT=HEX", value_parser = seat_key)]
+    seat_keys: Vec<(Seat, PublicKey)>,
+}
+
+fn seat_key(text: &str) -> Result<(Seat, PublicKey), &'static str> {
+    let (seat, key) = text.split_once('=').ok_or("expected SEAT=HEX")?;
+    let seat = seat.trim().parse::<u8>().ok().and_then(|it| it.try_into().ok());
+    Ok((seat.ok_or("expected a seat from 0 to 4")?, any_case(key)?))
 }
 
 /// Reads hex that was typed or pasted.
@@ -46,9 +57,19 @@ type Receipts = BTreeMap<MatchId, Vec<Receipt>>;
 
 /// What is kept of a document that is valid by itself.
 enum Valid {
-    Export { leaf: Leaf, events: usize, seeded: bool, has_head: bool, sheets: Scoresheets },
+    Export {
+        leaf: Leaf,
+        events: usize,
+        seeded: bool,
+        has_head: bool,
+        sheets: Scoresheets,
+        seat_keys: Vec<(Seat, PublicKey)>,
+    },
     Entry(Box<LedgerEntry>),
-    Tournament { log: Box<TournamentLog>, has_head: bool },
+    Tournament {
+        log: Box<TournamentLog>,
+        has_head: bool,
+    },
 }
 
 /// What all the valid documents add up to.
@@ -57,6 +78,8 @@ struct Totals<'a> {
     claims: Claims<Source<'a>>,
     events: usize,
     seeded: u64,
+    /// How many seats had a key, and the first few of them.
+    signers: (usize, Vec<(MatchId, Seat, PublicKey)>),
     entries: u64,
     has_head: bool,
     /// The matches of receipts whose exports have not come yet.
@@ -140,7 +163,9 @@ impl Verify {
         let verified = proof::verify(value, self.key)?;
         let log = &verified.log;
         receipts.get(&log.id).into_iter().flatten().try_for_each(|receipt| receipt.check(log))?;
+        self.seat_keys.iter().try_for_each(|&(seat, key)| verified.check_seat_key(seat, key))?;
         Ok(Valid::Export {
+            seat_keys: verified.seat_keys.clone(),
             leaf: Leaf::of(log),
             events: log.records.len(),
             seeded: verified.seeded,
@@ -161,6 +186,9 @@ impl Verify {
             writeln!(out, "invalid: {flaw}")?;
             return Ok(Verdict::Flawed);
         }
+        if !self.seat_keys.is_empty() && totals.signers.0 == 0 {
+            bail!("the files hold no match to check --seat-key against");
+        }
         if let Some(id) = totals.awaited.first() {
             bail!("no export is of match {id}, which a receipt is for");
         }
@@ -178,6 +206,13 @@ impl Verify {
                 matches(seeded)
             )?;
         }
+        let (signers, named) = &totals.signers;
+        for (id, seat, key) in named {
+            writeln!(out, "note: seat {seat} of match {id} signed its moves with {key}")?;
+        }
+        if *signers > named.len() {
+            writeln!(out, "note: {signers} seats in all signed their moves")?;
+        }
         if entries > 0 {
             writeln!(out, "note: a ledger entry proves the place of {}", matches(entries))?;
         }
@@ -190,7 +225,11 @@ impl<'a> Totals<'a> {
     /// Fails if the document contradicts an earlier one.
     fn add(&mut self, valid: Valid, source: Source<'a>) -> Result<(), String> {
         let claimed = match valid {
-            Valid::Export { leaf, events, seeded, has_head, sheets } => {
+            Valid::Export { leaf, events, seeded, has_head, sheets, seat_keys } => {
+                let (signers, named) = &mut self.signers;
+                *signers += seat_keys.len();
+                named.extend(seat_keys.into_iter().map(|(seat, key)| (leaf.id, seat, key)));
+                named.truncate(MAX_SIGNERS_NAMED);
                 if source.is_table() {
                     self.sheets.merge(sheets);
                 }

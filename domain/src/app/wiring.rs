@@ -7,15 +7,15 @@ use quick_cache::sync::Cache;
 use tokio::sync::Semaphore;
 
 use crate::app::{
-    AccountStore, Accounts, Admission, Archive, ArrangementStore, Arranger, Bots, ChangeFeeds,
-    ChangeStore, Clocks, Commands, CommitLog, Counter, Director, Directory, Environment, Error,
-    ExportStore, Exports, FairQueue, FinishingOrder, Histories, Indexer, JobStore, Jobs, KeyStore,
-    Lanes, Ledger, LedgerStore, ListingStore, Locks, MatchFeeds, MatchJournal, MatchStore,
-    Matchmaker, Moves, Presenter, ProjectionId, Projector, ProjectorTask, Queries, RUNNER_CAPACITY,
-    Rater, RatingRecount, RatingStore, Ratings, RecentChanges, Rematches, Result, RetryKeys,
-    ReviewStore, Reviewer, Reviews, Runner, Runtime, Scheduler, SeekStore, Seeks, Signer,
-    Statistics, StatisticsStore, TABLES_AT_ONCE, Tail, Task, ThreadPool, Topics, TournamentJournal,
-    TournamentStore, Tournaments, Uptime, Withdrawals,
+    AccountStore, Accounts, Admission, Archive, ArrangementStore, Arranger, AuditLog, AuditStore,
+    Bots, ChangeFeeds, ChangeStore, Clocks, Commands, CommitLog, Counter, Director, Directory,
+    Environment, Error, ExportStore, Exports, FairQueue, FinishingOrder, Histories, Indexer,
+    JobStore, Jobs, KeyStore, Lanes, Ledger, LedgerStore, ListingStore, Locks, MatchFeeds,
+    MatchJournal, MatchStore, Matchmaker, Moves, Presenter, ProjectionId, Projector, ProjectorTask,
+    Queries, RUNNER_CAPACITY, Rater, RatingRecount, RatingStore, Ratings, RecentChanges, Rematches,
+    Result, RetryKeys, ReviewStore, Reviewer, Reviews, Runner, Runtime, Scheduler, SeekStore,
+    Seeks, Signer, Statistics, StatisticsStore, TABLES_AT_ONCE, Tail, Task, ThreadPool, Topics,
+    TournamentJournal, TournamentStore, Tournaments, Uptime, Withdrawals,
 };
 use crate::player::TokenHash;
 
@@ -59,6 +59,7 @@ pub struct App {
     pub reviews: Reviews,
     pub exports: Exports,
     pub ledger: Ledger,
+    pub audit_log: Arc<AuditLog>,
     /// What must be kept running for as long as the node serves.
     pub tasks: Vec<Arc<dyn Task>>,
     log: Arc<dyn CommitLog>,
@@ -76,7 +77,7 @@ impl App {
     where
         S: CommitLog + KeyStore + JobStore + FinishingOrder + AccountStore + ChangeStore + 'static,
         S: MatchStore + ListingStore + ArrangementStore + SeekStore + TournamentStore,
-        S: StatisticsStore + RatingStore + ReviewStore + ExportStore + LedgerStore,
+        S: StatisticsStore + RatingStore + ReviewStore + ExportStore + LedgerStore + AuditStore,
     {
         let Ports { environment, signer, runtime, bot_threads, review_threads } = ports;
         let tail = Tail::new(store.clone());
@@ -84,11 +85,12 @@ impl App {
         let directory =
             Directory::new(store.clone(), tail.clone(), operator_token.map(TokenHash::of));
         let topics = Topics::new(directory.clone());
-        let presenter = Arc::new(service!(Presenter {
-            directory, arrangements: store, tail; tournaments: Cache::new(RUNNER_CAPACITY)
-        }));
         let journal = MatchJournal { store: store.clone(), uptime: uptime.clone() };
         let matches = Runner::new(journal, environment.clone());
+        let audit_log = Arc::new(service!(AuditLog { store, matches, environment }));
+        let presenter = Arc::new(service!(Presenter {
+            directory, arrangements: store, tail, audit_log; tournaments: Cache::new(RUNNER_CAPACITY)
+        }));
         let tournaments =
             Runner::new(TournamentJournal { store: store.clone() }, environment.clone());
         let reporter = runtime.clone();
@@ -119,6 +121,7 @@ impl App {
         }));
         let withdrawals = Arc::new(service!(Withdrawals {
             accounts: store,
+            directory,
             listings: store,
             seeks: store,
             commands,
@@ -171,7 +174,7 @@ impl App {
         uptime.start().await?;
         tail.read().await?;
         Ok(service!(Self {
-            tail, directory, commands, log: store, uptime;
+            tail, directory, commands, audit_log, log: store, uptime;
             accounts: service!(Accounts { store, directory, retry_keys, withdrawals, environment }),
             moves: service!(Moves { matches, presenter, retry_keys, uptime }),
             queries: service!(Queries {
@@ -193,8 +196,8 @@ impl App {
             }),
             statistics: service!(Statistics { store, projector: statistics }),
             ratings: service!(Ratings { store, projector: ratings, directory }),
-            reviews: service!(Reviews { store, matches, scheduler, environment }),
-            exports: service!(Exports { store, order: store, matches, signer }),
+            reviews: service!(Reviews { store, matches, scheduler, audit_log, environment }),
+            exports: service!(Exports { store, order: store, matches, signer, audit_log }),
             ledger: service!(Ledger { store, projector: ledger, signer }),
             tasks: tasks
         }))

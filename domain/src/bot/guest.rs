@@ -48,7 +48,7 @@ impl MockMatch {
     }
 
     pub(super) fn play(&mut self, seat: Seat, play: Move) {
-        self.follow(&EventData::MovePlayed { seat, play: Some(play) });
+        self.follow(&EventData::moved(seat, play));
     }
 
     /// A legal move of the guest's for `seat`.
@@ -56,7 +56,8 @@ impl MockMatch {
         let Self(state) = self;
         let player = Caller::Player(state.creation().creator);
         let seen = state.snapshot(state.viewpoint_after_command(player, Some(seat)), &[]);
-        let judge = |play| state.play(seat, play, None).map(|_| play).map_err(|it| it.to_string());
+        let judge =
+            |play| state.check_move(seat, play, None).map(|()| play).map_err(|it| it.to_string());
         guest.choose(&seen).and_then(judge).map_err(|cause| guest.blame(cause))
     }
 
@@ -66,5 +67,11 @@ impl MockMatch {
 }
 
 fn blank(seq: Seq) -> Record {
-    Record { seq, at: Timestamp::default(), data: String::new(), hash: EventHash::ORIGIN }
+    Record {
+        seq,
+        at: Timestamp::default(),
+        data: String::new(),
+        hash: EventHash::ORIGIN,
+        token: None,
+    }
 }

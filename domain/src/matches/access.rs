@@ -19,9 +19,22 @@ pub struct Sight {
 pub struct Viewpoint {
     seat: Option<Seat>,
     reveal: bool,
+    /// Whose tokens' ids it shows. All who have no part in the match count as strangers.
+    reader: Caller,
+    is_privileged: bool,
 }
 
 impl Viewpoint {
+    /// Whether it shows cards that only the operator's token has opened.
+    pub(crate) const fn is_privileged(self) -> bool {
+        self.is_privileged
+    }
+
+    /// Whether it shows which token `actor` used.
+    pub(super) fn shows_token_of(self, actor: Option<PlayerId>) -> bool {
+        self.reader == Caller::Operator || actor.is_some_and(|it| self.reader == Caller::Player(it))
+    }
+
     /// The seat whose view and legal moves these are.
     pub const fn seat(self) -> Option<Seat> {
         self.seat
@@ -40,11 +53,25 @@ impl Viewpoint {
 impl Match {
     /// Refuses a caller from whom the match is hidden.
     pub(crate) fn admit(&self, caller: Caller) -> Result<(), Rejection> {
-        let is_seated = |id| self.seats().any(|seat| self.occupant(seat).player() == Some(id));
-        let admitted = self.creation().visibility != Visibility::Private
-            || self.is_run_by(caller)
-            || caller.player().is_some_and(is_seated);
+        let admitted = self.creation().visibility != Visibility::Private || self.involves(caller);
         if admitted { Ok(()) } else { Err(Rejection::NotFound) }
+    }
+
+    /// Whether the caller runs the match, has a seat in it, or was invited at its creation.
+    pub(crate) fn involves(&self, caller: Caller) -> bool {
+        let first = self.creation().seats.iter().copied();
+        let mut occupants = self.seats().map(|seat| self.occupant(seat)).chain(first);
+        self.is_run_by(caller)
+            || caller.player().is_some_and(|id| occupants.any(|it| it.player() == Some(id)))
+    }
+
+    /// Whether the caller may see the match's cards only because they are the operator.
+    pub(crate) fn needs_privilege(&self, caller: Caller) -> bool {
+        caller == Caller::Operator
+            && self
+                .admit(Caller::Stranger)
+                .and_then(|()| self.disclose_to(Caller::Stranger))
+                .is_err()
     }
 
     /// Refuses a caller who may not see every secret of the match.
@@ -79,7 +106,12 @@ impl Match {
             self.disclose_to(caller).map_err(refusal)?;
         }
         let own = || held.iter().find(|&seat| preferred.contains(seat)).or(held.first());
-        Ok(Viewpoint { seat: sight.seat.or_else(own), reveal: sight.reveal })
+        Ok(Viewpoint {
+            seat: sight.seat.or_else(own),
+            reveal: sight.reveal,
+            reader: if self.involves(caller) { caller } else { Caller::Stranger },
+            is_privileged: (sight.reveal || sight.seat.is_some()) && self.needs_privilege(caller),
+        })
     }
 
     /// The viewpoint of a player who asks for none.
@@ -104,7 +136,12 @@ impl Match {
     /// The viewpoint from which to answer a caller's command that acted for `seat`.
     pub fn viewpoint_after_command(&self, caller: Caller, seat: Option<Seat>) -> Viewpoint {
         let granted = self.viewpoint(caller, Sight { seat, reveal: false }, self.to_move());
-        granted.unwrap_or(Viewpoint { seat: None, reveal: false })
+        granted.unwrap_or(Viewpoint {
+            seat: None,
+            reveal: false,
+            reader: Caller::Stranger,
+            is_privileged: false,
+        })
     }
 
     pub(super) fn check_seat(&self, seat: Option<Seat>) -> Result<(), Invalid> {

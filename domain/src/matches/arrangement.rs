@@ -1,16 +1,15 @@
-//! Matches with a deadline to join. Their logs hold only what any match's may.
+//! Matches with a deadline to join.
 
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::chain::Entropy;
 use super::{
-    AbortReason, Blueprint, Clock, Command, Creation, EventData, Match, Occupant, Rejection,
-    SeatRequest, Status, Visibility,
+    AbortReason, Blueprint, Clock, Command, Creation, EventData, Joining, LogVersion, Match,
+    Occupant, Rejection, SeatRequest, Status, Visibility,
 };
-use crate::game::{RulesVersion, Seat};
+use crate::game::RulesVersion;
 use crate::json::Invalid;
 use crate::player::{Caller, PlayerId};
 use crate::registry::{GameId, Options};
@@ -128,27 +127,32 @@ impl Match {
     pub(crate) fn accept(
         &self,
         player: PlayerId,
-        entropy: Option<Entropy>,
+        with: Joining,
     ) -> Result<Vec<EventData>, Rejection> {
         if !self.players().contains(&player) {
             return Err(Rejection::NotPlaying(self.status()));
         }
         let kept = self.seats_where(|chair| chair.occupant == Occupant::Invited { player });
         let join =
-            |seat| self.decide(Caller::Player(player), Command::Join { seat: Some(seat), entropy });
+            |seat| self.decide(Caller::Player(player), Command::Join { seat: Some(seat), with });
         Ok(kept.iter().map(join).collect::<Result<Vec<_>, _>>()?.concat())
     }
 
-    /// Adds the abort that follows when a named player leaves, since no stranger may have the seat.
-    pub(crate) fn closed_to_strangers(&self, mut decided: Vec<EventData>) -> Vec<EventData> {
-        let was_named = |event: &EventData| {
-            let first = |seat: Seat| self.creation().seats.get(seat.index());
-            matches!(event, EventData::PlayerLeft { seat, .. } if first(*seat) != Some(&Occupant::Open {}))
+    /// The server's own abort for `reason`, if the log allows one at `now`. A log that began as
+    /// version 1 does not say how it was arranged.
+    pub(crate) fn call_off(&self, reason: AbortReason, now: Timestamp) -> Option<EventData> {
+        let terms = self.creation();
+        let is_silent = terms.version == LogVersion::First;
+        let is_allowed = match reason {
+            AbortReason::NoShow => {
+                self.status() == Status::Open && terms.join_by.map_or(is_silent, |it| it <= now)
+            }
+            AbortReason::Tournament => {
+                terms.tournament.is_some() || (is_silent && terms.creator == PlayerId::SERVER)
+            }
+            _ => false,
         };
-        if decided.iter().any(was_named) {
-            decided.push(EventData::MatchAborted { reason: AbortReason::Operator });
-        }
-        decided
+        (is_allowed && !self.status().is_over()).then_some(EventData::MatchAborted { reason })
     }
 
     /// The players of a match that was aborted before its start, each with how they answered it.

@@ -4,6 +4,7 @@ use super::chain::{EventHash, Secret};
 use super::{AbortReason, Creation, Event, EventData, FinishReason, Match, Record, Seq, Status};
 use crate::game::{Seat, ranks};
 use crate::json::Invalid;
+use crate::player::{PlayerId, TokenId};
 use crate::registry::Move;
 use crate::time::Timestamp;
 
@@ -48,12 +49,21 @@ impl Change {
         change.conclude(now, inherited)
     }
 
+    /// Notes on the events that `player` has asked for which token they asked with.
+    pub(crate) fn attribute(&mut self, player: PlayerId, token: TokenId) {
+        let events = self.events.iter_mut().zip(&mut self.records);
+        for (event, record) in events.take_while(|it| self.state.actor(&it.0.data) == Some(player))
+        {
+            (event.token, record.token) = (Some(token), Some(token));
+        }
+    }
+
     fn conclude(mut self, now: Timestamp, inherited: &[(Seat, Move)]) -> Result<Self, Invalid> {
         while let Some(data) = self.state.consequence() {
             let starts = data == EventData::MatchStarted {};
             self.push(data, now)?;
             for &(seat, play) in inherited.iter().filter(|_| starts) {
-                self.push(EventData::MovePlayed { seat, play: Some(play) }, now)?;
+                self.push(EventData::moved(seat, play), now)?;
             }
         }
         Ok(self)
@@ -71,6 +81,20 @@ impl Change {
 }
 
 impl Match {
+    /// The player in whose name an event of this match is made.
+    pub(super) fn actor(&self, data: &EventData) -> Option<PlayerId> {
+        match *data {
+            EventData::MatchCreated(_)
+            | EventData::MatchAborted { reason: AbortReason::Creator } => {
+                Some(self.creation().creator)
+            }
+            EventData::PlayerJoined { player, .. } | EventData::PlayerLeft { player, .. } => {
+                Some(player)
+            }
+            _ => self.occupant(data.acting_seat()?).player(),
+        }
+    }
+
     /// The event that must come next without anyone asking: the start, or the end.
     pub(crate) fn consequence(&self) -> Option<EventData> {
         if self.status() == Status::Open {

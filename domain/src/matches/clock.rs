@@ -49,7 +49,11 @@ impl Match {
     pub(super) fn deadline(&self, seat: Seat) -> Option<Timestamp> {
         let chair = &self.chairs[seat];
         let on_the_clock = self.to_move().contains(seat) && chair.bot().is_none();
-        on_the_clock.then(|| chair.decision.1 + self.creation().clock.period())
+        // An entrant need not wait at the table for a rival who may come at any time until then.
+        let terms = self.creation();
+        let earliest = terms.join_by.filter(|_| terms.tournament.is_some() && chair.moves == 0);
+        let due = chair.decision.1 + terms.clock.period();
+        on_the_clock.then(|| due.max(earliest.unwrap_or_default()))
     }
 
     /// When the match expires if it is open, or else when its next seat forfeits.
@@ -67,7 +71,7 @@ impl Match {
             return vec![EventData::MatchAborted { reason: AbortReason::Expired }];
         }
         let late = self.seats().filter(|&seat| passed(self.deadline(seat)));
-        late.map(|seat| EventData::SeatForfeited { seat, reason: ForfeitReason::Timeout }).collect()
+        late.map(|seat| EventData::forfeited(seat, ForfeitReason::Timeout)).collect()
     }
 
     /// When what is overdue may be enforced, after an `outage`.

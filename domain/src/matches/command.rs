@@ -1,6 +1,9 @@
 //! What can be asked of a match, and how it decides.
 
+use std::iter::once;
+
 use super::chain::Entropy;
+use super::signing::check_key;
 use super::{
     AbortReason, EventData, ForfeitReason, Match, Occupant, Rejection, Seq, Status, Visibility,
 };
@@ -8,6 +11,7 @@ use crate::game::{Seat, Seats};
 use crate::json::Invalid;
 use crate::player::{Caller, PlayerId};
 use crate::registry::Move;
+use crate::signature::{PublicKey, SignatureValue};
 
 /// Joining and leaving could grow a log without end, so joining stops at this many events.
 const MAX_EVENTS_WHILE_OPEN: i64 = 500;
@@ -19,17 +23,47 @@ const MAX_MOVES_AT_ONCE: usize = 32;
 #[derive(Debug, Clone, Copy)]
 pub enum Command {
     /// Take a seat.
-    Join { seat: Option<Seat>, entropy: Option<Entropy> },
+    Join { seat: Option<Seat>, with: Joining },
     /// Give up a seat or an invitation before the start.
     Leave { seat: Option<Seat> },
     /// Give up a seat during play.
-    Resign { seat: Option<Seat> },
-    /// Give up every seat and invitation, whatever the status.
-    Withdraw,
+    Resign { seat: Option<Seat>, expected_seq: Option<Seq>, signature: Option<SignatureValue> },
+    /// Take every seat and invitation from the caller, whatever the status. Only the server asks.
+    Withdraw(Removal),
     /// Call the match off.
     Abort,
     /// Make a move.
-    Play { seat: Option<Seat>, play: Move, expected_seq: Option<Seq> },
+    Play {
+        seat: Option<Seat>,
+        play: Move,
+        expected_seq: Option<Seq>,
+        signature: Option<SignatureValue>,
+    },
+}
+
+/// What a player brings to a seat.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Joining {
+    pub entropy: Option<Entropy>,
+    pub signing_key: Option<PublicKey>,
+}
+
+/// Why a player can hold no seat.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Removal {
+    Suspended,
+    Erased,
+}
+
+impl Command {
+    /// Takes the caller's invitation or the first open seat, with no entropy and no key.
+    pub const JOIN: Self =
+        Self::Join { seat: None, with: Joining { entropy: None, signing_key: None } };
+
+    /// Resigns a seat that has no key.
+    pub const fn resign(seat: Option<Seat>) -> Self {
+        Self::Resign { seat, expected_seq: None, signature: None }
+    }
 }
 
 impl Match {
@@ -38,29 +72,34 @@ impl Match {
         self.admit(caller)?;
         let player = |seat| self.player_for(caller, seat);
         let event = match command {
-            Command::Join { seat, entropy } => self.join(player(seat)?, seat, entropy),
-            Command::Leave { seat } => self.leave(player(seat)?, seat),
-            Command::Resign { seat } => {
-                let seat = self.acting_seat(player(seat)?, seat)?;
-                Ok(EventData::SeatForfeited { seat, reason: ForfeitReason::Resigned })
+            Command::Join { seat, with } => self.join(player(seat)?, seat, with)?,
+            Command::Leave { seat } => {
+                return self.leave(player(seat)?, seat, AbortReason::Declined);
             }
-            Command::Withdraw => return Ok(self.withdraw(player(None)?)),
-            Command::Abort => self.abort(caller),
-            Command::Play { seat, play, expected_seq } => {
+            Command::Resign { seat, expected_seq, signature } => {
+                self.resign(self.acting_seat(player(seat)?, seat)?, expected_seq, signature)?
+            }
+            Command::Withdraw(removal) => return Ok(self.withdraw(player(None)?, removal)),
+            Command::Abort => self.abort(caller)?,
+            Command::Play { seat, play, expected_seq, signature } => {
                 self.check_game(play)?;
-                self.play(self.acting_seat(player(seat)?, seat)?, play, expected_seq)
+                let seat = self.acting_seat(player(seat)?, seat)?;
+                let signature = ("signature", signature.as_slice());
+                let signed = self.check_signatures(seat, expected_seq, &[play], signature)?.pop();
+                self.check_move(seat, play, expected_seq)?;
+                EventData::MovePlayed { seat, play: Some(play), signed: signed.map(Box::new) }
             }
         };
-        Ok(vec![event?])
+        Ok(vec![event])
     }
 
-    /// Judges a move by whoever plays `seat`.
-    pub(crate) fn play(
+    /// Judges a move by whoever plays `seat`, apart from its signature.
+    pub(crate) fn check_move(
         &self,
         seat: Seat,
         play: Move,
         expected_seq: Option<Seq>,
-    ) -> Result<EventData, Rejection> {
+    ) -> Result<(), Rejection> {
         self.check_game(play)?;
         self.check_playing()?;
         let present_decision = self.chairs[seat].decision.0..=self.seq();
@@ -71,15 +110,31 @@ impl Match {
             return Err(Rejection::NotYourTurn(seat));
         }
         self.table().and_then(|table| table.check(seat, play)).transpose()?;
-        Ok(EventData::MovePlayed { seat, play: Some(play) })
+        Ok(())
+    }
+
+    fn resign(
+        &self,
+        seat: Seat,
+        expected_seq: Option<Seq>,
+        signature: Option<SignatureValue>,
+    ) -> Result<EventData, Rejection> {
+        let since_last_move = self.chairs[seat].last_act..=self.seq();
+        if expected_seq.is_some_and(|seen| !since_last_move.contains(&seen)) {
+            return Err(Rejection::Stale(self.seq()));
+        }
+        let signature = ("signature", signature.as_slice());
+        let signed = self.check_signatures(seat, expected_seq, &[], signature)?.pop().map(Box::new);
+        Ok(EventData::SeatForfeited { seat, reason: ForfeitReason::Resigned, signed })
     }
 
     fn join(
         &self,
         player: PlayerId,
         wanted: Option<Seat>,
-        entropy: Option<Entropy>,
+        Joining { entropy, signing_key }: Joining,
     ) -> Result<EventData, Rejection> {
+        check_key(signing_key)?;
         let invitations = self.seats_where(|chair| chair.occupant == Occupant::Invited { player });
         let open = self.seats_where(|chair| chair.occupant == Occupant::Open {});
         let seat = wanted.or(invitations.first()).or(open.first());
@@ -103,34 +158,52 @@ impl Match {
             _ if i64::from(self.seq()) >= MAX_EVENTS_WHILE_OPEN => {
                 Err(Rejection::Full("too many players have come and gone here"))
             }
-            (Status::Open, Some(seat)) => Ok(EventData::PlayerJoined { seat, player, entropy }),
+            (Status::Open, Some(seat)) => {
+                Ok(EventData::PlayerJoined { seat, player, entropy, signing_key })
+            }
         }
     }
 
-    fn leave(&self, player: PlayerId, seat: Option<Seat>) -> Result<EventData, Rejection> {
+    /// No stranger may have a seat that was kept, so giving one up aborts the match for `reason`.
+    fn leave(
+        &self,
+        player: PlayerId,
+        seat: Option<Seat>,
+        reason: AbortReason,
+    ) -> Result<Vec<EventData>, Rejection> {
         let seat = one_of(self.places_of(player), seat)?;
         self.check_unforfeited(seat)?;
-        match (self.status(), self.creation().visibility) {
-            (Status::Open, Visibility::Private) => {
-                Ok(EventData::MatchAborted { reason: AbortReason::Declined })
-            }
-            (Status::Open, _) => Ok(EventData::PlayerLeft { seat, player }),
-            (Status::Playing, _) => Err(Rejection::NotOpen),
-            (over, _) => Err(Rejection::NotPlaying(over)),
+        let abort = self.is_kept_for(player, seat).then_some(EventData::MatchAborted { reason });
+        match self.status() {
+            Status::Open => Ok(once(EventData::PlayerLeft { seat, player }).chain(abort).collect()),
+            Status::Playing => Err(Rejection::NotOpen),
+            over => Err(Rejection::NotPlaying(over)),
         }
     }
 
-    fn withdraw(&self, player: PlayerId) -> Vec<EventData> {
-        let give_up = |seat| {
-            let by = |command| self.decide(Caller::Player(player), command).ok();
-            by(Command::Leave { seat: Some(seat) })
-                .or_else(|| by(Command::Resign { seat: Some(seat) }))
-        };
-        let mut events: Vec<_> =
-            self.places_of(player).iter().filter_map(give_up).flatten().collect();
-        // A private match aborts once, however many seats are left.
-        events.dedup();
-        events
+    /// A guest's seat is kept for them. So is the creator's own, if the match is private or has a
+    /// time to join.
+    pub(crate) fn is_kept_for(&self, player: PlayerId, seat: Seat) -> bool {
+        let terms = self.creation();
+        let is_closed = terms.visibility == Visibility::Private || terms.join_by.is_some();
+        let first = terms.seats.get(seat.index()).copied();
+        first == Some(Occupant::Invited { player })
+            || (is_closed && first == Some(Occupant::Player { player }))
+    }
+
+    fn withdraw(&self, player: PlayerId, removal: Removal) -> Vec<EventData> {
+        let seats = self.places_of(player).iter().filter(|&seat| self.forfeit(seat).is_none());
+        if self.status() == Status::Playing {
+            let reason = match removal {
+                Removal::Suspended => ForfeitReason::Suspended,
+                Removal::Erased => ForfeitReason::Erased,
+            };
+            return seats.map(|seat| EventData::forfeited(seat, reason)).collect();
+        }
+        // Leaving one seat that was kept ends the match, so no other is left after it.
+        let kept = seats.clone().find(|&seat| self.is_kept_for(player, seat));
+        let leave = |seat| self.leave(player, Some(seat), AbortReason::Withdrawn).ok();
+        seats.filter(|&seat| kept.is_none_or(|it| it == seat)).filter_map(leave).flatten().collect()
     }
 
     fn abort(&self, caller: Caller) -> Result<EventData, Rejection> {
@@ -172,7 +245,7 @@ impl Match {
     }
 
     fn check_unforfeited(&self, seat: Seat) -> Result<(), Rejection> {
-        if self.chairs[seat].forfeited {
+        if self.forfeit(seat).is_some() {
             return Err(Rejection::Forbidden("this seat is forfeited, so you can only watch"));
         }
         Ok(())

@@ -4,13 +4,18 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::chain::{Commitment, EventHash, Secret};
+use super::signing::check_key;
 use super::{
-    Clock, EventData, JoinWithin, Log, MatchId, Occupant, Rejection, SeatRequest, Seq, Status,
+    Clock, EventData, JoinWithin, Log, LogVersion, MatchId, Occupant, Rejection, SeatRequest, Seq,
+    Status,
 };
 use crate::game::{DealSeed, RulesVersion};
 use crate::json::Invalid;
 use crate::player::{Caller, PlayerId};
 use crate::registry::{GameId, Options, Ruleset};
+use crate::signature::PublicKey;
+use crate::time::Timestamp;
+use crate::tournament::TournamentId;
 
 /// Who can see a match.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -54,6 +59,10 @@ pub struct Fork {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Creation {
+    /// The version of the log. It is absent in version 1.
+    #[serde(default, skip_serializing_if = "LogVersion::is_implied")]
+    #[schema(value_type = Option<u32>, minimum = 2)]
+    pub version: LogVersion,
     pub id: MatchId,
     pub game: GameId,
     /// The edition of the rules.
@@ -73,6 +82,18 @@ pub struct Creation {
     pub seed: Option<DealSeed>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fork: Option<Fork>,
+    /// When the match is aborted unless everyone has joined.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub join_by: Option<Timestamp>,
+    /// The tournament of which it is a table.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tournament: Option<TournamentId>,
+    /// The match of which it is the rematch.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rematch_of: Option<MatchId>,
+    /// The key with which the creator's own seats sign.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub signing_key: Option<PublicKey>,
 }
 
 impl Creation {
@@ -91,6 +112,10 @@ impl Creation {
         let twice = (1..players.len()).any(|index| players[..index].contains(&players[index]));
         let open = self.seats.contains(&Occupant::Open {});
         let (rated, public) = (self.rated, self.visibility == Visibility::Public);
+        let is_arranged = self.tournament.is_some() || self.rematch_of.is_some();
+        let is_new = is_arranged || self.join_by.is_some() || self.signing_key.is_some();
+        let is_seated = self.seats.contains(&Occupant::Player { player: self.creator });
+        check_key(self.signing_key)?;
         let faults = [
             (
                 !(1..=Clock::LONGEST).contains(&self.clock.seconds_per_move),
@@ -107,6 +132,17 @@ impl Creation {
             (rated && self.has_bots(), "rated", "a rated match cannot have bots"),
             (rated && twice, "rated", "a rated match needs a different player in each seat"),
             (self.fork.is_some() && self.seed.is_none(), "seed", "a fork needs its parent's deal"),
+            (
+                self.signing_key.is_some() && !is_seated,
+                "signing_key",
+                "a key is for your `me` seats; give it for another seat when you join",
+            ),
+            (is_new && self.version == LogVersion::First, "version", "these terms need version 2"),
+            (
+                is_arranged && self.creator != PlayerId::SERVER,
+                "creator",
+                "only the server makes a rematch or a tournament's table",
+            ),
         ];
         let fault = faults.into_iter().find(|&(applies, ..)| applies);
         fault.map_or(Ok(()), |(_, field, reason)| Err(Invalid::new(field, reason)))
@@ -125,8 +161,18 @@ pub struct Blueprint {
     pub clock: Clock,
     pub seed: Option<DealSeed>,
     pub fork: Option<Fork>,
-    /// It is kept beside the log, and not in it.
     pub join_within: Option<JoinWithin>,
+    pub signing_key: Option<PublicKey>,
+}
+
+/// What a fork does not take over from its parent.
+#[derive(Debug, Clone)]
+pub struct ForkTerms {
+    pub seats: Vec<SeatRequest>,
+    pub clock: Clock,
+    /// The parent's by default.
+    pub visibility: Option<Visibility>,
+    pub signing_key: Option<PublicKey>,
 }
 
 impl Blueprint {
@@ -143,6 +189,7 @@ impl Blueprint {
             seed: None,
             fork: None,
             join_within: None,
+            signing_key: None,
         }
     }
 
@@ -151,8 +198,7 @@ impl Blueprint {
         parent: &Log,
         caller: Caller,
         at: Seq,
-        seats: Vec<SeatRequest>,
-        (clock, visibility): (Clock, Option<Visibility>),
+        ForkTerms { seats, clock, visibility, signing_key }: ForkTerms,
     ) -> Result<Self, Rejection> {
         let mut moves = 0;
         let mut fork = None;
@@ -193,6 +239,7 @@ impl Blueprint {
             seed: Some(state.deal_seed()),
             fork,
             join_within: None,
+            signing_key,
         })
     }
 
@@ -211,6 +258,7 @@ impl Blueprint {
     ) -> Result<Creation, Invalid> {
         let rules = Ruleset::new(self.game, self.rules_version, self.seats.len(), &self.options)?;
         let creation = Creation {
+            version: LogVersion::Second,
             id,
             game: self.game,
             rules_version: self.rules_version,
@@ -223,6 +271,10 @@ impl Blueprint {
             commitment: secret.commitment(),
             seed: self.seed,
             fork: self.fork,
+            join_by: None,
+            tournament: None,
+            rematch_of: None,
+            signing_key: self.signing_key,
         };
         creation.check().map(|()| creation)
     }

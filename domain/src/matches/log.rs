@@ -6,6 +6,7 @@ use serde::de::DeserializeOwned;
 use super::chain::{EventHash, Secret};
 use super::{Event, EventData, Match, MatchId, Seq};
 use crate::json::{self, Invalid};
+use crate::player::TokenId;
 use crate::registry::Effect;
 use crate::time::Timestamp;
 
@@ -17,6 +18,8 @@ pub struct Record {
     /// An [`EventData`] as canonical JSON.
     pub data: String,
     pub hash: EventHash,
+    /// The token that made it, which is no part of the hash.
+    pub token: Option<TokenId>,
 }
 
 impl std::fmt::Debug for Record {
@@ -35,7 +38,7 @@ impl Record {
         data: &impl Serialize,
     ) -> Result<Self, Invalid> {
         let data = json::try_canonical(data)?;
-        Ok(Self { seq, at, hash: key.link(previous, seq, at, &data), data })
+        Ok(Self { seq, at, hash: key.link(previous, seq, at, &data), data, token: None })
     }
 
     /// All of `records` but the first, which must be the event with the hash `head`.
@@ -118,7 +121,8 @@ impl Log {
 
 impl Event {
     pub(super) fn of(record: &Record, data: EventData, effects: Vec<Effect>) -> Self {
-        Self { seq: record.seq, at: record.at, data, hash: record.hash, effects, text: None }
+        let Record { seq, at, hash, token, .. } = *record;
+        Self { seq, at, data, hash, token, effects, text: None }
     }
 }
 

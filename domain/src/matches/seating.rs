@@ -3,10 +3,11 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::Seq;
 use super::chain::Entropy;
+use super::{ForfeitReason, Seq};
 use crate::bot::Level;
 use crate::player::PlayerId;
+use crate::signature::PublicKey;
 use crate::time::Timestamp;
 
 /// Who should take a seat of a new match.
@@ -71,9 +72,12 @@ impl Occupant {
 pub(super) struct Chair {
     pub(super) occupant: Occupant,
     pub(super) entropy: Option<Entropy>,
-    pub(super) forfeited: bool,
+    pub(super) signing_key: Option<PublicKey>,
+    pub(super) forfeit: Option<ForfeitReason>,
     /// Whether its time ran out before it had made any move.
     pub(super) never_showed: bool,
+    /// The seat's own last move, or else the event at which its player sat down.
+    pub(super) last_act: Seq,
     /// The later of the seat's own last move and the event that put it into `to_move`.
     pub(super) decision: (Seq, Timestamp),
     pub(super) moves: u32,
@@ -84,7 +88,9 @@ impl Chair {
         Self {
             occupant,
             entropy: None,
-            forfeited: false,
+            signing_key: None,
+            forfeit: None,
+            last_act: Seq::FIRST,
             never_showed: false,
             decision: Default::default(),
             moves: 0,
@@ -95,7 +101,7 @@ impl Chair {
     pub(super) const fn bot(&self) -> Option<Level> {
         match self.occupant {
             Occupant::Bot { level } => Some(level),
-            _ if self.forfeited => Some(Level::Easy),
+            _ if self.forfeit.is_some() => Some(Level::Easy),
             _ => None,
         }
     }

@@ -5,13 +5,14 @@ use utoipa::ToSchema;
 
 use super::chain::{Commitment, EventHash};
 use super::{
-    AbortReason, Clock, FinishReason, Fork, Match, MatchId, Occupant, Seq, Status, Viewpoint,
-    Visibility,
+    AbortReason, Clock, FinishReason, ForfeitReason, Fork, Match, MatchId, Occupant, Seq, Status,
+    Viewpoint, Visibility,
 };
 use crate::bot::Level;
 use crate::game::{DealSeed, RulesVersion, Seat, Seats, SourcePoints, Viewer};
 use crate::player::{Name, Player, PlayerId, name_of};
 use crate::registry::{GameId, Move, Options, Table, View};
+use crate::signature::PublicKey;
 use crate::time::Timestamp;
 use crate::tournament::TournamentId;
 
@@ -105,8 +106,14 @@ pub struct SeatState {
     /// When the seat forfeits unless it has moved. Listings leave it out.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub deadline: Option<Timestamp>,
-    /// Whether its player resigned or ran out of time, so that an easy bot plays it.
+    /// Whether its player is out, so that an easy bot plays it.
     pub forfeited: bool,
+    /// Why it is forfeited. Listings leave it out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub forfeit_reason: Option<ForfeitReason>,
+    /// The key with which it signs its moves. Listings leave it out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub signing_key: Option<PublicKey>,
 }
 
 /// What sort of occupant a seat has.
@@ -138,6 +145,8 @@ impl Match {
         let legal_moves = self.table().zip(mover).map(|(table, seat)| table.legal_moves(seat));
         let seats = self.seats().map(|seat| SeatState {
             deadline: self.deadline(seat),
+            forfeit_reason: self.forfeit(seat),
+            signing_key: self.signing_key(seat),
             ..self.seat_state(seat).named_from(players)
         });
         Snapshot {
@@ -181,7 +190,18 @@ impl Match {
             Occupant::Player { .. } => (SeatKind::Player, None),
             Occupant::Bot { level } => (SeatKind::Bot, Some(level)),
         };
-        let (player, forfeited) = (occupant.player(), self.chairs[seat].forfeited);
-        SeatState { seat, kind, player, name: None, level, deadline: None, forfeited }
+        let (player, forfeited) = (occupant.player(), self.forfeit(seat).is_some());
+        let (name, deadline, forfeit_reason, signing_key) = Default::default();
+        SeatState {
+            seat,
+            kind,
+            player,
+            name,
+            level,
+            deadline,
+            forfeited,
+            forfeit_reason,
+            signing_key,
+        }
     }
 }

@@ -7,8 +7,10 @@ use utoipa::ToSchema;
 
 use super::chain::{self, EventHash, Secret};
 use super::seating::Chair;
+use super::signing::Trail;
 use super::{
-    AbortReason, Creation, EventData, ForfeitReason, MatchId, MatchResult, Occupant, Record, Seq,
+    AbortReason, Creation, EventData, ForfeitReason, LogVersion, MatchId, MatchResult, Occupant,
+    Record, Seq,
 };
 use crate::bot::Level;
 use crate::game::{DealSeed, PerSeat, Seat, Seats};
@@ -77,6 +79,8 @@ pub struct Match {
     head: EventHash,
     updated_at: Timestamp,
     pub(super) chairs: PerSeat<Chair>,
+    pub(super) trail: Trail,
+    log_version: LogVersion,
     stage: Stage,
 }
 
@@ -86,16 +90,22 @@ impl Match {
         let rules = creation.ruleset()?;
         let mut chairs = PerSeat::default();
         for (seat, &occupant) in Seat::all(rules.players()).zip(&creation.seats) {
-            chairs[seat] = Chair::new(occupant);
+            let is_creator = occupant == Occupant::Player { player: creation.creator };
+            let signing_key = creation.signing_key.filter(|_| is_creator);
+            chairs[seat] = Chair { signing_key, ..Chair::new(occupant) };
         }
-        Ok(Self {
+        let mut state = Self {
+            log_version: creation.version,
             fixed: Arc::new(Fixed { creation, created_at: first.at, rules, secret }),
             seq: first.seq,
             head: first.hash,
             updated_at: first.at,
             chairs,
+            trail: Trail::default(),
             stage: Stage::Open,
-        })
+        };
+        state.extend_trail();
+        Ok(state)
     }
 
     /// Applies an event without judging it.
@@ -106,27 +116,30 @@ impl Match {
         effects: Option<&mut Vec<Effect>>,
     ) {
         (self.seq, self.head, self.updated_at) = (record.seq, record.hash, record.at);
+        self.log_version = self.log_version.max(self.version_with(data));
         let mut undisturbed = self.to_move();
         match *data {
             EventData::MatchCreated(_) => {}
-            EventData::PlayerJoined { seat, player, entropy } => {
-                self.chairs[seat] = Chair { entropy, ..Chair::new(Occupant::Player { player }) };
+            EventData::PlayerJoined { seat, player, entropy, signing_key } => {
+                let chair = Chair::new(Occupant::Player { player });
+                self.chairs[seat] = Chair { entropy, signing_key, last_act: record.seq, ..chair };
             }
             EventData::PlayerLeft { seat, .. } => self.chairs[seat] = Chair::default(),
             EventData::MatchStarted {} => {
                 self.stage = Stage::Playing(self.rules().deal(self.deal_seed()));
             }
-            EventData::MovePlayed { seat, play } => {
+            EventData::MovePlayed { seat, play, .. } => {
                 if let (Stage::Playing(table), Some(play)) = (&mut self.stage, play) {
                     table.apply(seat, play, effects);
                 }
                 self.chairs[seat].moves += 1;
+                self.chairs[seat].last_act = record.seq;
                 self.chairs[seat].decision = (record.seq, record.at);
                 undisturbed = undisturbed.with(seat);
             }
-            EventData::SeatForfeited { seat, reason } => {
+            EventData::SeatForfeited { seat, reason, .. } => {
                 let chair = &mut self.chairs[seat];
-                chair.forfeited = true;
+                chair.forfeit = Some(reason);
                 chair.never_showed = reason == ForfeitReason::Timeout && chair.moves == 0;
             }
             EventData::MatchAborted { reason } => {
@@ -144,6 +157,12 @@ impl Match {
         for seat in self.to_move().iter().filter(|&seat| !undisturbed.contains(seat)) {
             self.chairs[seat].decision = (record.seq, record.at);
         }
+        self.extend_trail();
+    }
+
+    /// The version of its export. An older log stays version 1 until it gains what that lacks.
+    pub(crate) const fn log_version(&self) -> LogVersion {
+        self.log_version
     }
 
     /// The match's id.
@@ -215,7 +234,7 @@ impl Match {
         if let Stage::Finished(_, result) = &self.stage { Some(result) } else { None }
     }
 
-    pub(super) const fn abort_reason(&self) -> Option<AbortReason> {
+    pub(crate) const fn abort_reason(&self) -> Option<AbortReason> {
         if let Stage::Aborted(_, reason) = self.stage { Some(reason) } else { None }
     }
 
@@ -239,7 +258,18 @@ impl Match {
     /// its first move may not have known that the match had started.
     pub(crate) fn changes_ratings(&self) -> bool {
         let all_showed = self.seats_where(|chair| chair.never_showed).is_empty();
-        self.creation().rated && (all_showed || self.creation().creator == PlayerId::SERVER)
+        let is_fair = all_showed || self.creation().creator == PlayerId::SERVER;
+        self.creation().rated && is_fair && !self.has_suspension()
+    }
+
+    /// Whether the operator took a seat from its player, so that the result says nothing of play.
+    pub(crate) fn has_suspension(&self) -> bool {
+        self.seats().any(|seat| self.forfeit(seat) == Some(ForfeitReason::Suspended))
+    }
+
+    /// Why `seat` has forfeited, if it has.
+    pub(crate) fn forfeit(&self, seat: Seat) -> Option<ForfeitReason> {
+        self.chairs[seat].forfeit
     }
 
     /// How many seats have yet to be taken.
@@ -249,7 +279,7 @@ impl Match {
 
     /// The seats that have not forfeited.
     pub(crate) fn contenders(&self) -> Seats {
-        self.seats_where(|chair| !chair.forfeited)
+        self.seats_where(|chair| chair.forfeit.is_none())
     }
 
     /// Whether a person is still playing.

@@ -1,10 +1,11 @@
 //! Several moves of one seat, decided together.
 
-use super::{Command, EventData, Match, Record, Rejection, Seq};
+use super::{EventData, Match, Record, Rejection, Seq};
 use crate::game::Seat;
 use crate::json::Invalid;
 use crate::player::Caller;
 use crate::registry::Move;
+use crate::signature::SignatureValue;
 
 /// Moves that a caller wants played one after another.
 #[derive(Debug, Clone)]
@@ -14,6 +15,8 @@ pub struct Turn {
     pub moves: Vec<Move>,
     /// As for the first move alone.
     pub expected_seq: Option<Seq>,
+    /// One for each move, if the seat has a key.
+    pub signatures: Vec<SignatureValue>,
 }
 
 /// The moves of a turn that are legal, up to the first that is not.
@@ -38,14 +41,20 @@ impl Match {
         if turn.moves.is_empty() {
             return Err(Invalid::new("moves", "a turn has at least one move").into());
         }
+        let Turn { seat, mut expected_seq, ref moves, ref signatures } = *turn;
+        let player = self.player_for(caller, seat)?;
+        let seat = self.acting_seat(player, seat)?;
+        // All are checked first. A wrong one that undid the moves before it would be such a trial.
+        let signed =
+            self.check_signatures(seat, expected_seq, moves, ("signatures", signatures))?;
         let (mut state, mut decided) = (self.clone(), DecidedTurn::default());
-        let Turn { seat, mut expected_seq, .. } = *turn;
-        for &play in &turn.moves {
-            let command = Command::Play { seat, play, expected_seq: expected_seq.take() };
-            match state.decide(caller, command) {
-                Ok(events) => {
-                    decided.events.extend_from_slice(&events);
-                    state.suppose(events);
+        for (index, &play) in moves.iter().enumerate() {
+            match state.check_move(seat, play, expected_seq.take()) {
+                Ok(()) => {
+                    let signed = signed.get(index).copied().map(Box::new);
+                    let event = EventData::MovePlayed { seat, play: Some(play), signed };
+                    decided.events.push(event.clone());
+                    state.suppose(event);
                 }
                 Err(refusal) if decided.events.is_empty() => return Err(refusal),
                 Err(refusal) => return Ok(DecidedTurn { refusal: Some(refusal), ..decided }),
@@ -54,12 +63,12 @@ impl Match {
         Ok(decided)
     }
 
-    /// Applies moves, and any end that they bring, with no hash: the result only judges the next.
-    fn suppose(&mut self, moves: Vec<EventData>) {
-        let mut moves = moves.into_iter();
-        while let Some(data) = moves.next().or_else(|| self.consequence()) {
+    /// Applies a move, and any end that it brings, with no hash: the result only judges the next.
+    fn suppose(&mut self, play: EventData) {
+        let mut play = Some(play);
+        while let Some(data) = play.take().or_else(|| self.consequence()) {
             let (seq, at, hash) = (self.seq().next(), self.updated_at(), self.head());
-            self.evolve(&Record { seq, at, data: String::new(), hash }, &data, None);
+            self.evolve(&Record { seq, at, data: String::new(), hash, token: None }, &data, None);
         }
     }
 }

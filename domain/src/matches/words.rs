@@ -2,15 +2,29 @@
 
 use super::{
     AbortReason, Creation, Event, EventData, FinishReason, ForfeitReason, Match, Occupant,
+    Viewpoint,
 };
 use crate::bot::Level;
 use crate::game::{Language, Listing, Persian, Seat, Text, Viewer, persian};
+use crate::player::PlayerId;
+use crate::signature::PublicKey;
 
 impl Match {
     /// One of this match's events as `viewer` may see it, with its `text` if a language is given.
     pub(crate) fn show(&self, event: &Event, viewer: Viewer, language: Option<Language>) -> Event {
         let event = event.seen_by(viewer);
         Event { text: language.map(|language| self.tell(&event, viewer, language)), ..event }
+    }
+
+    /// Like [`Match::show`], with the event's `token` if the viewpoint has that.
+    pub(crate) fn show_from(
+        &self,
+        viewpoint: Viewpoint,
+        event: &Event,
+        language: Option<Language>,
+    ) -> Event {
+        let token = event.token.filter(|_| viewpoint.shows_token_of(self.actor(&event.data)));
+        Event { token, ..self.show(event, viewpoint.viewer(), language) }
     }
 
     /// The `event` must already be as `viewer` sees it.
@@ -20,10 +34,17 @@ impl Match {
             EventData::MatchCreated(_) => {
                 return creation(self.creation(), event).map(said).collect();
             }
-            EventData::PlayerJoined { seat, player, .. } => Text::owned(
-                format!("Player {player} takes seat {seat}."),
-                format!("بازیکن {player} {}", persian!("روی {seat} نشست.", seat)),
-            ),
+            EventData::PlayerJoined { seat, player, signing_key, .. } => {
+                let joins = Text::owned(
+                    format!("Player {player} takes seat {seat}."),
+                    format!("بازیکن {player} {}", persian!("روی {seat} نشست.", seat)),
+                );
+                return [joins]
+                    .into_iter()
+                    .chain(signing_key.map(|key| signs(player, key)))
+                    .map(said)
+                    .collect();
+            }
             EventData::PlayerLeft { seat, player } => Text::owned(
                 format!("Player {player} leaves seat {seat}."),
                 format!("بازیکن {player} {}", persian!("{seat} را ترک کرد.", seat)),
@@ -37,7 +58,7 @@ impl Match {
             EventData::MovePlayed { .. } => {
                 return event.effects.iter().map(|effect| effect.tell(language)).collect();
             }
-            EventData::SeatForfeited { seat, reason } => forfeit(seat, reason),
+            EventData::SeatForfeited { seat, reason, .. } => forfeit(seat, reason),
             EventData::MatchAborted { reason } => abort(reason),
             EventData::MatchFinished { ref scores, ref ranks, reason } => {
                 let scores = Text::owned(
@@ -82,7 +103,38 @@ fn creation(terms: &Creation, event: &Event) -> impl Iterator<Item = Text> {
             format!("ادامهٔ مسابقهٔ {id} {}", persian!("از رویداد {at} است.")),
         )
     });
-    [opening].into_iter().chain(options).chain(seeded).chain(seats).chain(fork)
+    let tournament = terms.tournament.map(|id| {
+        Text::owned(
+            format!("It is a table of tournament {id}."),
+            format!("میزی از تورنمنت {id} است."),
+        )
+    });
+    let rematch = terms.rematch_of.map(|id| {
+        Text::owned(format!("It is the rematch of {id}."), format!("بازی دوبارهٔ مسابقهٔ {id} است."))
+    });
+    let join_by = terms.join_by.map(|at| {
+        Text::owned(format!("Everyone must join by {at}."), format!("همه باید تا {at} بنشینند."))
+    });
+    let rest = [
+        terms.signing_key.map(|key| signs(terms.creator, key)),
+        fork,
+        tournament,
+        rematch,
+        join_by,
+    ];
+    [opening]
+        .into_iter()
+        .chain(options)
+        .chain(seeded)
+        .chain(seats)
+        .chain(rest.into_iter().flatten())
+}
+
+fn signs(player: PlayerId, key: PublicKey) -> Text {
+    Text::owned(
+        format!("Player {player} signs with the key {key}."),
+        format!("بازیکن {player} با کلید {key} امضا می‌کند."),
+    )
 }
 
 fn seating(seat: Seat, occupant: Occupant) -> Text {
@@ -106,6 +158,14 @@ fn forfeit(seat: Seat, reason: ForfeitReason) -> Text {
             format!("Seat {seat} runs out of time and forfeits."),
             persian!("وقت {seat} تمام شد و باخت.", seat),
         ),
+        ForfeitReason::Suspended => Text::owned(
+            format!("The operator suspends the player in seat {seat}, which forfeits."),
+            persian!("مدیر سرور بازیکن {seat} را تعلیق کرد و او از بازی بیرون رفت.", seat),
+        ),
+        ForfeitReason::Erased => Text::owned(
+            format!("The player in seat {seat} is erased, so the seat forfeits."),
+            persian!("حساب بازیکن {seat} پاک شد و او از بازی بیرون رفت.", seat),
+        ),
     }
 }
 
@@ -124,6 +184,17 @@ const fn abort(reason: AbortReason) -> Text {
         ),
         AbortReason::Abandoned => {
             ("Every seat has forfeited, so nobody wins.", "همه کنار رفتند و کسی نبرد.")
+        }
+        AbortReason::NoShow => (
+            "Not everyone joins in time, so the match is off.",
+            "همه به‌موقع سر میز ننشستند و مسابقه لغو شد.",
+        ),
+        AbortReason::Withdrawn => (
+            "A player is suspended or erased, so the match is off.",
+            "حساب بازیکنی تعلیق یا پاک شد و مسابقه لغو شد.",
+        ),
+        AbortReason::Tournament => {
+            ("Its tournament calls the match off.", "تورنمنت این مسابقه را لغو کرد.")
         }
     };
     Text::new(en, fa)

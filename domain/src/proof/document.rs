@@ -11,7 +11,7 @@ use crate::json;
 use crate::matches::{Record, Seq};
 use crate::time::{NotAnInstant, Timestamp};
 
-/// The fields of a document that says it is version 1 of `format`, which people call `noun`.
+/// The fields of a document that says it is of `format`, which people call `noun`.
 pub(super) fn recognise<'a>(
     document: &'a Value,
     format: &str,
@@ -20,6 +20,7 @@ pub(super) fn recognise<'a>(
     let fields = document.as_object().filter(|_| document["format"] == format);
     let cause = match (fields, document["version"].as_u64()) {
         (Some(fields), Some(1)) => return Ok(fields),
+        (Some(fields), Some(2)) if format == super::export::FORMAT => return Ok(fields),
         (Some(_), Some(version @ 2..)) => {
             format!("format version {version} is newer than this build; upgrade Kharman")
         }
@@ -75,7 +76,7 @@ pub(super) fn read_record(place: Seq, event: &Value) -> Result<Record, VerifyErr
     let Envelope { seq, at, hash, .. } = json::read(event).map_err(|it| Flaw::at(place, it))?;
     let at = read_time(place, &at)?;
     let data = json::try_canonical(&event["data"]).map_err(|invalid| Flaw::at(seq, invalid))?;
-    Ok(Record { seq, at, data, hash })
+    Ok(Record { seq, at, data, hash, token: None })
 }
 
 /// A time that lost its zone on the way is no fault of the server's, but cannot be judged.

@@ -4,24 +4,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use utoipa::ToSchema;
 
-use super::{EventHash, Secret};
-use crate::bytes::hex_bytes;
+use super::{EventHash, PublicKey, Secret, SignatureValue};
 use crate::game::{Deal, DealSeed};
 use crate::matches::{EventData, Log, Match, MatchId, Seq, Unreadable};
 use crate::time::Timestamp;
 
 pub(super) const FORMAT: &str = "kharman-match";
-const VERSION: u32 = 1;
-
-hex_bytes! {
-    /// An Ed25519 public key.
-    PublicKey, 32
-}
-
-hex_bytes! {
-    /// An Ed25519 signature.
-    SignatureValue, 64
-}
 
 /// The server's word, by Ed25519. In an export it is over `kharman-match-v1` and the last hash.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -37,12 +25,8 @@ impl Signature {
         self.is_of(&message(head))
     }
 
-    /// Strict, so that no key of small order, which would sign anything, passes.
     pub(super) fn is_of(&self, message: &[u8]) -> bool {
-        let value = ed25519_dalek::Signature::from_bytes(&self.value.0);
-        ed25519_dalek::VerifyingKey::from_bytes(&self.key.0)
-            .and_then(|key| key.verify_strict(message, &value))
-            .is_ok()
+        self.key.has_signed(message, self.value)
     }
 }
 
@@ -56,8 +40,8 @@ pub struct Export {
     /// Always `kharman-match`.
     #[schema(pattern = "^kharman-match$", examples("kharman-match"))]
     format: &'static str,
-    /// The version of this format.
-    #[schema(minimum = 1, examples(1))]
+    /// 2, or 1 for an older log that holds nothing which version 1 lacks.
+    #[schema(minimum = 1, examples(2))]
     version: u32,
     id: MatchId,
     secret: Secret,
@@ -102,7 +86,7 @@ impl Export {
         });
         Ok(Self {
             format: FORMAT,
-            version: VERSION,
+            version: state.log_version().into(),
             id: log.id,
             secret: log.secret,
             deal_seed,

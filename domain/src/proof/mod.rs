@@ -7,6 +7,7 @@ mod entry;
 mod export;
 mod receipt;
 mod referee;
+mod signatures;
 mod story;
 #[cfg(test)]
 mod tests;
@@ -17,7 +18,7 @@ mod verify;
 pub use checkpoint::{Checkpoint, NotACheckpoint};
 pub use claims::{Claims, Contradiction};
 pub use entry::LedgerEntry;
-pub use export::{Export, PublicKey, Signature, SignatureValue};
+pub use export::{Export, Signature};
 pub use receipt::Receipt;
 pub use referee::{Flaw, audit};
 pub use story::story;
@@ -26,3 +27,4 @@ pub use tree::{Frontier, Leaf, TreeHash};
 pub use verify::{Verified, VerifyError, verify};
 
 pub use crate::matches::chain::{Commitment, Entropy, EventHash, Secret};
+pub use crate::signature::{PublicKey, SignatureValue};

@@ -2,10 +2,12 @@
 
 use std::fmt;
 
+use super::signatures::Signatures;
 use super::{EventHash, Secret};
 use crate::json;
 use crate::matches::{
-    AbortReason, Command, EventData, ForfeitReason, Log, Match, MatchId, Record, Rejection, Seq,
+    AbortReason, Command, EventData, ForfeitReason, Joining, Log, LogVersion, Match, MatchId,
+    Record, Rejection, Removal, Seq, Visibility,
 };
 use crate::player::{Caller, PlayerId};
 
@@ -71,28 +73,32 @@ pub(super) struct Referee {
     inherited: u32,
     /// What brought the last event about, if it was a forfeit.
     last_forfeit: Option<Cause>,
+    /// Whether the last event gave up a seat that was kept.
+    is_vacated: bool,
+    signatures: Signatures,
 }
 
 /// Only forfeits with one cause come in one append.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Cause {
     Clock,
-    Player(PlayerId),
+    Player(PlayerId, ForfeitReason),
 }
 
 impl Cause {
     fn of(state: &Match, data: &EventData) -> Option<Self> {
-        let EventData::SeatForfeited { seat, reason } = *data else { return None };
+        let EventData::SeatForfeited { seat, reason, .. } = *data else { return None };
         match reason {
             ForfeitReason::Timeout => Some(Self::Clock),
-            ForfeitReason::Resigned => state.occupant(seat).player().map(Self::Player),
+            _ => state.occupant(seat).player().map(|player| Self::Player(player, reason)),
         }
     }
 }
 
 impl Referee {
-    pub(super) const fn new(id: MatchId, secret: Secret) -> Self {
-        Self { id, secret, state: None, inherited: 0, last_forfeit: None }
+    pub(super) fn new(id: MatchId, secret: Secret) -> Self {
+        let (state, inherited, last_forfeit, is_vacated, signatures) = Default::default();
+        Self { id, secret, state, inherited, last_forfeit, is_vacated, signatures }
     }
 
     pub(super) fn next_seq(&self) -> Seq {
@@ -120,6 +126,9 @@ impl Referee {
                 self.judge(&state, record, &data).map_err(flaw)?;
                 state.evolve(record, &data, None);
                 self.last_forfeit = Cause::of(&state, &data);
+                self.is_vacated = matches!(
+                    data, EventData::PlayerLeft { seat, player } if state.is_kept_for(player, seat)
+                );
                 state
             }
         };
@@ -132,6 +141,9 @@ impl Referee {
         let state = self.state.as_ref().ok_or_else(|| flaw("there are no events".to_owned()))?;
         match state.consequence() {
             Some(owed) => Err(flaw(format!("the log stops before {}", json::canonical(&owed)))),
+            None if self.is_vacated && state.creation().version > LogVersion::First => {
+                Err(flaw("the log stops before the abort of a match that was declined".to_owned()))
+            }
             None if self.inherited > 0 && state.table().is_some() => {
                 Err(flaw("the log stops before the fork's inherited moves".to_owned()))
             }
@@ -172,11 +184,16 @@ impl Referee {
             Some(owed) => return Err(format!("the rules give {} here", json::canonical(&owed))),
             None => {}
         }
+        if let Some(verdict) = self.judge_decline(state, data) {
+            return verdict;
+        }
         if self.inherited > 0 && state.table().is_some() {
             self.inherited -= 1;
-            if !matches!(data, EventData::MovePlayed { .. }) {
+            if !matches!(data, EventData::MovePlayed { signed: None, .. }) {
                 return Err("a move inherited from the fork's parent should be here".to_owned());
             }
+        } else {
+            self.signatures.check(state, data)?;
         }
         match redecide(state, record, data) {
             Ok(decided) if decided.contains(data) => Ok(()),
@@ -184,6 +201,26 @@ impl Referee {
             Err(Rejection::Illegal(refusal)) => Err(format!("illegal move: {refusal}")),
             Err(Rejection::NotYourTurn(seat)) => Err(format!("seat {seat} was not to move")),
             Err(rejection) => Err(format!("the server should have refused it: {rejection}")),
+        }
+    }
+
+    /// The verdict on an event that is, or should be, the abort after a kept seat was given up.
+    fn judge_decline(&self, state: &Match, data: &EventData) -> Option<Result<(), String>> {
+        let terms = state.creation();
+        let is_old = terms.version == LogVersion::First;
+        let is_private = terms.visibility == Visibility::Private;
+        let reason =
+            if let EventData::MatchAborted { reason } = *data { Some(reason) } else { None };
+        match reason {
+            Some(AbortReason::Declined | AbortReason::Withdrawn) if self.is_vacated => Some(Ok(())),
+            // Version 1 aborted a private match at once, and opened any other to strangers.
+            Some(AbortReason::Declined) if is_old && is_private && state.table().is_none() => {
+                (!state.players().is_empty()).then_some(Ok(()))
+            }
+            _ if self.is_vacated && (is_private || !is_old) => Some(Err(
+                "a seat that was kept has been given up, so an abort should be here".into(),
+            )),
+            _ => None,
         }
     }
 }
@@ -196,13 +233,24 @@ fn redecide(state: &Match, record: &Record, data: &EventData) -> Result<Vec<Even
         None => Ok(Vec::new()),
     };
     match *data {
-        EventData::PlayerJoined { seat, player, entropy } => {
-            by(player, Command::Join { seat: Some(seat), entropy })
+        EventData::PlayerJoined { seat, player, entropy, signing_key } => {
+            by(player, Command::Join { seat: Some(seat), with: Joining { entropy, signing_key } })
         }
         EventData::PlayerLeft { seat, player } => by(player, Command::Leave { seat: Some(seat) }),
-        EventData::MovePlayed { seat, play: Some(play) } => Ok(vec![state.play(seat, play, None)?]),
-        EventData::SeatForfeited { seat, reason: ForfeitReason::Resigned } => {
-            by_holder(seat, Command::Resign { seat: Some(seat) })
+        // Its signature has been checked, with the rest of its request.
+        EventData::MovePlayed { seat, play: Some(play), ref signed } => {
+            let seen = signed.as_ref().filter(|it| it.index == 0).map(|it| it.seen);
+            state.check_move(seat, play, seen).map(|()| vec![data.clone()])
+        }
+        EventData::SeatForfeited { seat, reason: ForfeitReason::Resigned, ref signed } => {
+            let (expected_seq, signature) = signed.as_ref().map(|it| (it.seen, it.value)).unzip();
+            by_holder(seat, Command::Resign { seat: Some(seat), expected_seq, signature })
+        }
+        EventData::SeatForfeited { seat, reason: ForfeitReason::Suspended, .. } => {
+            by_holder(seat, Command::Withdraw(Removal::Suspended))
+        }
+        EventData::SeatForfeited { seat, reason: ForfeitReason::Erased, .. } => {
+            by_holder(seat, Command::Withdraw(Removal::Erased))
         }
         EventData::MatchAborted { reason: AbortReason::Creator } => {
             by(state.creation().creator, Command::Abort)
@@ -210,9 +258,9 @@ fn redecide(state: &Match, record: &Record, data: &EventData) -> Result<Vec<Even
         EventData::MatchAborted { reason: AbortReason::Operator } => {
             state.decide(Caller::Operator, Command::Abort)
         }
-        EventData::MatchAborted { reason: AbortReason::Declined } => {
-            state.players().first().map_or(Ok(Vec::new()), |&player| by(player, Command::Withdraw))
-        }
+        EventData::MatchAborted {
+            reason: reason @ (AbortReason::NoShow | AbortReason::Tournament),
+        } => Ok(Vec::from_iter(state.call_off(reason, record.at))),
         _ => Ok(state.overdue(record.at)),
     }
 }

@@ -6,7 +6,7 @@ use super::document::{check_fields, check_signer, field, outside, read_record, r
 use super::export::FORMAT;
 use super::referee::Referee;
 use super::{EventHash, Flaw, PublicKey, Secret, Signature};
-use crate::game::{Deal, DealSeed};
+use crate::game::{Deal, DealSeed, Seat};
 use crate::matches::{Log, Match, Record, Seq};
 use crate::registry::GameId;
 use crate::tournament::Scoresheet;
@@ -21,6 +21,8 @@ pub struct Verified {
     pub signer: PublicKey,
     /// Whether the deal was chosen, so that nothing is proved of its fairness.
     pub seeded: bool,
+    /// Each seat that had a key, with which it signed all that it did.
+    pub seat_keys: Vec<(Seat, PublicKey)>,
     pub(super) scoresheet: Option<Scoresheet>,
 }
 
@@ -28,6 +30,15 @@ impl Verified {
     /// Whether one of the events has this hash, so that the log is the one a client saw.
     pub fn honours(&self, receipt: EventHash) -> bool {
         self.log.records.iter().any(|record| record.hash == receipt)
+    }
+
+    /// Fails unless `seat` signed with `key`.
+    pub fn check_seat_key(&self, seat: Seat, key: PublicKey) -> Result<(), Flaw> {
+        match self.seat_keys.iter().find(|it| it.0 == seat) {
+            Some(&(_, found)) if found == key => Ok(()),
+            Some((_, other)) => Err(outside(format!("seat {seat} signed with {other}, not {key}"))),
+            None => Err(outside(format!("seat {seat} had no key, so it signed nothing"))),
+        }
     }
 }
 
@@ -75,13 +86,18 @@ pub fn verify(document: &Value, expected_key: Option<PublicKey>) -> Result<Verif
     if !dealt && (export.contains_key("deal") || export.contains_key("deal_seed")) {
         return Err(outside("a match that never started has no deal").into());
     }
+    let version = u32::from(state.log_version());
+    if export["version"] != version {
+        return Err(outside(format!("`version` should be {version} for these events")).into());
+    }
     let signature: Signature = field(export, "signature")?;
     if !export["signature"].is_object() || !signature.covers(state.head()) {
         return Err(outside("the signature is not of this log by this key").into());
     }
     check_signer(signature.key, expected_key)?;
     let (seeded, scoresheet) = (state.creation().seed.is_some(), Scoresheet::of(&state));
-    Ok(Verified { log, signer: signature.key, seeded, scoresheet })
+    let seat_keys = state.seats().filter_map(|it| Some((it, state.signing_key(it)?))).collect();
+    Ok(Verified { log, signer: signature.key, seeded, seat_keys, scoresheet })
 }
 
 /// Says who answers for a log that breaks the rules, since anyone can chain such a log anew.

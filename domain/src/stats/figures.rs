@@ -20,10 +20,12 @@ pub struct Cohort {
 }
 
 impl Cohort {
-    /// The cohort of a published match, if it counts: it must be unseeded and played to its end.
+    /// The cohort of a published match, if it counts: it must be unseeded, and played to its end with
+    /// nobody suspended.
     pub(crate) fn of(state: &Match) -> Option<Self> {
         let terms = state.creation();
-        let counts = terms.seed.is_none() && state.result()?.reason == FinishReason::Completed;
+        let is_completed = state.result()?.reason == FinishReason::Completed;
+        let counts = terms.seed.is_none() && is_completed && !state.has_suspension();
         counts.then(|| Self {
             game: terms.game,
             rules_version: terms.rules_version,

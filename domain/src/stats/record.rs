@@ -55,12 +55,13 @@ impl Records {
         Self { game, people: against(None), bots: bots.into() }
     }
 
-    /// What a published match adds to each player's record. Playing oneself adds nothing.
+    /// What a published match adds to each player's record. Playing oneself adds nothing, and nor
+    /// does a match that a suspension decided.
     pub(crate) fn entries(state: &Match) -> Vec<(PlayerId, Opponent, Tally)> {
         let seats = state.seats().map(|seat| state.occupant(seat));
         let ranks = state.result().into_iter().flat_map(|result| result.ranks.iter().copied());
         let [one, other] = seats.zip(ranks).collect::<Vec<_>>()[..] else { return Vec::new() };
-        if state.creation().seed.is_some() || one.0 == other.0 {
+        if state.creation().seed.is_some() || one.0 == other.0 || state.has_suspension() {
             return Vec::new();
         }
         let entry = |((own, rank), (opposite, _)): ((Occupant, u8), _)| {

@@ -87,6 +87,29 @@ ALTER TABLE events ADD COLUMN retry_key BIGINT;
 ALTER TABLE events ADD COLUMN retry_fingerprint BIGINT;
 CREATE UNIQUE INDEX events_by_retry_key ON events (match_id, retry_key) WHERE retry_key IS NOT NULL;
 
+-- Step: the audit log
+
+ALTER TABLE events ADD COLUMN token BYTEA; -- the id of the token that made the event
+
+CREATE TABLE audit_log (
+    at BIGINT NOT NULL,
+    number BIGINT NOT NULL, -- orders the entries of one millisecond
+    action TEXT COLLATE "C" NOT NULL,
+    actor TEXT COLLATE "C" NOT NULL,
+    match_id TEXT COLLATE "C",
+    player TEXT COLLATE "C",
+    token TEXT COLLATE "C",
+    reason TEXT,
+    PRIMARY KEY (at, number)
+);
+CREATE INDEX audit_log_by_match ON audit_log (match_id, at, number) WHERE match_id IS NOT NULL;
+CREATE INDEX audit_log_by_player ON audit_log (player, at, number) WHERE player IS NOT NULL;
+CREATE INDEX audit_log_of_server ON audit_log (at, number) WHERE action IN ('outage', 'restored');
+CREATE FUNCTION refuse_to_change_audit_log() RETURNS trigger LANGUAGE plpgsql
+AS $$ BEGIN RAISE EXCEPTION 'the audit log is immutable'; END $$;
+CREATE TRIGGER audit_log_is_immutable BEFORE UPDATE OR DELETE OR TRUNCATE ON audit_log
+FOR EACH STATEMENT EXECUTE FUNCTION refuse_to_change_audit_log();
+
 -- Step: players and tokens
 
 DROP VIEW bearers;

@@ -50,6 +50,29 @@ CREATE INDEX departures_by_position ON departures (player, position, match_id);
 ALTER TABLE events ADD COLUMN retry_key INTEGER;
 ALTER TABLE events ADD COLUMN retry_fingerprint INTEGER;
 
+-- Step: the audit log
+
+ALTER TABLE events ADD COLUMN token BLOB; -- the id of the token that made the event
+
+CREATE TABLE audit_log (
+    at INTEGER NOT NULL,
+    number INTEGER NOT NULL, -- orders the entries of one millisecond
+    action TEXT NOT NULL,
+    actor TEXT NOT NULL,
+    match_id TEXT,
+    player TEXT,
+    token TEXT,
+    reason TEXT,
+    PRIMARY KEY (at, number)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX audit_log_by_match ON audit_log (match_id, at, number) WHERE match_id IS NOT NULL;
+CREATE INDEX audit_log_by_player ON audit_log (player, at, number) WHERE player IS NOT NULL;
+CREATE INDEX audit_log_of_server ON audit_log (at, number) WHERE action IN ('outage', 'restored');
+CREATE TRIGGER audit_log_is_never_updated BEFORE UPDATE ON audit_log
+BEGIN SELECT RAISE(ABORT, 'the audit log is immutable'); END;
+CREATE TRIGGER audit_log_is_never_deleted BEFORE DELETE ON audit_log
+BEGIN SELECT RAISE(ABORT, 'the audit log is immutable'); END;
+
 -- Step: players and tokens
 
 DROP VIEW bearers;

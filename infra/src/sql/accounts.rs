@@ -12,7 +12,8 @@ use kharman_domain::time::Timestamp;
 use crate::sql::SqlStore;
 use crate::sql::db::{Connection, Row, Statement, damaged, params, sql};
 
-const IDENTITIES: &str = "SELECT players.id, players.name, is_suspended, hash, scope
+const IDENTITIES: &str = "SELECT players.id, players.name, is_suspended, hash, scope,
+        tokens.id AS token
     FROM players LEFT JOIN tokens ON tokens.player = players.id WHERE players.id";
 const ACCOUNT: &str = "SELECT name, is_suspended FROM players WHERE id = $1";
 const TOKENS: &str =
@@ -61,10 +62,11 @@ impl AccountStore for SqlStore {
     async fn edit(&self, player: PlayerId, claim: Option<Claim>, decide: Editor<'_>) -> Result<()> {
         let mut transaction = self.begin_for(claim.as_ref(), Some(player)).await?;
         match account(&mut transaction, player).await.and_then(|account| decide(&account)) {
-            Ok(edits) if edits.is_empty() => Ok(transaction.commit().await?),
-            Ok(edits) => {
-                let writes: Vec<_> = edits.iter().flat_map(|it| statements(player, it)).collect();
-                transaction.fetch(writes).await?;
+            Ok((edits, _)) if edits.is_empty() => Ok(transaction.commit().await?),
+            Ok((edits, entries)) => {
+                let writes = edits.iter().flat_map(|it| statements(player, it));
+                let entries = entries.iter().map(|entry| self.record(entry));
+                transaction.fetch(writes.chain(entries).collect::<Vec<_>>()).await?;
                 let entry = self.commits.entry([Touch::Account(player)]);
                 Ok(self.commits.commit(transaction, entry).await?)
             }
@@ -120,7 +122,9 @@ fn issue(player: PlayerId, Credential { grant, hash, salt }: &Credential) -> Sta
 fn identities(rows: &[Row]) -> Result<Vec<Identity>> {
     let identity = |rows: &[Row]| {
         let name = rows[0].get::<Option<String>>("name")?.as_deref().map(name).transpose()?;
-        let token = |row: &Row| Some((row.bytes("hash").ok()?, row.parse("scope").ok()?));
+        let token = |row: &Row| {
+            Some((row.bytes("hash").ok()?, row.parse("token").ok()?, row.parse("scope").ok()?))
+        };
         Ok(Identity {
             player: Player { id: rows[0].parse("id")?, name },
             is_suspended: rows[0].get("is_suspended")?,

@@ -106,9 +106,7 @@ pub(crate) async fn erasure_forfeits_every_seat_whose_log_can_be_read_whatever_i
     for _ in 0..3 {
         rig.skip(1);
         let game = node.create(bijan, terms([ME, OPEN])).await;
-        games.push(
-            node.send(ada, &game, Command::Join { seat: None, entropy: None }).await.unwrap(),
-        );
+        games.push(node.send(ada, &game, Command::JOIN).await.unwrap());
     }
     rig.set_damaged(games[1].id, true).await;
     rig.execute(&format!("UPDATE listings SET outline = 'x' WHERE match_id = '{}'", games[2].id))

@@ -119,7 +119,7 @@ pub(crate) async fn a_small_write_that_fails_is_no_outage(rig: Rig) {
     let (node, ada, game) = nearly_late(&rig).await;
     rig.execute("ALTER TABLE blocks RENAME TO out_of_reach").await;
     let open = node.create(ada, terms([ME, OPEN])).await;
-    let join = kharman_domain::matches::Command::Join { seat: None, entropy: None };
+    let join = kharman_domain::matches::Command::JOIN;
     let refusal = node.send(node.player().await, &open, join).await.unwrap_err();
     assert_eq!(refusal.kind(), ErrorKind::Database);
     rig.run(1, &[&node]).await;

@@ -13,7 +13,7 @@ pub(crate) async fn a_command_that_meets_a_stale_copy_is_decided_again(rig: Rig)
     let second = there.play(ada, &first).await.unwrap();
     assert_eq!(here.play(ada, &first).await.unwrap_err(), Rejection::Stale(second.seq).into());
     let third = here.play(ada, &second).await.unwrap();
-    let resigned = there.send(ada, &third, Command::Resign { seat: first.seat }).await.unwrap();
+    let resigned = there.send(ada, &third, Command::resign(first.seat)).await.unwrap();
     assert_eq!((resigned.status, resigned.seq), (Status::Finished, third.seq.next().next()));
 }
 

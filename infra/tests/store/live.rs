@@ -84,9 +84,14 @@ pub(crate) async fn a_rematch_is_a_change_to_the_match_before_it(rig: Rig) {
     let (here, there) = (rig.node().await, rig.node().await);
     let ada = here.player().await;
     let game = here.create(ada, terms([ME, ME])).await;
-    here.send(ada, &game, Command::Resign { seat: game.seat }).await.unwrap();
+    here.send(ada, &game, Command::resign(game.seat)).await.unwrap();
     let (mut feed, cursor) = follow(&here, ada).await;
-    let rematch = there.app.rematches.join(Author::new(ada, None), game.id, None).await.unwrap();
+    let rematch = there
+        .app
+        .rematches
+        .join(Author::new(ada, None), game.id, kharman_domain::matches::Joining::default())
+        .await
+        .unwrap();
     for items in [drain(&here, &mut feed).await, since(&there, ada, cursor).await] {
         let (old, _) = items.iter().find(|(it, _)| it.id == game.id).unwrap();
         assert_eq!(old.rematch, Some(rematch.id));

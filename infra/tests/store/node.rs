@@ -123,8 +123,16 @@ impl Node {
     }
 
     pub(crate) async fn play_as(&self, author: Author<'_>, seen: &Snapshot) -> Result<Snapshot> {
-        let played =
-            self.app.moves.play(author, seen.id, seen.seat, seen.legal_moves[0], Some(seen.seq));
+        let played = self.app.moves.play(
+            author,
+            seen.id,
+            Command::Play {
+                seat: seen.seat,
+                play: seen.legal_moves[0],
+                expected_seq: Some(seen.seq),
+                signature: None,
+            },
+        );
         played.await.map(|scene| scene.snapshot())
     }
 

@@ -143,6 +143,6 @@ pub(crate) fn start(number: u8) -> (Match, Append) {
 /// The end of a match by one seat's resignation.
 pub(crate) fn resignation(state: &Match, seat: u8) -> Append {
     let (seat, reason) = (Seat::try_from(seat).unwrap(), ForfeitReason::Resigned);
-    let change = Change::new(state, vec![EventData::SeatForfeited { seat, reason }], START, &[]);
+    let change = Change::new(state, vec![EventData::forfeited(seat, reason)], START, &[]);
     Append::new(Base::After(state.head()), change.unwrap())
 }

@@ -27,9 +27,9 @@ pub(crate) async fn every_filter_lists_what_it_says_for_every_caller(rig: Rig) {
             ([ME, ME], None),
             ([bot, bot], None),
             ([guest(bijan), guest(eve)], None),
-            ([guest(bijan), bot], Some(Command::Join { seat: None, entropy: None })),
-            ([ME, guest(bijan)], Some(Command::Join { seat: None, entropy: None })),
-            ([ME, guest(bijan)], Some(Command::Withdraw)),
+            ([guest(bijan), bot], Some(Command::JOIN)),
+            ([ME, guest(bijan)], Some(Command::JOIN)),
+            ([ME, guest(bijan)], Some(Command::Withdraw(kharman_domain::matches::Removal::Erased))),
         ] {
             let mut terms = terms(seats);
             terms.visibility = visibility;

@@ -89,7 +89,7 @@ async fn create(hall: Data<Hall>, request: HttpRequest, Json(terms): Json<Terms>
 
 #[post("/v1/matches/{id}/join")]
 async fn join(hall: Data<Hall>, request: HttpRequest, id: web::Path<MatchId>, _: Bytes) -> Reply {
-    let command = Command::Join { seat: None, entropy: None };
+    let command = Command::JOIN;
     answer(&hall, &request, async |sender| hall.command(sender, *id, command).await).await
 }
 
@@ -100,7 +100,12 @@ async fn play(
     id: web::Path<MatchId>,
     body: Json<MoveRequest>,
 ) -> Reply {
-    let command = Command::Play { seat: None, play: body.play, expected_seq: body.expected_seq };
+    let command = Command::Play {
+        seat: None,
+        play: body.play,
+        expected_seq: body.expected_seq,
+        signature: None,
+    };
     answer(&hall, &request, async |sender| hall.command(sender, *id, command).await).await
 }
 

@@ -38,12 +38,17 @@ pub(crate) async fn guard(
     }
 
     let chunked_body = chunked::Held::if_chunked(&mut request);
+    let mut caller = None;
     let mut response =
         if method == Method::OPTIONS && request.headers().contains_key(header::ORIGIN) {
             request.into_response(cors::preflight())
         } else {
             match admit(&shared, &request).await {
-                Ok(visit) => answer(&Rc::new(visit), request, next).await?,
+                Ok(visit) => {
+                    let session = visit.session;
+                    caller = (session.caller() != Caller::Stranger).then(|| session.actor());
+                    answer(&Rc::new(visit), request, next).await?
+                }
                 Err(problem) => request.error_response(problem),
             }
         };
@@ -76,6 +81,8 @@ pub(crate) async fn guard(
     }
     tracing::info!(
         request_id = id,
+        trace_id = trace_id(response.request()),
+        caller = caller.map(display),
         method = method.as_str(),
         path = response.request().path().get(..200).unwrap_or(response.request().path()),
         status = status.as_u16(),
@@ -84,6 +91,13 @@ pub(crate) async fn guard(
         "request",
     );
     Ok(response)
+}
+
+/// The trace id in a W3C `traceparent`, if that is well formed.
+fn trace_id(request: &HttpRequest) -> Option<&str> {
+    let id = request.headers().get("traceparent")?.to_str().ok()?.split('-').nth(1)?;
+    let is_hex = id.len() == 32 && id.bytes().all(|it| matches!(it, b'0'..=b'9' | b'a'..=b'f'));
+    (is_hex && id.bytes().any(|digit| digit != b'0')).then_some(id)
 }
 
 /// The path as the router reads it, with its escapes decoded.

@@ -98,6 +98,7 @@ routes! {
     audit::ledger::list_leaves,
     audit::ledger::prove_inclusion,
     audit::ledger::prove_consistency,
+    audit::audit_log::read_audit_log,
     audit::bulk::export_matches,
     analytics::statistics::get_stats,
     analytics::statistics::get_leaderboard,

@@ -29,11 +29,15 @@ export async function departures({ id, seq, seats, result }, names) {
     const reasons = events.filter((it) => it.type === 'seat_forfeited');
     forfeits.set(id, new Map(reasons.map((it) => [it.seat, it.reason])));
   }
-  return gone.map((seat) =>
-    forfeits.get(id)?.get(seat) === 'timeout'
-      ? t(`${names[seat]} ran out of time.`, `وقت ${names[seat]} تمام شد.`)
-      : t(`${names[seat]} resigned.`, `${names[seat]} تسلیم شد.`),
-  );
+  return gone.map((seat) => {
+    const name = names[seat];
+    return {
+      resigned: t(`${name} resigned.`, `${name} تسلیم شد.`),
+      timeout: t(`${name} ran out of time.`, `وقت ${name} تمام شد.`),
+      suspended: t(`The operator suspended ${name}.`, `مدیر سرور ${name} را تعلیق کرد.`),
+      erased: t(`The account of ${name} was erased.`, `حساب ${name} پاک شد.`),
+    }[forfeits.get(id)?.get(seat) ?? 'resigned'];
+  });
 }
 
 /**

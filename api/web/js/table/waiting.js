@@ -106,17 +106,17 @@ export const handover = (game, name, take) =>
     h('div', 'buttons', button(t('Show my hand', 'دستم را نشان بده'), take, 'primary')),
   );
 
-/** @type {(match: Match, reason: AbortReason) => string} */
-function abortText({ seats }, reason) {
-  // The server calls off in the operator's name a match that someone declined or missed.
-  if (reason === 'operator' && seats.some(({ kind }) => kind === 'invited' || kind === 'open'))
-    return t('Not everyone sat down, so the match is off.', 'همه سر میز ننشستند و مسابقه لغو شد.');
+/** @type {(reason: AbortReason) => string} */
+function abortText(reason) {
   return {
     creator: t('The host called the match off.', 'میزبان مسابقه را لغو کرد.'),
     operator: t('The operator called the match off.', 'مدیر سرور مسابقه را لغو کرد.'),
     declined: t('A player declined, so the match is off.', 'بازیکنی نپذیرفت و مسابقه لغو شد.'),
     expired: t('The seats did not fill in time.', 'صندلی‌ها به‌موقع پر نشد.'),
     abandoned: t('Everyone forfeited, so nobody wins.', 'همه کنار رفتند و کسی نبرد.'),
+    no_show: t('Not everyone sat down, so the match is off.', 'همه سر میز ننشستند و مسابقه لغو شد.'),
+    withdrawn: t('A player can no longer play.', 'یکی از بازیکنان دیگر نمی‌تواند بازی کند.'),
+    tournament: t('The tournament called the match off.', 'تورنمنت این مسابقه را لغو کرد.'),
   }[reason];
 }
 
@@ -124,6 +124,6 @@ function abortText({ seats }, reason) {
 export const calledOff = (match, reason, onward) =>
   curtain(
     match.game,
-    abortText(match, reason),
+    abortText(reason),
     h('div', 'buttons', onward, linkButton(t('Lobby', 'تالار'), '#/')),
   );

@@ -11,18 +11,11 @@ use quick_cache::sync::Cache;
 use crate::app::{
     AccountStore, Block, Commit, Error, Identity, Observer, Result, Session, Tail, Touch,
 };
+use crate::matches::Removal;
 use crate::player::{Caller, Player, PlayerId, Scope, TokenHash};
 
 /// The most players that a node remembers. It remembers twice as many tokens.
 const CAPACITY: usize = 32_768;
-
-/// Why a player can take no seat.
-#[derive(Clone, Copy)]
-pub(crate) enum Absence {
-    /// They are erased, or never were.
-    Gone,
-    Suspended,
-}
 
 /// Tells whose a token is, and what players are called.
 pub struct Directory {
@@ -102,14 +95,14 @@ impl Directory {
         self.store.identities(&[id]).await?.pop().ok_or(Error::NoSuchPlayer)
     }
 
-    /// Those of `ids` who can take no seat now, in order.
-    pub(crate) async fn absent(&self, ids: &[PlayerId]) -> Result<Vec<(PlayerId, Absence)>> {
+    /// Those of `ids` who can take no seat now, in order. One who never was counts as erased.
+    pub(crate) async fn absent(&self, ids: &[PlayerId]) -> Result<Vec<(PlayerId, Removal)>> {
         let identities = self.store.identities(ids).await?;
         let absence = |&id: &PlayerId| match identities.iter().find(|it| it.player.id == id) {
             Some(it) if it.player.name.is_some() => {
-                it.is_suspended.then_some((id, Absence::Suspended))
+                it.is_suspended.then_some((id, Removal::Suspended))
             }
-            _ => Some((id, Absence::Gone)),
+            _ => Some((id, Removal::Erased)),
         };
         Ok(ids.iter().filter_map(absence).collect())
     }

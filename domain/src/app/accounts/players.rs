@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::app::{
-    AccountStore, Answer, Author, Directory, Environment, Error, Result, RetryKeys, Session,
-    Withdrawals,
+    AccountStore, Answer, AuditEntry, Author, Directory, Environment, Error, Result, RetryKeys,
+    Session, Withdrawals,
 };
 use crate::matches::Rejection;
 use crate::player::{Account, Caller, Credential, Denial, Edit, Grant, Name, PlayerId, Token};
@@ -35,11 +35,12 @@ impl Accounts {
     /// Gives up the caller's seats and forgets their name, tokens and blocks.
     pub async fn erase(&self, session: Session) -> Result<()> {
         let player = session.owner()?;
-        // First while the token still works, so that a failure can be retried. Then again for any
-        // seat that was taken meanwhile.
-        self.withdrawals.withdraw(player).await?;
         self.edit_own(session, Edit::Erase(self.environment.now())).await?;
-        self.withdrawals.withdraw(player).await
+        // The token is gone, so the caller could not retry. What fails here is left as due work.
+        if let Err(error) = self.withdrawals.withdraw(player).await {
+            tracing::debug!(%error, "an erased player will be withdrawn later");
+        }
+        Ok(())
     }
 
     /// Lets the operator change what is given. A player who is suspended by it has been withdrawn
@@ -81,7 +82,12 @@ impl Accounts {
         let checked = |account: &Account| match author.session.token {
             Some(token) if account.token_with(token).is_none() => Err(Error::Unauthorized),
             Some(_) if account.is_suspended => Err(Error::Suspended),
-            _ => Ok(decide(account)?),
+            _ => {
+                let act = (self.environment.now(), author.session.actor(), author.reason);
+                let edits = decide(account)?;
+                let entries = AuditEntry::of_edits(&edits, player, act);
+                Ok((edits, entries))
+            }
         };
         match self.store.edit(player, author.claim(Answer::about(subject)), &checked).await {
             Ok(()) => Ok(*subject),

@@ -1,8 +1,8 @@
 //! Who is asking.
 
-use crate::app::{Error, Identity, Result};
+use crate::app::{Actor, Error, Identity, Result};
 use crate::matches::Rejection;
-use crate::player::{Caller, PlayerId, Scope, TokenHash};
+use crate::player::{Caller, PlayerId, Scope, TokenHash, TokenId};
 
 /// A caller whose token has been looked up.
 #[derive(Debug, Clone, Copy)]
@@ -10,6 +10,8 @@ pub struct Session {
     caller: Caller,
     /// A player's token, which may be revoked at any moment.
     pub(crate) token: Option<TokenHash>,
+    /// That token's id, by which events name it.
+    pub(crate) token_id: Option<TokenId>,
     scope: Scope,
     is_suspended: bool,
 }
@@ -20,18 +22,27 @@ impl Session {
 
     /// A caller who has no token to lose, as when the server acts for a player.
     pub(crate) const fn trusted(caller: Caller) -> Self {
-        Self { caller, token: None, scope: Scope::Full, is_suspended: false }
+        Self { caller, token: None, token_id: None, scope: Scope::Full, is_suspended: false }
     }
 
     pub(crate) fn of(token: TokenHash, holder: &Identity) -> Option<Self> {
-        let &(_, scope) = holder.tokens.iter().find(|(hash, _)| *hash == token)?;
+        let &(_, id, scope) = holder.tokens.iter().find(|(hash, ..)| *hash == token)?;
         let (caller, is_suspended) = (Caller::Player(holder.player.id), holder.is_suspended);
-        Some(Self { caller, token: Some(token), scope, is_suspended })
+        Some(Self { caller, token: Some(token), token_id: Some(id), scope, is_suspended })
     }
 
     /// Who is asking.
     pub const fn caller(self) -> Caller {
         self.caller
+    }
+
+    /// Who the logs say has acted.
+    pub const fn actor(self) -> Actor {
+        match self.caller {
+            Caller::Player(id) => Actor::Id(*id.as_bytes()),
+            Caller::Operator => Actor::Operator,
+            Caller::Stranger => Actor::Server,
+        }
     }
 
     /// The caller, who must be a player.

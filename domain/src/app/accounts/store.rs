@@ -4,8 +4,8 @@ use std::hash::Hash;
 
 use async_trait::async_trait;
 
-use crate::app::{Claim, Result};
-use crate::player::{Account, Credential, Edit, Name, Player, PlayerId, Scope, TokenHash};
+use crate::app::{AuditEntry, Claim, Result};
+use crate::player::{Account, Credential, Edit, Name, Player, PlayerId, Scope, TokenHash, TokenId};
 use crate::time::Timestamp;
 
 /// What a node needs to know of a player to let them in and to name them.
@@ -13,7 +13,7 @@ use crate::time::Timestamp;
 pub struct Identity {
     pub player: Player,
     pub is_suspended: bool,
-    pub tokens: Vec<(TokenHash, Scope)>,
+    pub tokens: Vec<(TokenHash, TokenId, Scope)>,
 }
 
 /// One player's refusal to meet another.
@@ -23,8 +23,8 @@ pub struct Block {
     pub blocked: PlayerId,
 }
 
-/// Decides how an account is to change.
-pub type Editor<'a> = &'a (dyn Fn(&Account) -> Result<Vec<Edit>> + Sync);
+/// Decides how an account is to change, and what the audit log records of that.
+pub type Editor<'a> = &'a (dyn Fn(&Account) -> Result<(Vec<Edit>, Vec<AuditEntry>)> + Sync);
 
 /// Accounts, and the withdrawals that are due because one was suspended or erased.
 #[async_trait]

@@ -1,6 +1,8 @@
 //! Issuing and revoking a player's tokens.
 
-use crate::app::{AccountStore, Accounts, Author, Environment, Error, Result, Session};
+use crate::app::{
+    AccountStore, Accounts, Actor, AuditEntry, Author, Environment, Error, Result, Session,
+};
 use crate::player::{Account, Credential, Grant, Name, PlayerId, Salt, Scope, Token, TokenId};
 
 impl Accounts {
@@ -60,5 +62,11 @@ pub async fn recover_token(
     let grant =
         Grant { id, name: Name::fixed("from the operator"), scope: Scope::Full, made_by: None };
     let new = Credential { grant, hash: token.hashed(), salt: None };
-    store.edit(player, None, &|account| Ok(account.recover(new.clone())?)).await.map(|()| token)
+    let recover = |account: &Account| {
+        let edits = account.recover(new.clone())?;
+        let entries =
+            AuditEntry::of_edits(&edits, player, (environment.now(), Actor::Operator, None));
+        Ok((edits, entries))
+    };
+    store.edit(player, None, &recover).await.map(|()| token)
 }

@@ -8,7 +8,8 @@ use std::time::Duration;
 use futures_util::{StreamExt, TryStreamExt, stream};
 
 use crate::app::{
-    AccountStore, Author, Commands, Director, Environment, ListingStore, Outcome, Result, SeekStore,
+    AccountStore, Author, Commands, Director, Directory, Environment, ListingStore, Outcome,
+    Result, SeekStore,
 };
 use crate::matches::Command;
 use crate::player::PlayerId;
@@ -22,6 +23,7 @@ const AT_ONCE: usize = 16;
 
 pub(crate) struct Withdrawals {
     pub(crate) accounts: Arc<dyn AccountStore>,
+    pub(crate) directory: Arc<Directory>,
     pub(crate) listings: Arc<dyn ListingStore>,
     pub(crate) seeks: Arc<dyn SeekStore>,
     pub(crate) commands: Arc<Commands>,
@@ -30,13 +32,16 @@ pub(crate) struct Withdrawals {
 }
 
 impl Withdrawals {
-    /// Gives up all that the player holds. It is harmless to repeat.
+    /// Gives up all that the player holds, unless they have been reinstated. It is harmless to repeat.
     pub(crate) async fn withdraw(&self, player: PlayerId) -> Result<()> {
+        let Some(&(_, removal)) = self.directory.absent(&[player]).await?.first() else {
+            return Ok(());
+        };
         self.seeks.cancel_seeks(player, None).await?;
         self.director.withdraw(player).await?;
         let give_up = |id| async move {
             let author = Author::acting_for(player);
-            match self.commands.carry_out(author, id, Command::Withdraw).await {
+            match self.commands.carry_out(author, id, Command::Withdraw(removal)).await {
                 Err(error) if error.is_transient() => return Err(error),
                 Err(error) => tracing::warn!(%id, %error, "a seat could not be given up"),
                 Ok(_) => {}

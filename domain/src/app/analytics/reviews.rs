@@ -6,8 +6,8 @@ use std::time::Duration;
 use async_trait::async_trait;
 
 use crate::app::{
-    Environment, Error, Job, JobStore, Matches, Outcome, Result, Scheduler, Session, ThreadPool,
-    Trigger,
+    AuditLog, Environment, Error, Job, JobStore, Matches, Outcome, Result, Scheduler, Session,
+    ThreadPool, Trigger,
 };
 use crate::matches::{MatchId, Status};
 use crate::review::Review;
@@ -60,6 +60,7 @@ pub struct Reviews {
     pub(crate) matches: Arc<Matches>,
     pub(crate) store: Arc<dyn ReviewStore>,
     pub(crate) scheduler: Arc<Scheduler>,
+    pub(crate) audit_log: Arc<AuditLog>,
     pub(crate) environment: Environment,
 }
 
@@ -79,6 +80,9 @@ impl Reviews {
             return Err(Error::NothingToReview);
         }
         if let Some(review) = self.store.review(id).await? {
+            if state.needs_privilege(session.caller()) {
+                self.audit_log.note_hands_read(id).await?;
+            }
             return Ok(Some(review));
         }
         let (now, failure) = (self.environment.now(), self.store.last_failure(id).await?);

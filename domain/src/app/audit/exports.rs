@@ -5,8 +5,8 @@ use std::sync::Arc;
 use async_trait::async_trait;
 
 use crate::app::{
-    BulkCursor, Error, ExportFilter, FinishingOrder, IndexEntry, IndexKey, Matches, Place,
-    ProjectionId, Result, Session, Signer,
+    AuditLog, BulkCursor, Error, ExportFilter, FinishingOrder, IndexEntry, IndexKey, Matches,
+    Place, ProjectionId, Result, Session, Signer,
 };
 use crate::json::Invalid;
 use crate::matches::{Log, Match, MatchId, Rejection, Seq};
@@ -51,6 +51,7 @@ pub struct Exports {
     pub(crate) order: Arc<dyn FinishingOrder>,
     pub(crate) matches: Arc<Matches>,
     pub(crate) signer: Arc<dyn Signer>,
+    pub(crate) audit_log: Arc<AuditLog>,
 }
 
 impl Exports {
@@ -63,6 +64,9 @@ impl Exports {
             return Err(Rejection::NotOver.into());
         }
         state.disclose_to(session.caller())?;
+        if state.needs_privilege(session.caller()) {
+            self.audit_log.note_hands_read(id).await?;
+        }
         self.sign(log, &state)
     }
 

@@ -1,5 +1,6 @@
-//! Exports, the ledger, and checking and rebuilding a database.
+//! Exports, the ledger, the audit log, and checking and rebuilding a database.
 
+mod audit_log;
 mod bulk_cursor;
 mod export_index;
 mod exports;
@@ -7,6 +8,7 @@ mod ledger;
 mod rebuild;
 mod stored_match;
 
+pub use audit_log::*;
 pub use bulk_cursor::*;
 pub use export_index::*;
 pub use exports::*;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 
-use crate::app::{Directory, Error, ErrorKind, Result, Session};
+use crate::app::{Directory, Error, ErrorKind, Reason, Result, Session};
 use crate::bytes::hex_bytes;
 use crate::game::Seat;
 use crate::matches::{MatchId, Seq};
@@ -76,13 +76,15 @@ pub struct Author<'a> {
     pub retry: Option<&'a Retry>,
     /// The id that the sending program gave itself, so that its stream leaves out the answer.
     pub client: Option<&'a str>,
+    /// Why the operator does this, for the audit log.
+    pub reason: Option<&'a Reason>,
 }
 
 impl<'a> Author<'a> {
     pub(crate) const SERVER: Self = Self::new(Session::STRANGER, None);
 
     pub const fn new(session: Session, retry: Option<&'a Retry>) -> Self {
-        Self { session, retry, client: None }
+        Self { session, retry, client: None, reason: None }
     }
 
     /// The server, acting for a player.

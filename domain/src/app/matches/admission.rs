@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::app::{Absence, Directory, Error, Guard, ListingStore, Locks, Result};
+use crate::app::{Directory, Error, Guard, ListingStore, Locks, Result};
 use crate::json::Invalid;
-use crate::matches::{Creation, Match};
+use crate::matches::{Creation, Match, Removal};
 use crate::player::{Caller, PlayerId};
 
 /// How many matches with bots one player may have created that are not over.
@@ -62,8 +62,8 @@ impl Admission {
         if let Some(&(absent, absence)) = self.directory.absent(guests).await?.first() {
             let seat = creation.seats.iter().position(|it| it.player() == Some(absent));
             let fault = match absence {
-                Absence::Gone => "there is no such player",
-                Absence::Suspended => "this player is suspended",
+                Removal::Erased => "there is no such player",
+                Removal::Suspended => "this player is suspended",
             };
             return Err(Invalid::new(format!("seats[{}].player", seat.unwrap_or(0)), fault).into());
         }

@@ -11,7 +11,7 @@ use crate::app::{
 };
 use crate::bot::Level;
 use crate::game::Seat;
-use crate::matches::{Match, MatchId, bots_charged_to};
+use crate::matches::{EventData, Match, MatchId, bots_charged_to};
 use crate::registry::Move;
 
 /// How long a node has a match to itself once it has claimed it.
@@ -92,7 +92,9 @@ impl Bots {
         let (seat, play) = choice.ok_or_else(no_move)?;
         // If the position has moved on meanwhile, the move is dropped and the bot thinks again.
         let decide = |state: &Match, _| {
-            Ok::<_, Error>(Vec::from_iter(state.play(seat, play, Some(seen)).ok()))
+            let moved =
+                state.check_move(seat, play, Some(seen)).map(|()| EventData::moved(seat, play));
+            Ok::<_, Error>(Vec::from_iter(moved.ok()))
         };
         let (state, _) = self.matches.change(Author::SERVER, id, decide).await?;
         if state.seq() == seen { Err(no_move()) } else { Ok(state) }

@@ -7,7 +7,7 @@ use crate::app::{
     Result, RetryKeys, Update,
 };
 use crate::matches::{
-    Blueprint, Clock, Command, Match, MatchId, Rejection, SeatRequest, Seq, Snapshot, Visibility,
+    Blueprint, Command, Creation, ForkTerms, Match, MatchId, Rejection, Seq, Snapshot,
 };
 use crate::proof::Secret;
 
@@ -35,12 +35,11 @@ impl Commands {
         &self,
         author: Author<'_>,
         (parent, at): (MatchId, Seq),
-        seats: Vec<SeatRequest>,
-        terms: (Clock, Option<Visibility>),
+        terms: ForkTerms,
     ) -> Result<Snapshot> {
         let forked = async {
             let log = self.matches.log(parent).await?;
-            match Blueprint::fork(&log, author.caller(), at, seats, terms) {
+            match Blueprint::fork(&log, author.caller(), at, terms) {
                 Err(Rejection::Unreadable(why)) => Err(Error::Damaged(parent, why)),
                 blueprint => self.open(author, blueprint?).await,
             }
@@ -80,10 +79,10 @@ impl Commands {
             Err(refusal) => return Err(blueprint.check().map_or_else(Error::from, |_| refusal)),
         };
         let (id, now) = (self.environment.new_id()?, self.environment.now());
-        let arrangement =
-            blueprint.join_within.map(|it| Arrangement::deadline_only(id, now + it.duration()));
+        let join_by = blueprint.join_within.map(|it| now + it.duration());
+        let arrangement = join_by.map(|at| Arrangement::deadline_only(id, at));
         let secret = Secret::from(self.environment.random()?);
-        let creation = blueprint.settle(id, creator, &secret)?;
+        let creation = Creation { join_by, ..blueprint.settle(id, creator, &secret)? };
         let _guard = self.admission.admit(&creation).await?;
         let created = self.matches.create(author, (creation, secret), arrangement, now).await?;
         created.map(|update| (Arc::clone(&update.state), Some(update))).ok_or(Error::Contended)

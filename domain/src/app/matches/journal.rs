@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use crate::app::{
-    Aggregate, Answer, Append, Appended, Arrangement, Author, Base, ClientId, Commit, Error,
-    Journal, MatchStore, Observer, Occasion, Result, Runner, Touch, Update, Uptime,
+    Aggregate, Answer, Append, Appended, Arrangement, AuditEntry, Author, Base, ClientId, Commit,
+    Error, Journal, MatchStore, Observer, Occasion, Result, Runner, Touch, Update, Uptime,
 };
 use crate::game::Seat;
 use crate::matches::{
-    Change, Creation, Event, EventData, Fork, Log, Match, MatchId, Record, Rejection, Seq,
+    AbortReason, Change, Creation, Event, EventData, Fork, Log, Match, MatchId, Record, Rejection,
+    Seq,
 };
 use crate::proof::{EventHash, Secret};
 use crate::registry::Move;
@@ -148,7 +149,7 @@ impl MatchJournal {
         let mut moves = Vec::new();
         if let Some(fork) = fork {
             let keep = |_: &Match, event: Event| {
-                if let EventData::MovePlayed { seat, play: Some(play) } = event.data {
+                if let EventData::MovePlayed { seat, play: Some(play), .. } = event.data {
                     moves.push((seat, play));
                 }
             };
@@ -169,17 +170,20 @@ impl MatchJournal {
     }
 }
 
-fn prepare(
-    author: Author<'_>,
-    Change { state, records, events }: Change,
-    base: Base,
-) -> (Append, Arc<Update>) {
+fn prepare(author: Author<'_>, mut change: Change, base: Base) -> (Append, Arc<Update>) {
+    if let Some((player, token)) = author.caller().player().zip(author.session.token_id) {
+        change.attribute(player, token);
+    }
+    let Change { state, records, events } = change;
     let seat = events.first().and_then(|event| event.data.acting_seat());
     let client = author.client.zip(author.caller().player()).filter(|&(_, player)| {
         state.default_viewpoint(player) == Ok(state.viewpoint_after_command(author.caller(), seat))
     });
     let client = client.map(|(name, player)| ClientId { player, name: name.into() });
     let claim = author.claim(Answer { subject: *state.id().as_bytes(), seq: state.seq(), seat });
+    let audit = (state.abort_reason() == Some(AbortReason::Operator))
+        .then(|| AuditEntry::of_abort(state.updated_at(), state.id(), author.reason).into());
     let update = Update::answering(client, state.into(), events);
-    (Append { token: author.session.token, claim, ..Append::of(base, records, &update) }, update)
+    let token = author.session.token;
+    (Append { token, claim, audit, ..Append::of(base, records, &update) }, update)
 }

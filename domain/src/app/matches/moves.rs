@@ -35,16 +35,8 @@ pub struct Moves {
 }
 
 impl Moves {
-    /// Plays one move, and answers once it is durable.
-    pub async fn play(
-        &self,
-        author: Author<'_>,
-        id: MatchId,
-        seat: Option<Seat>,
-        play: Move,
-        expected_seq: Option<Seq>,
-    ) -> Result<Scene> {
-        let command = Command::Play { seat, play, expected_seq };
+    /// Carries out a [`Command::Play`], and answers once it is durable.
+    pub async fn play(&self, author: Author<'_>, id: MatchId, command: Command) -> Result<Scene> {
         self.append(author, id, |state| state.decide(author.caller(), command)).await
     }
 

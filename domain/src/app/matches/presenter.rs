@@ -5,9 +5,9 @@ use std::sync::Arc;
 use ::bytes::Bytes;
 use quick_cache::sync::Cache;
 
-use crate::app::{ArrangementStore, Directory, Part, Result, Tail, Update};
+use crate::app::{ArrangementStore, AuditLog, Directory, Part, Result, Tail, Update};
 use crate::game::{Language, Seat};
-use crate::matches::{Event, MatchId, Snapshot, Status, Viewpoint};
+use crate::matches::{Event, LogVersion, MatchId, Snapshot, Status, Viewpoint};
 use crate::player::{Caller, Player, PlayerId};
 use crate::time::Timestamp;
 use crate::tournament::TournamentId;
@@ -53,7 +53,7 @@ impl Scene {
         render: impl FnOnce(&[Event]) -> Vec<u8>,
     ) -> Bytes {
         let Update { state, events, .. } = &*self.update;
-        let show = |event: &Event| state.show(event, self.viewpoint.viewer(), language);
+        let show = |event: &Event| state.show_from(self.viewpoint, event, language);
         let audience = (self.viewpoint, Part::Events(language), self.outage);
         self.update.rendered(audience, || render(&events.iter().map(show).collect::<Vec<_>>()))
     }
@@ -70,7 +70,8 @@ pub(crate) struct Presenter {
     pub(crate) directory: Arc<Directory>,
     pub(crate) arrangements: Arc<dyn ArrangementStore>,
     pub(crate) tail: Arc<Tail>,
-    /// The tournament, if any, of each arranged match. It never changes.
+    pub(crate) audit_log: Arc<AuditLog>,
+    /// The tournament, if any, of each arranged match whose log is too old to say. It never changes.
     pub(crate) tournaments: Cache<MatchId, Option<TournamentId>>,
 }
 
@@ -80,7 +81,16 @@ impl Presenter {
         self.tail.head().outage
     }
 
+    /// Records in the audit log a viewpoint that only the operator has, before it is shown.
+    pub(crate) async fn note_privilege(&self, id: MatchId, viewpoint: Viewpoint) -> Result<()> {
+        if viewpoint.is_privileged() {
+            self.audit_log.note_hands_read(id).await?;
+        }
+        Ok(())
+    }
+
     pub(crate) async fn scene(&self, update: Arc<Update>, viewpoint: Viewpoint) -> Result<Scene> {
+        self.note_privilege(update.state.id(), viewpoint).await?;
         let players = self.directory.players(&update.state.players()).await?;
         let arranged = self.arranged(&update).await?;
         Ok(Scene { update, viewpoint, players, arranged, outage: self.outage() })
@@ -105,10 +115,13 @@ impl Presenter {
 
     async fn arranged(&self, Update { state, events, .. }: &Update) -> Result<Arranged> {
         let (id, is_open) = (state.id(), state.status() == Status::Open);
-        let is_by_server = state.creation().creator == PlayerId::SERVER;
-        let known = if is_by_server { self.tournaments.get(&id) } else { Some(None) };
-        let mut arranged = Arranged { tournament: known.flatten(), ..Arranged::default() };
-        if is_open || known.is_none() {
+        let terms = state.creation();
+        let is_old = terms.version == LogVersion::First;
+        let is_by_server = is_old && terms.creator == PlayerId::SERVER;
+        let known = if is_by_server { self.tournaments.get(&id) } else { Some(terms.tournament) };
+        let join_by = terms.join_by.filter(|_| is_open);
+        let mut arranged = Arranged { join_by, tournament: known.flatten(), rematch: None };
+        if (is_old && is_open) || known.is_none() {
             let arrangement = self.arrangements.arrangement(id).await?;
             arranged.tournament = arrangement.as_ref().and_then(|it| it.tournament);
             arranged.join_by = arrangement.filter(|_| is_open).map(|it| it.deadline(state));

@@ -98,8 +98,9 @@ impl Queries {
             }
         };
         let state = self.matches.replay(id, observe).await?;
-        let viewer = state.viewpoint(session.caller(), sight, Seats::NONE)?.viewer();
-        Ok(events.iter().map(|event| state.show(event, viewer, language)).collect())
+        let viewpoint = state.viewpoint(session.caller(), sight, Seats::NONE)?;
+        self.presenter.note_privilege(id, viewpoint).await?;
+        Ok(events.iter().map(|event| state.show_from(viewpoint, event, language)).collect())
     }
 
     /// Each seat's score after each move. Scores are public, so this works during play.

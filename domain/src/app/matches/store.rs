@@ -5,7 +5,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use tokio::sync::OnceCell;
 
-use crate::app::{Arrangement, Claim, MatchTouch, Result, Touch, Update};
+use crate::app::{Arrangement, AuditEntry, Claim, MatchTouch, Result, Touch, Update};
 use crate::matches::{
     AbortReason, Change, Event, EventData, ForfeitReason, Log, MatchId, Outline, Progress, Record,
     Seq, Status, Summary,
@@ -50,6 +50,8 @@ pub struct Append {
     pub token: Option<TokenHash>,
     /// A retry key that must still be free. That of a move need only be free in its match.
     pub claim: Option<Claim>,
+    /// What the audit log records of it.
+    pub audit: Option<Box<AuditEntry>>,
     /// What the commit tells this node's tail.
     pub touch: Touch,
 }
@@ -87,6 +89,7 @@ impl Append {
             arrangement: None,
             token: None,
             claim: None,
+            audit: None,
             touch: Touch::Match(
                 MatchTouch { id: state.id(), seq: state.seq(), players, update }.into(),
             ),

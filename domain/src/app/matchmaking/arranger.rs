@@ -10,9 +10,10 @@ use async_trait::async_trait;
 
 use crate::app::{Author, Changed, Environment, Error, Matches, Outcome, Result, Uptime};
 use crate::matches::{
-    Attendance, Blueprint, Command, JoinWithin, Match, MatchId, Plan, Rejection, Status,
+    AbortReason, Attendance, Blueprint, Command, Creation, JoinWithin, Match, MatchId, Plan,
+    Rejection, Status,
 };
-use crate::player::{Caller, PlayerId};
+use crate::player::PlayerId;
 use crate::time::Timestamp;
 use crate::tournament::TournamentId;
 
@@ -34,13 +35,15 @@ pub struct Arrangement {
     pub due_at: Option<Timestamp>,
     /// The tournament of which it is a table.
     pub tournament: Option<TournamentId>,
+    /// The match of which it is the rematch.
+    pub rematch_of: Option<MatchId>,
 }
 
 impl Arrangement {
     /// The arrangement of a player's own match, which is stored with the match.
     pub(crate) const fn deadline_only(id: MatchId, join_by: Timestamp) -> Self {
-        let due_at = Some(join_by);
-        Self { id, join_by, least_wait: Duration::ZERO, plan: None, due_at, tournament: None }
+        let (due_at, least_wait) = (Some(join_by), Duration::ZERO);
+        Self { id, join_by, least_wait, plan: None, due_at, tournament: None, rematch_of: None }
     }
 
     /// By when its match must have started.
@@ -96,11 +99,14 @@ impl Arranger {
             Err(Error::Rejected(Rejection::NotFound)) => {}
             loaded => return loaded.map(|state| (state, false)),
         }
-        let plan = self.store.arrangement(id).await?.and_then(|it| it.plan);
+        let Arrangement { plan, join_by, least_wait, tournament, rematch_of, .. } =
+            self.store.arrangement(id).await?.ok_or(Rejection::NotFound)?;
         let blueprint = Blueprint::from(plan.ok_or(Rejection::NotFound)?);
-        let secret = self.environment.random()?.into();
-        let creation = blueprint.settle(id, PlayerId::SERVER, &secret)?;
-        match self.matches.create(Author::SERVER, (creation, secret), None, self.now()).await? {
+        let (secret, now) = (self.environment.random()?.into(), self.now());
+        let join_by = Some(join_by.max(now + least_wait));
+        let terms = blueprint.settle(id, PlayerId::SERVER, &secret)?;
+        let creation = Creation { join_by, tournament, rematch_of, ..terms };
+        match self.matches.create(Author::SERVER, (creation, secret), None, now).await? {
             Some(update) => Ok((Arc::clone(&update.state), true)),
             None => Ok((self.matches.recent(id).await?, false)),
         }
@@ -117,8 +123,6 @@ impl Arranger {
         let Some(arrangement) = self.store.arrangement(id).await? else {
             return self.matches.change(author, id, decide).await;
         };
-        let decide =
-            |state: &Match, now| decide(state, now).map(|it| state.closed_to_strangers(it));
         if decide(&*self.matches.recent(id).await?, self.now()).is_ok() {
             // In case this node dies after the append, and before it has settled the arrangement.
             self.store.reschedule(id, arrangement.join_by.min(self.now() + HEAD_START)).await?;
@@ -130,18 +134,16 @@ impl Arranger {
         Ok((state, update))
     }
 
-    /// Aborts a match as the operator would, if it meets a condition.
+    /// Aborts a match for `reason`, if it meets a condition.
     pub(crate) async fn abort_if(
         &self,
         id: MatchId,
+        reason: AbortReason,
         condition: impl Fn(&Match, Timestamp) -> bool,
     ) -> Result<Arc<Match>> {
         let abort = |state: &Match, now| {
-            if condition(state, now) {
-                state.decide(Caller::Operator, Command::Abort)
-            } else {
-                Ok(Vec::new())
-            }
+            let abort = state.call_off(reason, now).filter(|_| condition(state, now));
+            Ok::<_, Error>(Vec::from_iter(abort))
         };
         Ok(self.matches.change(Author::SERVER, id, abort).await?.0)
     }
@@ -183,7 +185,7 @@ impl Arranger {
         let mut state = self.matches.current(id).await?;
         if is_late(&state, self.now()) {
             self.uptime.probe().await?;
-            state = self.abort_if(id, is_late).await?;
+            state = self.abort_if(id, AbortReason::NoShow, is_late).await?;
         }
         if state.status() == Status::Open {
             self.store.reschedule(id, self.abort_time(&arrangement, &state, self.now())).await?;

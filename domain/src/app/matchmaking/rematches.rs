@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use crate::app::{
-    Admission, ArrangementStore, Arranger, Author, Commands, Directory, Error, Matches, Result,
-    RetryKeys,
+    Admission, Arrangement, ArrangementStore, Arranger, Author, Commands, Directory, Error,
+    Matches, Result, RetryKeys,
 };
-use crate::matches::{MatchId, Snapshot, bots_charged_to};
+use crate::matches::{Joining, MatchId, Snapshot, bots_charged_to};
 use crate::player::PlayerId;
-use crate::proof::Entropy;
 
 /// The one rematch that each match may have.
 pub struct Rematches {
@@ -24,21 +23,14 @@ pub struct Rematches {
 impl Rematches {
     /// Joins the rematch of a match that is over, which the first player to ask creates. That
     /// player's `entropy` is left out, since the server saw it before it committed to a secret.
-    pub async fn join(
-        &self,
-        author: Author<'_>,
-        id: MatchId,
-        entropy: Option<Entropy>,
-    ) -> Result<Snapshot> {
+    pub async fn join(&self, author: Author<'_>, id: MatchId, with: Joining) -> Result<Snapshot> {
         let player = author.session.player()?;
         let joined = async {
             self.retry_keys.check_unused(author).await?;
             let (rematch, is_new) =
                 self.arranger.get_or_create(self.arrange(id, player).await?).await?;
-            let entropy = entropy.filter(|_| !is_new);
-            self.matches
-                .change(author, rematch.id(), |state, _| state.accept(player, entropy))
-                .await
+            let with = Joining { entropy: with.entropy.filter(|_| !is_new), ..with };
+            self.matches.change(author, rematch.id(), |state, _| state.accept(player, with)).await
         };
         self.commands.answer(author, joined.await).await
     }
@@ -57,7 +49,9 @@ impl Rematches {
         let has_bots = old.creation().has_bots();
         let player = bots_charged_to(PlayerId::SERVER, plan.players());
         let _guard = if has_bots { Some(self.admission.reserve_bots(player).await?) } else { None };
-        self.store.arrange_rematch(&self.arranger.draw_up(plan, within)?, &old).await?;
+        let arrangement =
+            Arrangement { rematch_of: Some(id), ..self.arranger.draw_up(plan, within)? };
+        self.store.arrange_rematch(&arrangement, &old).await?;
         self.store.rematch(id).await?.ok_or(Error::Contended)
     }
 }

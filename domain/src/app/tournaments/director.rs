@@ -11,7 +11,7 @@ use crate::app::{
     Arranger, Author, Environment, Error, FairQueue, Locks, Matches, Outcome, Result, TableStage,
     TournamentRunner, TournamentStore,
 };
-use crate::matches::{self, Match, MatchId, Status};
+use crate::matches::{self, AbortReason, Match, MatchId, Status};
 use crate::player::PlayerId;
 use crate::time::Timestamp;
 use crate::tournament::{EventData, Scoresheet, Tournament, TournamentId, Withdrawal};
@@ -85,7 +85,8 @@ impl Director {
             Status::Open => over.status() == Status::Aborted,
             status => status == Status::Playing && state.players().is_empty(),
         };
-        self.for_each_table(over, live, |table| self.arranger.abort_if(table, is_idle)).await?;
+        let abort = |table| self.arranger.abort_if(table, AbortReason::Tournament, is_idle);
+        self.for_each_table(over, live, abort).await?;
         self.store.retire(over.id).await
     }
 

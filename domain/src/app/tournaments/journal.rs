@@ -143,5 +143,5 @@ fn arrange(state: &Tournament, table: Seating) -> Arrangement {
     let least_wait = state.terms.join_within.duration();
     let join_by = state.updated_at + least_wait;
     let (plan, due_at, tournament) = (state.plan(table), Some(join_by), Some(state.id));
-    Arrangement { id: table.id, join_by, least_wait, plan, due_at, tournament }
+    Arrangement { id: table.id, join_by, least_wait, plan, due_at, tournament, rematch_of: None }
 }

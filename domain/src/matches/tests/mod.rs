@@ -41,6 +41,7 @@ pub(crate) fn terms(game: &str, seats: &[SeatRequest]) -> Blueprint {
         seed: None,
         fork: None,
         join_within: None,
+        signing_key: None,
     }
 }
 
@@ -77,7 +78,12 @@ impl Scene {
         let mut scene = Self::new(terms);
         for number in 0..players {
             let entropy = Some([number; 32].into());
-            scene.when(number, Command::Join { seat: None, entropy }).unwrap();
+            scene
+                .when(
+                    number,
+                    Command::Join { seat: None, with: Joining { entropy, signing_key: None } },
+                )
+                .unwrap();
         }
         scene
     }
@@ -88,18 +94,18 @@ impl Scene {
     }
 
     fn join(&mut self, number: u8) -> Outcome {
-        self.when(number, Command::Join { seat: None, entropy: None })
+        self.when(number, Command::JOIN)
     }
 
     pub(crate) fn resign(&mut self, number: u8) -> Outcome {
-        self.when(number, Command::Resign { seat: None })
+        self.when(number, Command::resign(None))
     }
 
     /// Makes the first legal move of the seat, or else tries that of a seat that has one.
     fn play(&mut self, number: u8, expected_seq: Option<Seq>) -> Outcome {
         let mut movers = [seat(number)].into_iter().chain(self.state.to_move().iter());
         let play = movers.find_map(|it| self.legal_moves(it).first().copied()).unwrap();
-        self.when(number, Command::Play { seat: None, play, expected_seq })
+        self.when(number, Command::Play { seat: None, play, expected_seq, signature: None })
     }
 
     pub(crate) fn legal_moves(&self, seat: Seat) -> Vec<Move> {
@@ -111,7 +117,7 @@ impl Scene {
         let Some(seat) = self.state.to_move().first() else { return false };
         let moves = self.legal_moves(seat);
         let play = moves[dice.below(moves.len())];
-        self.append(vec![self.state.play(seat, play, None).unwrap()]);
+        self.append(vec![EventData::moved(seat, play)]);
         true
     }
 
@@ -177,7 +183,7 @@ fn folding_the_log_gives_the_live_state_at_every_event_of_every_game() {
 fn a_stored_move_is_applied_even_if_the_rules_would_refuse_it() {
     let mut scene = Scene::seated("orchard", 2);
     let play = Move::from_json(&json!({"type": "orchard.sell", "color": "red"})).ok();
-    scene.append(vec![EventData::MovePlayed { seat: seat(1), play }]);
+    scene.append(vec![EventData::MovePlayed { seat: seat(1), play, signed: None }]);
     assert_eq!(scene.log.fold(None).unwrap().seq(), scene.state.seq());
 }
 

@@ -53,6 +53,6 @@ fn a_three_player_match_goes_on_after_one_resignation_and_ends_with_the_second()
 #[test]
 fn withdrawing_from_every_seat_of_a_match_leaves_no_winner() {
     let mut scene = Scene::new(terms("orchard", &[ME, ME]));
-    let events = scene.when(0, Command::Withdraw).unwrap();
+    let events = scene.when(0, Command::Withdraw(Removal::Erased)).unwrap();
     assert_eq!(types(&events), ["seat_forfeited", "seat_forfeited", "match_aborted"]);
 }

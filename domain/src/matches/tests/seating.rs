@@ -24,7 +24,7 @@ fn joining_takes_the_invitation_before_the_lowest_open_seat() {
 #[test]
 fn a_seat_kept_for_a_guest_is_nobody_elses() {
     let mut scene = Scene::new(terms("orchard", &[ME, invited(1)]));
-    let join = Command::Join { seat: Some(seat(1)), entropy: None };
+    let join = Command::Join { seat: Some(seat(1)), with: Joining::default() };
     assert_eq!(scene.when(2, join), Err(Rejection::NotYourSeat(Some(seat(1)))));
     assert!(matches!(scene.join(2), Err(Rejection::Full(_))));
 }
@@ -33,7 +33,15 @@ fn a_seat_kept_for_a_guest_is_nobody_elses() {
 fn leaving_reopens_the_seat_and_takes_back_the_entropy() {
     let mut scene = Scene::new(terms("orchard", &[OPEN, OPEN]));
     let unmixed = scene.state.deal_seed();
-    scene.when(1, Command::Join { seat: None, entropy: Some([1; 32].into()) }).unwrap();
+    scene
+        .when(
+            1,
+            Command::Join {
+                seat: None,
+                with: Joining { entropy: Some([1; 32].into()), signing_key: None },
+            },
+        )
+        .unwrap();
     assert_ne!(scene.state.deal_seed(), unmixed);
     assert_eq!(types(&scene.when(1, LEAVE).unwrap()), ["player_left"]);
     assert_eq!(scene.state.deal_seed(), unmixed);

@@ -15,11 +15,12 @@ fn play_both_ways(terms: Blueprint, dice: &mut Dice) -> usize {
             let play = fresh.or_else(|| dice.pick(&first_choice)).unwrap();
             moves.push(play);
             if refusal.is_none() {
-                let command = Command::Play { seat: None, play, expected_seq: None };
+                let command =
+                    Command::Play { seat: None, play, expected_seq: None, signature: None };
                 refusal = singly.when(number, command).err();
             }
         }
-        let turn = Turn { seat: None, moves, expected_seq };
+        let turn = Turn { seat: None, moves, expected_seq, signatures: Vec::new() };
         let ruling = whole.state.decide_turn(Caller::Player(player(number)), &turn).unwrap();
         assert_eq!(ruling.refusal, refusal);
         refusals += usize::from(refusal.is_some());

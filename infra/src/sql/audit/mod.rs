@@ -1,5 +1,6 @@
 //! Exports, signing keys, the ledger and repairs.
 
+pub(crate) mod audit_log;
 mod exports;
 mod keys;
 mod ledger;

@@ -122,10 +122,14 @@ impl Commits {
         Ok(Self { node: first_tag, next_tag: first_tag.into(), tail, own, committed })
     }
 
+    /// A number that no node has used.
+    pub(crate) fn next_tag(&self) -> i64 {
+        self.next_tag.fetch_add(1, Relaxed)
+    }
+
     /// An entry with a new tag.
     pub(crate) fn entry(&self, touches: impl IntoIterator<Item = Touch>) -> Entry {
-        let (tag, touches) = (self.next_tag.fetch_add(1, Relaxed), touches.into_iter().collect());
-        Entry { tag, touches, ..Entry::default() }
+        Entry { tag: self.next_tag(), touches: touches.into_iter().collect(), ..Entry::default() }
     }
 
     /// Commits a transaction with its entry in the log.

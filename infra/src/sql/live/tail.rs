@@ -3,7 +3,9 @@
 use std::sync::Weak;
 
 use async_trait::async_trait;
-use kharman_domain::app::{Commit, CommitLog, Head, Position, Result, Tail, Touch};
+use kharman_domain::app::{
+    Actor, AuditAction, AuditEntry, Commit, CommitLog, Head, Position, Result, Tail, Touch,
+};
 use kharman_domain::matches::{Clock, MatchId, Seq};
 use kharman_domain::time::Timestamp;
 
@@ -63,7 +65,10 @@ impl CommitLog for SqlStore {
         let connection =
             if database.is_postgres() { database.read().await } else { database.writer().await };
         let entry = Entry { outage: Some(at), ..self.commits.entry([]) };
-        Ok(self.commits.commit(connection?.begin().await?, entry).await?)
+        let mut transaction = connection?.begin().await?;
+        let outage = AuditEntry::new(at, AuditAction::Outage, Actor::Server);
+        transaction.fetch(self.record(&outage)).await?;
+        Ok(self.commits.commit(transaction, entry).await?)
     }
 
     async fn probe(&self) -> Result<()> {

@@ -3,13 +3,13 @@
 use async_trait::async_trait;
 use kharman_domain::app::{Append, Appended, Error, KeyUse, MatchStore, Occasion, Result};
 use kharman_domain::matches::{Log, MatchId, Record, Seq};
+use kharman_domain::player::TokenId;
 
 use crate::sql::SqlStore;
 use crate::sql::db::{Connection, Row, params, sql};
 
 const SECRET: &str = "SELECT secret FROM secrets WHERE match_id = $1";
-const RECORDS: &str =
-    "SELECT seq, at, data, hash FROM events WHERE match_id = $1 AND seq > $2 ORDER BY seq";
+const RECORDS: &str = "SELECT * FROM events WHERE match_id = $1 AND seq > $2 ORDER BY seq";
 
 #[async_trait]
 impl MatchStore for SqlStore {
@@ -52,5 +52,6 @@ pub(crate) fn record(row: &Row) -> Record {
         at: row.time("at").unwrap_or_default(),
         data: row.get("data").unwrap_or_default(),
         hash: row.bytes("hash").unwrap_or([0; 32].into()),
+        token: row.get::<[u8; 16]>("token").ok().map(TokenId::from),
     }
 }

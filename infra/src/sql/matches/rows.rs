@@ -6,6 +6,7 @@ use kharman_domain::matches::{Member, Outline, Progress, Record, Status, Visibil
 use kharman_domain::player::TokenHash;
 use kharman_domain::proof::EventHash;
 
+use crate::sql::audit::audit_log;
 use crate::sql::core::{Entry, retry_keys};
 use crate::sql::db::{Array, BYTES, INT, Param, Result, Statement, TEXT, params, sql};
 use crate::sql::matchmaking::arrangements;
@@ -29,14 +30,15 @@ enum Target {
     Arrangement,
     Listing,
     Member,
+    Audit,
 }
 
 /// For each [`Target`], its columns and what SQLite runs for one row.
-const TARGETS: [(&[Array], &[&str]); 7] = [
+const TARGETS: [(&[Array], &[&str]); 8] = [
     (&[TEXT, TEXT, BYTES, TEXT, INT, INT], &[retry_keys::CLAIM]),
     (
-        &[TEXT, INT, INT, TEXT, BYTES, INT, INT, BYTES, BYTES],
-        &["INSERT INTO events VALUES ($1, $2, $3, $4, $5, $6, $7)"],
+        &[TEXT, INT, INT, TEXT, BYTES, INT, INT, BYTES, BYTES, BYTES],
+        &["INSERT INTO events VALUES ($1, $2, $3, $4, $5, $6, $7, $8)"],
     ),
     (&[TEXT, BYTES], &["INSERT INTO secrets VALUES ($1, $2)"]),
     (
@@ -60,6 +62,7 @@ const TARGETS: [(&[Array], &[&str]); 7] = [
         &[TEXT, TEXT, TEXT, TEXT, INT, INT, INT, TEXT],
         &["INSERT INTO members VALUES ($1, $2, $3, $4, $5, $6, $7, $8)"],
     ),
+    (&[INT, INT, TEXT, TEXT, TEXT, TEXT, TEXT, TEXT], &[audit_log::RECORD]),
 ];
 
 /// Rows to be written in one transaction.
@@ -73,7 +76,8 @@ impl Rows {
         self.0.extend(claim.map(|claim| (Target::Claim, retry_keys::claim_row(claim).into())));
         // The first event carries the move's key, and the conditions for the whole append.
         let mut first = (move_key, append.base.head(), append.token);
-        for Record { seq, at, data, hash } in &append.records {
+        for Record { seq, at, data, hash, token: maker } in &append.records {
+            let (hash, maker) = (hash.as_bytes(), maker.map(|it| it.as_bytes().to_vec()));
             let (move_key, previous, token) = std::mem::take(&mut first);
             let (key, fingerprint) = move_key.unzip();
             let (previous, token) = (
@@ -82,7 +86,7 @@ impl Rows {
             );
             self.add(
                 Target::Event,
-                params![id, *seq, *at, &**data, hash.as_bytes(), key, fingerprint, previous, token],
+                params![id, *seq, *at, &**data, hash, key, fingerprint, maker, previous, token],
             );
         }
         if let Base::New(secret) = append.base {
@@ -91,7 +95,12 @@ impl Rows {
         let Progress { seq, to_move, updated_at, due_at } = progress;
         self.add(Target::Progress, params![id, seq, to_move, updated_at, due_at, tag]);
         if let Some(arrangement) = &append.arrangement {
-            self.add(Target::Arrangement, arrangements::row(arrangement, None)?);
+            self.add(Target::Arrangement, arrangements::row(arrangement)?);
+        }
+        if let Some(entry) = &append.audit {
+            // A match has one such entry, and the end of its id is random.
+            let number = id.as_bytes().last_chunk().copied().map_or(0, i64::from_be_bytes);
+            self.add(Target::Audit, audit_log::row(entry, number & i64::MAX));
         }
         append.outline.as_deref().map_or(Ok(()), |outline| self.add_listing(outline))
     }

@@ -34,7 +34,7 @@ const CANCEL_OTHER_SEEKS: &str = "UPDATE seeks SET status = 'cancelled', is_live
 impl ArrangementStore for SqlStore {
     async fn arrange_rematch(&self, arrangement: &Arrangement, of: &Match) -> Result<()> {
         let unless_taken = "ON CONFLICT (rematch_of) DO NOTHING RETURNING match_id";
-        let insert = Statement::for_rows(INSERT, [row(arrangement, Some(of.id()))?], unless_taken);
+        let insert = Statement::for_rows(INSERT, [row(arrangement)?], unless_taken);
         let mut transaction = self.database.begin().await?;
         if transaction.fetch(insert).await?.is_empty() {
             return Ok(transaction.roll_back().await?);
@@ -46,7 +46,7 @@ impl ArrangementStore for SqlStore {
     }
 
     async fn arrangement(&self, id: MatchId) -> Result<Option<Arrangement>> {
-        let query = "SELECT join_by, least_wait, plan, tournament, due
+        let query = "SELECT join_by, least_wait, plan, tournament, rematch_of, due
             FROM arrangements WHERE match_id = $1";
         let read = |row: &Row| {
             Ok(Arrangement {
@@ -57,6 +57,7 @@ impl ArrangementStore for SqlStore {
                 plan: row.json("plan").ok(),
                 due_at: row.time("due").ok(),
                 tournament: row.parse("tournament").ok(),
+                rematch_of: row.parse("rematch_of").ok(),
             })
         };
         self.database.one(sql(query, params![id]), read).await
@@ -96,11 +97,11 @@ impl ArrangementStore for SqlStore {
 }
 
 pub(crate) fn insert(all: &[Arrangement]) -> Result<Vec<Statement>> {
-    let rows = all.iter().map(|it| row(it, None)).collect::<Result<Vec<_>, _>>()?;
+    let rows = all.iter().map(row).collect::<Result<Vec<_>, _>>()?;
     Ok(Statement::for_rows(INSERT, rows, ""))
 }
 
-pub(crate) fn row(it: &Arrangement, rematch_of: Option<MatchId>) -> Result<[Param; 7], StoreError> {
+pub(crate) fn row(it: &Arrangement) -> Result<[Param; 7], StoreError> {
     let plan = it.plan.as_ref().map_or(Ok(Param::Text(None)), Param::json)?;
-    Ok(params![it.id, it.join_by, it.least_wait, plan, rematch_of, it.tournament, it.due_at])
+    Ok(params![it.id, it.join_by, it.least_wait, plan, it.rematch_of, it.tournament, it.due_at])
 }

@@ -1,7 +1,7 @@
 //! Players.
 
 use actix_web::{HttpResponse, delete, get, patch, post};
-use kharman_domain::app::Profile;
+use kharman_domain::app::{Author, Profile, Reason};
 use kharman_domain::player::{Name, PlayerId, Token};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -109,6 +109,9 @@ pub(crate) struct AmendPlayerRequest {
     name: Option<String>,
     /// A suspended player forfeits live seats, can only read, and is off the leaderboards.
     suspended: Option<bool>,
+    /// One line for the audit log, which the player can read.
+    #[schema(min_length = 1, max_length = 200)]
+    reason: Option<String>,
 }
 
 /// Rename, suspend or reinstate a player
@@ -124,10 +127,13 @@ pub(crate) async fn amend_player(
     PlayerPath { id }: PlayerPath,
     body: Body<AmendPlayerRequest>,
 ) -> Reply {
-    let (retry, AmendPlayerRequest { name, suspended }) = (body.retry()?, body.value);
+    let (retry, AmendPlayerRequest { name, suspended, reason }) = (body.retry()?, body.value);
     let name = name.as_deref().map(Name::chosen).transpose()?;
+    let reason = reason.map(Reason::new).transpose()?;
     let amended = state.uninterrupted(retry, async move |app, me| {
-        app.accounts.moderate(me, id, name, suspended).await?;
+        app.accounts
+            .moderate(Author { reason: reason.as_ref(), ..me }, id, name, suspended)
+            .await?;
         app.ratings.profile(id).await
     });
     Ok(done(&amended.await?))

@@ -1,12 +1,15 @@
 //! The routes that append to a match.
 
 use actix_web::{HttpResponse, post};
-use kharman_domain::app::Author;
+use kharman_domain::app::{Author, Reason};
 use kharman_domain::game::{DealSeed, RulesVersion, Seat};
+use kharman_domain::json::Invalid;
 use kharman_domain::matches::{
-    Blueprint, Clock, Command, JoinWithin, MatchId, SeatRequest, Seq, Snapshot, Visibility,
+    Blueprint, Clock, Command, ForkTerms, JoinWithin, Joining, MatchId, SeatRequest, Seq, Snapshot,
+    Visibility,
 };
-use kharman_domain::proof::Entropy;
+use kharman_domain::player::Caller;
+use kharman_domain::proof::{Entropy, PublicKey, SignatureValue};
 use kharman_domain::registry::{GameId, Move, Options};
 use serde::Deserialize;
 use serde_json::Value;
@@ -31,6 +34,16 @@ pub(crate) struct ClientParam {
 }
 
 async fn carry_out<T>(state: &State, id: MatchId, body: &Body<T>, command: Command) -> Reply {
+    carry_out_for(None, state, id, body, command).await
+}
+
+async fn carry_out_for<T>(
+    reason: Option<Reason>,
+    state: &State,
+    id: MatchId,
+    body: &Body<T>,
+    command: Command,
+) -> Reply {
     let (retry, me, origin) = (body.retry()?, state.session, state.client.origin);
     let work = async move |node: &Shared| {
         // Joining a fork is charged too, or a caller could start many open forks at once.
@@ -39,7 +52,8 @@ async fn carry_out<T>(state: &State, id: MatchId, body: &Body<T>, command: Comma
             node.limits.forked_events.check(origin)?;
             node.limits.forked_events.charge(origin, events);
         }
-        Ok(node.app.commands.command(Author::new(me, retry.as_ref()), id, command).await?)
+        let author = Author { reason: reason.as_ref(), ..Author::new(me, retry.as_ref()) };
+        Ok(node.app.commands.command(author, id, command).await?)
     };
     let task = state.clone();
     let change = async move |_: &_, _: Author<'_>| Ok(change_match(&task, id, work).await);
@@ -85,9 +99,10 @@ pub(crate) struct CreateMatchRequest {
     /// The newest edition by default.
     #[schema(value_type = Option<u16>, minimum = 1, maximum = 65_535)]
     rules_version: Option<RulesVersion>,
-    /// Aborts the match unless it starts within this many seconds, and at once if a player whom
-    /// `seats` names leaves or declines.
+    /// Aborts the match unless it starts within this many seconds, and at once if you leave it.
     join_within: Option<JoinWithin>,
+    /// An Ed25519 public key. Your `me` seats must then sign their moves and resignations.
+    signing_key: Option<PublicKey>,
 }
 
 /// Create a match
@@ -116,6 +131,7 @@ pub(crate) async fn create_match(
         seed: wish.seed,
         fork: None,
         join_within: wish.join_within,
+        signing_key: wish.signing_key,
     };
     let new = state.uninterrupted(retry, async |app, me| app.commands.create(me, blueprint).await);
     new.await.map(|new| created(format!("/v1/matches/{}", new.id), &new))
@@ -135,6 +151,8 @@ pub(crate) struct ForkRequest {
     clock: Option<Clock>,
     /// The parent's by default. Only the parent's creator may choose a wider one.
     visibility: Option<Visibility>,
+    /// An Ed25519 public key. Your `me` seats must then sign their moves and resignations.
+    signing_key: Option<PublicKey>,
 }
 
 /// Play on from a position of a finished match
@@ -154,13 +172,14 @@ pub(crate) async fn fork_match(
     MatchPath { id }: MatchPath,
     body: Body<ForkRequest>,
 ) -> Reply {
-    let (retry, ForkRequest { at, seats, clock, visibility }) = (body.retry()?, body.value);
-    let terms = (clock.unwrap_or_default(), visibility);
+    let (retry, ForkRequest { at, seats, clock, visibility, signing_key }) =
+        (body.retry()?, body.value);
+    let terms = ForkTerms { seats, clock: clock.unwrap_or_default(), visibility, signing_key };
     let (me, origin) = (state.session, state.client.origin);
     let fork = state.bulk(async move |node| {
         node.limits.forked_events.check(origin)?;
         let author = Author::new(me, retry.as_ref());
-        let fork = node.app.commands.fork(author, (id, at), seats, terms).await?;
+        let fork = node.app.commands.fork(author, (id, at), terms).await?;
         node.limits.forked_events.charge(origin, i64::from(at).try_into().unwrap_or(u32::MAX));
         Ok(fork)
     });
@@ -173,6 +192,8 @@ pub(crate) async fn fork_match(
 pub(crate) struct RematchRequest {
     /// Ignored in the call that creates the rematch.
     entropy: Option<Entropy>,
+    /// An Ed25519 public key. The seat must then sign its moves and its resignation.
+    signing_key: Option<PublicKey>,
 }
 
 /// Play again
@@ -193,9 +214,10 @@ pub(crate) async fn rematch(
     MatchPath { id }: MatchPath,
     body: Body<RematchRequest>,
 ) -> Reply {
-    let (me, retry, entropy) = (state.session, body.retry()?, body.value.entropy);
+    let RematchRequest { entropy, signing_key } = body.value;
+    let (me, retry, with) = (state.session, body.retry()?, Joining { entropy, signing_key });
     let answer = state.bulk(async move |node| {
-        Ok(node.app.rematches.join(Author::new(me, retry.as_ref()), id, entropy).await?)
+        Ok(node.app.rematches.join(Author::new(me, retry.as_ref()), id, with).await?)
     });
     Ok(done(&answer.await?))
 }
@@ -207,6 +229,8 @@ pub(crate) struct JoinRequest {
     /// By default your invitation, or else the lowest open seat.
     seat: Option<Seat>,
     entropy: Option<Entropy>,
+    /// An Ed25519 public key. The seat must then sign its moves and its resignation.
+    signing_key: Option<PublicKey>,
 }
 
 /// Take a seat
@@ -225,8 +249,9 @@ pub(crate) async fn join_match(
     MatchPath { id }: MatchPath,
     body: Body<JoinRequest>,
 ) -> Reply {
-    let JoinRequest { seat, entropy } = body.value;
-    carry_out(&state, id, &body, Command::Join { seat, entropy }).await
+    let JoinRequest { seat, entropy, signing_key } = body.value;
+    carry_out(&state, id, &body, Command::Join { seat, with: Joining { entropy, signing_key } })
+        .await
 }
 
 /// Which seat to give up.
@@ -235,11 +260,15 @@ pub(crate) async fn join_match(
 pub(crate) struct GiveUpRequest {
     /// Needed only if you have several.
     seat: Option<Seat>,
+    /// To resign: the last `seq` that you saw. It is refused if your seat has moved since.
+    expected_seq: Option<Seq>,
+    /// To resign a seat that has a `signing_key`: its signature, for `expected_seq`.
+    signature: Option<SignatureValue>,
 }
 
 /// Leave or decline before the start
 ///
-/// The seat opens again. A private match aborts instead.
+/// A seat that was kept for you opens to no stranger, so the match aborts. Any other opens again.
 #[utoipa::path(
     tag = "matches", security(("bearer" = [])), params(MatchPath, RetryHeader), request_body = Option<GiveUpRequest>,
     responses(
@@ -253,7 +282,11 @@ pub(crate) async fn leave_match(
     MatchPath { id }: MatchPath,
     body: Body<GiveUpRequest>,
 ) -> Reply {
-    carry_out(&state, id, &body, Command::Leave { seat: body.value.seat }).await
+    let GiveUpRequest { seat, expected_seq: None, signature: None } = body.value else {
+        let field = if body.value.signature.is_some() { "signature" } else { "expected_seq" };
+        return Err(Invalid::new(field, "this is only for resigning").into());
+    };
+    carry_out(&state, id, &body, Command::Leave { seat }).await
 }
 
 /// Resign after the start
@@ -263,7 +296,7 @@ pub(crate) async fn leave_match(
     tag = "matches", security(("bearer" = [])), params(MatchPath, RetryHeader), request_body = Option<GiveUpRequest>,
     responses(
         (status = 200, description = "The match.", body = Snapshot),
-        (status = 409, description = "`match_not_playing`."),
+        (status = 409, description = "`match_not_playing` or `stale_seq`."),
     ),
 )]
 #[post("/v1/matches/{id}/resign")]
@@ -272,13 +305,18 @@ pub(crate) async fn resign_match(
     MatchPath { id }: MatchPath,
     body: Body<GiveUpRequest>,
 ) -> Reply {
-    carry_out(&state, id, &body, Command::Resign { seat: body.value.seat }).await
+    let GiveUpRequest { seat, expected_seq, signature } = body.value;
+    carry_out(&state, id, &body, Command::Resign { seat, expected_seq, signature }).await
 }
 
-/// An abort needs nothing.
+/// Why a match is called off.
 #[derive(Deserialize, Validate, ToSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct AbortRequest {}
+pub(crate) struct AbortRequest {
+    /// Only for the operator: one line for the audit log, which the match's players can read.
+    #[schema(min_length = 1, max_length = 200)]
+    reason: Option<String>,
+}
 
 /// Call a match off
 ///
@@ -296,7 +334,11 @@ pub(crate) async fn abort_match(
     MatchPath { id }: MatchPath,
     body: Body<AbortRequest>,
 ) -> Reply {
-    carry_out(&state, id, &body, Command::Abort).await
+    let reason = body.value.reason.clone().map(Reason::new).transpose()?;
+    if reason.is_some() && state.session.caller() != Caller::Operator {
+        return Err(Invalid::new("reason", "only the operator's reasons are recorded").into());
+    }
+    carry_out_for(reason, &state, id, &body, Command::Abort).await
 }
 
 /// A move, and who makes it.
@@ -311,6 +353,8 @@ pub(crate) struct MoveRequest {
     /// The last `seq` that you saw. The move is refused if your seat has had a new decision since;
     /// moves that other seats make at the same time never conflict.
     expected_seq: Option<Seq>,
+    /// Needed, with `expected_seq`, if the seat has a `signing_key`.
+    signature: Option<SignatureValue>,
 }
 
 /// Make a move
@@ -331,12 +375,16 @@ pub(crate) async fn play_move(
     Query(ClientParam { client }): Query<ClientParam>,
     body: Body<MoveRequest>,
 ) -> Reply {
-    let MoveRequest { seat, ref play, expected_seq } = body.value;
+    let MoveRequest { seat, ref play, expected_seq, signature } = body.value;
     let play = Move::from_json(play).map_err(|invalid| invalid.under("move"))?;
     let (session, retry) = (state.session, body.retry()?);
     let scene = change_match(&state, id, async move |node| {
-        let author = Author { session, retry: retry.as_ref(), client: client.as_deref() };
-        Ok(node.app.moves.play(author, id, seat, play, expected_seq).await?)
+        let author = Author { client: client.as_deref(), ..Author::new(session, retry.as_ref()) };
+        Ok(node
+            .app
+            .moves
+            .play(author, id, Command::Play { seat, play, expected_seq, signature })
+            .await?)
     });
     Ok(done_as_json(HttpResponse::Ok(), scene.await?.render(to_json)))
 }

@@ -166,7 +166,7 @@ pub(crate) struct ListParams {
 /// A player as a filter names them.
 #[derive(Deserialize)]
 #[serde(try_from = "String")]
-enum Whom {
+pub(crate) enum Whom {
     Me,
     Player(PlayerId),
 }
@@ -183,7 +183,7 @@ impl TryFrom<String> for Whom {
 }
 
 impl Whom {
-    fn id(self, session: Session) -> Result<PlayerId, Error> {
+    pub(crate) fn id(self, session: Session) -> Result<PlayerId, Error> {
         if let Self::Player(id) = self { Ok(id) } else { session.player() }
     }
 }

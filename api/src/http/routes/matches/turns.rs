@@ -5,6 +5,7 @@ use kharman_domain::app::Author;
 use kharman_domain::game::Seat;
 use kharman_domain::json::Invalid;
 use kharman_domain::matches::{Preview, Seq, Snapshot, Turn};
+use kharman_domain::proof::SignatureValue;
 use kharman_domain::registry::Move;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -82,6 +83,10 @@ pub(crate) struct TurnRequest {
     moves: Vec<Value>,
     /// The last `seq` that you saw, as for a single move.
     expected_seq: Option<Seq>,
+    /// One for each move, with `expected_seq`, if the seat has a `signing_key`.
+    #[serde(default)]
+    #[schema(max_items = 32)]
+    signatures: Vec<SignatureValue>,
 }
 
 /// What came of a turn.
@@ -115,11 +120,12 @@ pub(crate) async fn play_turn(
     Query(ClientParam { client }): Query<ClientParam>,
     body: Body<TurnRequest>,
 ) -> Reply {
-    let TurnRequest { seat, ref moves, expected_seq } = body.value;
-    let turn = Turn { seat, moves: read_moves(moves)?, expected_seq };
+    let TurnRequest { seat, ref moves, expected_seq, ref signatures } = body.value;
+    let turn =
+        Turn { seat, moves: read_moves(moves)?, expected_seq, signatures: signatures.clone() };
     let (session, retry) = (state.session, body.retry()?);
     let turn = change_match(&state, id, async move |node| {
-        let author = Author { session, retry: retry.as_ref(), client: client.as_deref() };
+        let author = Author { client: client.as_deref(), ..Author::new(session, retry.as_ref()) };
         Ok(node.app.moves.play_turn(author, id, &turn).await?)
     });
     let turn = turn.await?;

@@ -11,40 +11,40 @@ WITH claimed AS (
 -- Unique indexes refuse an event whose place or retry key is taken. NOT NULL on the hash refuses
 -- one that does not follow the event that its node has seen, or whose token may no longer act.
 appended AS (
-    INSERT INTO events (match_id, seq, at, data, hash, retry_key, retry_fingerprint)
+    INSERT INTO events (match_id, seq, at, data, hash, retry_key, retry_fingerprint, token)
     SELECT match_id, seq, at, data, CASE
         WHEN (previous IS NULL OR previous =
                 (SELECT hash FROM events WHERE match_id = new.match_id AND seq = new.seq - 1))
             AND (token IS NULL OR 0 = (SELECT is_suspended FROM players
                 WHERE id = (SELECT player FROM tokens WHERE hash = new.token)))
         THEN hash
-    END, retry_key, retry_fingerprint
-    FROM unnest($15, $16, $17, $18, $19, $20, $21, $22, $23)
-        AS new (match_id, seq, at, data, hash, retry_key, retry_fingerprint, previous, token)
+    END, retry_key, retry_fingerprint, maker
+    FROM unnest($15, $16, $17, $18, $19, $20, $21, $22, $23, $24)
+        AS new (match_id, seq, at, data, hash, retry_key, retry_fingerprint, maker, previous, token)
     WHERE (SELECT count(*) FROM claimed) >= 0
     RETURNING 1
 ),
 new_secrets AS (
     INSERT INTO secrets (match_id, secret)
-    SELECT * FROM unnest($24, $25) WHERE (SELECT count(*) FROM appended) >= 0
+    SELECT * FROM unnest($25, $26) WHERE (SELECT count(*) FROM appended) >= 0
     RETURNING 1
 ),
 progressed AS (
     INSERT INTO progress (match_id, seq, to_move, updated_at, due, tag)
-    SELECT *, $1 FROM unnest($26, $27, $28, $29, $30) WHERE (SELECT count(*) FROM new_secrets) >= 0
+    SELECT *, $1 FROM unnest($27, $28, $29, $30, $31) WHERE (SELECT count(*) FROM new_secrets) >= 0
     ON CONFLICT (match_id) DO UPDATE SET seq = excluded.seq, to_move = excluded.to_move,
         updated_at = excluded.updated_at, due = excluded.due, tag = excluded.tag
     RETURNING 1
 ),
 arranged AS (
     INSERT INTO arrangements (match_id, join_by, least_wait, plan, rematch_of, tournament, due)
-    SELECT * FROM unnest($31, $32, $33, $34, $35, $36, $37)
+    SELECT * FROM unnest($32, $33, $34, $35, $36, $37, $38)
     WHERE (SELECT count(*) FROM progressed) >= 0
     RETURNING 1
 ),
 listed AS (
     INSERT INTO listings (match_id, game, status, is_public, bots_for, outline, creator)
-    SELECT * FROM unnest($38, $39, $40, $41, $42, $43, $44)
+    SELECT * FROM unnest($39, $40, $41, $42, $43, $44, $45)
     WHERE (SELECT count(*) FROM arranged) >= 0
     ON CONFLICT (match_id) DO UPDATE SET game = excluded.game, status = excluded.status,
         is_public = excluded.is_public, bots_for = excluded.bots_for, outline = excluded.outline,
@@ -54,7 +54,7 @@ listed AS (
 -- Members are updated in place, since an append that waits for a rebuild would not see new rows.
 present AS (
     INSERT INTO members (match_id, player, game, status, is_public, is_seated, plays, invited_by)
-    SELECT * FROM unnest($46, $47, $48, $49, $50, $51, $52, $53)
+    SELECT * FROM unnest($47, $48, $49, $50, $51, $52, $53, $54)
     WHERE (SELECT count(*) FROM listed) >= 0
     ON CONFLICT (match_id, player) DO UPDATE SET game = excluded.game, status = excluded.status,
         is_public = excluded.is_public, is_seated = excluded.is_seated, plays = excluded.plays,
@@ -63,12 +63,18 @@ present AS (
 ),
 absent AS (
     DELETE FROM members
-    WHERE match_id = ANY ($38) AND (match_id, player) NOT IN (SELECT match_id, player FROM present)
+    WHERE match_id = ANY ($39) AND (match_id, player) NOT IN (SELECT match_id, player FROM present)
         AND (SELECT count(*) FROM present) > 0
     RETURNING 1
 ),
+audited AS (
+    INSERT INTO audit_log
+    SELECT * FROM unnest($55, $56, $57, $58, $59, $60, $61, $62)
+    WHERE (SELECT count(*) FROM absent) >= 0
+    RETURNING 1
+),
 staged AS (
-    UPDATE tournament_tables SET stage = ($45)[array_position($38, match_id)]
-    WHERE match_id = ANY ($38) AND (SELECT count(*) FROM absent) >= 0
+    UPDATE tournament_tables SET stage = ($46)[array_position($39, match_id)]
+    WHERE match_id = ANY ($39) AND (SELECT count(*) FROM audited) >= 0
     RETURNING 1
 )
