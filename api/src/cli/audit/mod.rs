@@ -9,6 +9,7 @@ mod leaves;
 mod ledger;
 mod matches;
 mod mirror;
+mod proxy;
 mod remote;
 mod statistics;
 

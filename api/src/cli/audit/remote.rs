@@ -15,6 +15,7 @@ use ureq::http::{Response, StatusCode, Uri, header};
 use ureq::tls::{PemItem, RootCerts, TlsConfig, parse_pem};
 use ureq::{Agent, Body};
 
+use super::proxy;
 use crate::cli::printable;
 use crate::text::unpacked;
 
@@ -30,6 +31,8 @@ pub(super) const PAUSES: [Duration; 3] =
 
 pub(super) struct Remote {
     base: String,
+    /// The same without any user and password, for messages.
+    shown: String,
     agent: Agent,
     /// Compression only costs time when the server is on this machine.
     encoding: &'static str,
@@ -51,7 +54,9 @@ impl Remote {
     pub(super) fn new(url: &str, ca_file: Option<&Path>) -> anyhow::Result<Self> {
         let base = url.trim().trim_end_matches('/').trim_end_matches("/v1").to_owned();
         let is_web = |uri: &Uri| matches!(uri.scheme_str(), Some("http" | "https"));
-        let uri = base.parse().ok().filter(|uri| is_web(uri) && uri.query().is_none());
+        // A password with a `/` or a `#` in it would put its `@` past the host.
+        let is_whole = |uri: &Uri| !uri.path().contains('@') && !base.contains(['?', '#']);
+        let uri = base.parse().ok().filter(|uri| is_web(uri) && is_whole(uri));
         let uri: Uri = uri.context("--server: expected an address such as https://example.org")?;
         let host = uri.host().unwrap_or_default().trim_matches(['[', ']']);
         let is_local = host == "localhost" || host.parse().is_ok_and(|it: IpAddr| it.is_loopback());
@@ -69,9 +74,15 @@ impl Remote {
             .timeout_connect(Some(SILENCE))
             .timeout_per_read(Some(SILENCE))
             .timeout_global(Some(PATIENCE));
-        let (config, encoding) =
-            if is_local { (config.proxy(None), "identity") } else { (config, "gzip") };
-        Ok(Self { base, agent: config.build().into(), encoding })
+        let scheme = uri.scheme_str().unwrap_or_default();
+        let (proxy, encoding) = if is_local {
+            (None, "identity")
+        } else {
+            (proxy::from_environment(scheme == "https")?, "gzip")
+        };
+        let shown =
+            base.rsplit_once('@').map_or(base.clone(), |(_, it)| format!("{scheme}://{it}"));
+        Ok(Self { base, shown, agent: config.proxy(proxy).build().into(), encoding })
     }
 
     pub(super) fn json<T: DeserializeOwned>(&self, path: &str) -> anyhow::Result<T> {
@@ -114,7 +125,7 @@ impl Remote {
                 }
                 Err(error) => (anyhow!(printable(error)), pauses.next()),
             };
-            thread::sleep(pause.ok_or_else(|| error.context(format!("GET {url}")))?);
+            thread::sleep(pause.ok_or_else(|| error.context(format!("GET {}{path}", self.shown)))?);
         }
     }
 }
