@@ -3,6 +3,7 @@
 use std::io::{BufRead, BufReader, Write};
 use std::net::{Shutdown, TcpStream};
 use std::process::Command;
+use std::sync::Arc;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
@@ -11,13 +12,20 @@ use crate::support::*;
 const CROWD: &str = "192.0.2.1";
 const ELSEWHERE: &str = "198.51.100.1";
 
-/// A node with limits, and on the same database one without them, on which to set things up.
-fn nodes(rate: &str) -> (Server, Server) {
+fn node(rate: &str) -> Server {
+    node_on(&Database::fresh(), rate)
+}
+
+fn node_on(database: &Arc<Database>, rate: &str) -> Server {
     let files = getrlimit(Resource::Nofile);
     setrlimit(Resource::Nofile, Rlimit { current: files.maximum, ..files }).unwrap();
-    let free = Server::start();
-    let flags = ["--rate-limit", rate, "--trusted-proxy", "127.0.0.1"];
-    (Server::by(kharman(&flags), &free.database), free)
+    Server::by(kharman(&["--rate-limit", rate, "--trusted-proxy", "127.0.0.1"]), database)
+}
+
+/// Replaces a node without limits, on which things were set up, with one that allows very little.
+fn tighten(mut free: Server) -> Server {
+    free.kill();
+    node_on(&free.database, "1")
 }
 
 fn from(address: &str, client: &Client) -> Client {
@@ -49,7 +57,7 @@ fn shed(server: &Server, limit: &str) -> u64 {
 
 #[test]
 fn a_crowd_of_unfinished_bodies_keeps_out_no_player_and_no_operator() {
-    let (mut server, _) = nodes("100000");
+    let mut server = node("100000");
     let [ada, neighbour] = ["Ada", "Neighbour"].map(|name| server.player(name));
     let game = ada.create(&hot_seat("orchard"));
     let crowd: Vec<_> = (0..17).map(|_| server.player("Puppet")).collect();
@@ -76,7 +84,7 @@ fn a_crowd_of_unfinished_bodies_keeps_out_no_player_and_no_operator() {
 
 #[test]
 fn the_heaviest_address_gives_up_a_verification_and_only_a_node_full_for_all_is_unavailable() {
-    let (server, _) = nodes("100000");
+    let server = node("100000");
     let verify = |address: &str, client: &Client| {
         from(address, client).send("POST", "/v1/verifications", "")
     };
@@ -99,7 +107,7 @@ fn the_heaviest_address_gives_up_a_verification_and_only_a_node_full_for_all_is_
 
 #[test]
 fn an_evicted_request_is_told_to_slow_down() {
-    let server = nodes("100000").0;
+    let server = node("100000");
     let pairs = (0..4).map(|it| (format!("192.0.2.{it}"), server.player("Holder")));
     let pairs: Vec<_> = pairs.collect();
     let hold =
@@ -136,7 +144,7 @@ fn idle_connections_make_room_for_new_ones_and_cost_no_player_a_stream() {
 
 #[test]
 fn a_closed_stream_or_long_poll_gives_its_place_back() {
-    let (server, _) = nodes("100000");
+    let server = node("100000");
     let ada = server.player("Ada");
     let game = ada.create(&hot_seat("orchard"));
     let ask =
@@ -163,10 +171,42 @@ fn a_client_that_closes_its_half_or_speaks_another_version_gets_its_answer() {
     Run::of(curl.arg(format!("http://{}/v1/keys", server.address()))).ends(0, "HTTP/2 200");
 }
 
+/// A frame of HTTP/2, as in section 4.1 of RFC 9113.
+fn frame(kind: u8, flags: u8, stream: u32, payload: &[u8]) -> Vec<u8> {
+    let length = u32::try_from(payload.len()).unwrap().to_be_bytes();
+    [&length[1..], &[kind, flags], &stream.to_be_bytes(), payload].concat()
+}
+
+#[test]
+fn a_long_poll_that_is_cancelled_in_http_2_frees_its_slot_and_spares_its_neighbour() {
+    let server = Server::start();
+    let ada = server.player("Ada");
+    let game = ada.create(&hot_seat("orchard"));
+    // In HPACK: the method GET, the scheme http, and then a path and a host.
+    let path = game.path("?after=2&wait=30");
+    let length = u8::try_from(path.len()).unwrap();
+    let head = [&[0x82, 0x86, 0x04, length], path.as_bytes(), b"\x01\x01x"].concat();
+    let mut socket = server.dial("PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n");
+    socket.write_all(&frame(4, 0, 0, &[])).unwrap();
+    for stream in (1..42).step_by(2) {
+        socket.write_all(&frame(1, 5, stream, &head)).unwrap();
+    }
+    eventually("all are waiting", || server.metric("open_streams") == 21);
+    for stream in (3..42).step_by(2) {
+        socket.write_all(&frame(3, 0, stream, &8_u32.to_be_bytes())).unwrap();
+    }
+    // The one that is left is the oldest, so the others have not simply run out of time.
+    eventually("one is left", || server.metric("open_streams") == 1);
+    let moved = ada.step(&game);
+    let mut texts = BufReader::new(socket).split(b'"').map(Result::unwrap);
+    assert!(texts.any(|it| it == text(&moved["head"]).as_bytes()));
+}
+
 #[test]
 fn a_bridge_brings_more_new_tokens_at_once_than_its_address_may_make_requests() {
-    let (server, free) = nodes("1");
+    let free = Server::start();
     let players = at_once(8, |_| [(); 40].map(|()| free.player("Guest"))).concat();
+    let server = tighten(free);
     let ask = |player| server.dial(&(head("GET /v1/games", CROWD, player) + "\r\n"));
     let asking: Vec<_> = players.iter().map(ask).collect();
     assert!(asking.iter().all(|socket| status(socket) == "200"));
@@ -174,12 +214,14 @@ fn a_bridge_brings_more_new_tokens_at_once_than_its_address_may_make_requests() 
 
 #[test]
 fn after_too_many_bad_tokens_an_address_has_no_unknown_one_looked_up() {
-    let (server, free) = nodes("1");
+    let free = Server::start();
+    let mut tokens = [(); 40].map(|()| free.player("Guest").token).into_iter();
+    let server = tighten(free);
     let crowd = from(CROWD, &server.stranger());
-    let known = crowd.bearing(&free.player("Known").token);
+    let known = crowd.bearing(&tokens.next().unwrap());
     known.get("/v1/keys").is(200);
     eventually("even a good token is refused unseen", || {
-        let unknown = crowd.bearing(&free.player("Unknown").token);
+        let unknown = crowd.bearing(&tokens.next().unwrap());
         while crowd.bearing("guess").get("/v1/keys").status == 401 {}
         unknown.get("/v1/keys").status == 429
     });
@@ -190,7 +232,7 @@ fn after_too_many_bad_tokens_an_address_has_no_unknown_one_looked_up() {
 
 #[test]
 fn a_forwarded_address_counts_whatever_bytes_stand_before_it() {
-    let (server, _) = nodes("1");
+    let server = node("1");
     for host in 0..20 {
         let forwarded = format!("X-Forwarded-For: é, 192.0.2.{host}");
         let request = format!("GET /v1/games HTTP/1.1\r\nHost: x\r\n{forwarded}\r\n\r\n");
@@ -200,9 +242,10 @@ fn a_forwarded_address_counts_whatever_bytes_stand_before_it() {
 
 #[test]
 fn a_fork_is_charged_to_its_address_by_its_events() {
-    let (server, free) = nodes("1");
+    let free = Server::start();
     let [ada, puppet, bijan] = ["Ada", "Puppet", "Bijan"].map(|name| free.player(name));
     let parent = ada.finish(&ada.create(&seats("keyflower", &["easy"; 4])));
+    let server = tighten(free);
     let fork = |address, player: &Client, at: u64| {
         let request = json!({"at": at, "seats": seats("", &["me"; 4])["seats"]});
         from(address, &player.at(&server)).post(&parent.path("/forks"), &request)
@@ -218,11 +261,12 @@ fn a_fork_is_charged_to_its_address_by_its_events() {
 
 #[test]
 fn an_export_is_slowed_by_its_lines_and_its_head_alone_makes_only_one_page() {
-    let (server, free) = nodes("1");
+    let free = Server::start();
     let ada = free.player("Ada");
     for _ in 0..24 {
         ada.ask("resign", &ada.create(&seats("orchard", &["me", "easy"]))).is(200);
     }
+    let server = tighten(free);
     let answers = server.raw(
         "HEAD /v1/exports HTTP/1.1\r\nHost: x\r\n\r\n\
         GET /metrics HTTP/1.1\r\nHost: x\r\nConnection: close\r\n\r\n",
@@ -237,8 +281,7 @@ fn an_export_is_slowed_by_its_lines_and_its_head_alone_makes_only_one_page() {
 
 #[test]
 fn a_node_that_is_full_for_everyone_grants_the_grace_of_an_outage() {
-    let (server, free) = nodes("100000");
-    drop(free);
+    let server = node("100000");
     let ada = server.player("Ada");
     let game = ada.create_with(hot_seat("orchard"), &json!({"clock": {"seconds_per_move": 30}}));
     let deadline = || server.operator().look(&game)["seats"][0]["deadline"].clone();

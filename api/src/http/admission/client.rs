@@ -1,8 +1,10 @@
 //! Whom a request is counted against.
 
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
+use std::sync::Once;
 
 use actix_web::HttpRequest;
+use actix_web::http::header::HeaderName;
 use ipnet::IpNet;
 use kharman_domain::player::{Caller, PlayerId};
 use strum::Display;
@@ -50,7 +52,11 @@ impl Client {
         // Read as bytes, nearest hop first: the client writes the far ones, and may write anything.
         let mut hops = headers.flat_map(|value| value.as_bytes().rsplit(|&byte| byte == b','));
         let mut address = peer.to_canonical();
-        while trusted_proxies.iter().any(|proxy| proxy.contains(&address))
+        let is_trusted = |address| trusted_proxies.iter().any(|proxy| proxy.contains(&address));
+        if !is_trusted(address) {
+            warn_of_proxy(request, address);
+        }
+        while is_trusted(address)
             && let Some(hop) = hops.next().and_then(parse_hop)
         {
             address = hop.to_canonical();
@@ -66,6 +72,23 @@ impl Client {
 
     pub(crate) fn payer(self) -> Payer {
         self.player.map_or(Payer::Origin(self.origin), Payer::Player)
+    }
+}
+
+/// Says once if a request has come through a proxy that is not trusted.
+fn warn_of_proxy(request: &HttpRequest, peer: IpAddr) {
+    static WARNING: Once = Once::new();
+    let is_a_proxys = |name: &HeaderName| {
+        matches!(name.as_str(), "x-forwarded-for" | "forwarded" | "x-real-ip" | "x-forwarded-proto")
+    };
+    if !WARNING.is_completed() && request.headers().keys().any(is_a_proxys) {
+        WARNING.call_once(|| {
+            tracing::warn!(
+                %peer,
+                "a request came through a proxy, whose callers all share the limits of one \
+                address; if the proxy is yours, name it in --trusted-proxy",
+            );
+        });
     }
 }
 

@@ -37,6 +37,7 @@ pub(crate) async fn guard(
         request.head_mut().method = Method::GET;
     }
 
+    let is_open_to_pages = cors::is_open(route_path(&request));
     let chunked_body = chunked::Held::if_chunked(&mut request);
     let mut caller = None;
     let mut response =
@@ -69,7 +70,9 @@ pub(crate) async fn guard(
 
     let id = format!("{:016x}", RandomState::new().hash_one(start));
     let headers = response.headers_mut();
-    cors::allow_any_origin(headers);
+    if is_open_to_pages {
+        cors::allow_any_origin(headers);
+    }
     headers.insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     headers.insert(REQUEST_ID, HeaderValue::from_str(&id)?);
 

@@ -4,18 +4,17 @@ use std::time::Duration;
 
 use kharman_domain::app::Error;
 use tokio::time::timeout;
-use tokio_util::sync::CancellationToken;
 
 use super::slots::Slot;
 use crate::http::State;
 use crate::http::problem::Problem;
-use crate::http::transport::connection::Connection;
+use crate::http::transport::hangup::Hangup;
 
 /// One of the node's slots for streams, which is free again when this is dropped.
 pub(crate) struct StreamSlot {
     state: State,
     slot: Slot,
-    hung_up: CancellationToken,
+    hangup: Hangup,
 }
 
 impl StreamSlot {
@@ -23,8 +22,7 @@ impl StreamSlot {
     pub(crate) fn take(state: &State) -> Result<Self, Problem> {
         let slot = state.limits.streams.take(state.client)?;
         state.leave();
-        let hung_up = Connection::of(&state.request).map(|it| it.hung_up.clone());
-        Ok(Self { state: state.clone(), slot, hung_up: hung_up.unwrap_or_default() })
+        Ok(Self { state: state.clone(), slot, hangup: Hangup::of(&state.request) })
     }
 
     /// Waits for work that the client is owed, unless the slot goes to a lighter caller first.
@@ -52,7 +50,7 @@ impl StreamSlot {
             biased;
             () = self.state.stopped() => Ok(()),
             problem = self.slot.evicted() => Err(problem),
-            () = self.hung_up.cancelled() => Ok(()),
+            () = self.hangup.happened() => Ok(()),
         }
     }
 }

@@ -22,7 +22,7 @@ pub(crate) struct Connection {
     /// Cancelling this closes the connection.
     pub(crate) closer: CancellationToken,
     /// Cancelled when the client has closed its end.
-    pub(crate) hung_up: CancellationToken,
+    pub(super) hung_up: CancellationToken,
 }
 
 impl Connection {

@@ -6,6 +6,12 @@
 use actix_web::HttpResponse;
 use actix_web::http::header::{self, HeaderMap, HeaderValue};
 
+/// The metrics need no token, so a stranger's page must not read them through a browser that is
+/// inside the operator's network.
+pub(crate) fn is_open(path: &str) -> bool {
+    path != "/metrics"
+}
+
 pub(crate) fn allow_any_origin(headers: &mut HeaderMap) {
     let exposed =
         HeaderValue::from_static("Allow, ETag, Link, Location, Retry-After, X-Request-Id");

@@ -3,4 +3,5 @@
 pub(crate) mod chunked;
 pub(crate) mod connection;
 pub(crate) mod cors;
+pub(crate) mod hangup;
 pub(crate) mod server;

@@ -28,6 +28,7 @@ use tokio::sync::watch;
 use tokio::time::timeout;
 
 use super::connection::{Connection, Reader};
+use super::hangup::Hangup;
 use crate::http::admission::client::Client;
 use crate::http::admission::gate;
 use crate::http::admission::limits::Limits;
@@ -131,7 +132,11 @@ fn http(
         .configure(routes::register)
         .service(routes::swagger_ui())
         .default_service(web::to(routes::unknown))
-        .wrap(from_fn(gate::guard));
+        .wrap(from_fn(gate::guard))
+        .wrap_fn(|mut request, routes| {
+            Hangup::prepare(&mut request);
+            routes.call(request)
+        });
     HttpService::build()
         .client_request_timeout(HEAD_TIMEOUT)
         .client_disconnect_timeout(LINGER)
