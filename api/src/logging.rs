@@ -5,7 +5,7 @@ use std::time::Duration;
 use std::{mem, thread};
 
 use parking_lot::Mutex;
-use tracing_subscriber::filter::Targets;
+use tracing_subscriber::filter::{Targets, filter_fn};
 use tracing_subscriber::prelude::*;
 
 const FLUSH_EVERY: Duration = Duration::from_millis(50);
@@ -19,7 +19,10 @@ pub(crate) fn start(filter: Targets) -> io::Result<()> {
     let layer = tracing_subscriber::fmt::layer().with_target(false).with_writer(|| Pending);
     let on_terminal = io::stderr().is_terminal();
     let layer = if on_terminal { layer.boxed() } else { layer.json().flatten_event(true).boxed() };
-    tracing_subscriber::registry().with(layer).with(filter).init();
+    // The driver would quote a malformed line of `.pgpass`, password and all.
+    let keeps_secrets =
+        filter_fn(|it| !it.target().ends_with("pgpass") || it.fields().field("line").is_none());
+    tracing_subscriber::registry().with(layer).with(keeps_secrets).with(filter).init();
     thread::Builder::new().name("log".to_owned()).spawn(|| {
         loop {
             thread::sleep(FLUSH_EVERY);

@@ -40,6 +40,9 @@ impl Node {
         let app = App::start(&store, ports, operator_token).await;
         let app = Arc::new(app.context("cannot open the database")?);
         let mut background = JoinSet::new();
+        for duty in app.duties().chain([clock.name()]) {
+            meters.expect_failures(duty);
+        }
         for task in app.tasks.iter().cloned().chain([clock as Arc<dyn Task>]) {
             background.spawn(Arc::clone(&supervisor).supervise(task));
         }
@@ -50,6 +53,9 @@ impl Node {
 
     pub(crate) async fn stop(mut self) {
         self.background.shutdown().await;
+        if let Err(error) = self.store.scrub().await {
+            tracing::warn!(%error, "traces of erased players may stay in the file until the next stop");
+        }
         // All that was acknowledged is durable, so a database that hangs need not be waited for.
         tokio::time::timeout(Duration::from_secs(5), self.store.close()).await.ok();
     }

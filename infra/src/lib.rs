@@ -11,7 +11,7 @@ mod threads;
 
 pub use meters::Meters;
 pub use signer::Ed25519Signer;
-pub use sql::{Opening, SqlStore, StoreError};
+pub use sql::{Opening, Restoration, SqlStore, StoreError};
 pub use steady_clock::SteadyClock;
 pub use supervisor::Supervisor;
 pub use system::SystemRandomness;

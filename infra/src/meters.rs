@@ -9,6 +9,18 @@ use prometheus_client::registry::Registry;
 
 type Label = (&'static str, &'static str);
 
+/// The kinds of failure that have a series of their own. Any other counts as internal.
+const CAUSES: [ErrorKind; 8] = [
+    ErrorKind::Database,
+    ErrorKind::QueueFull,
+    ErrorKind::Contention,
+    ErrorKind::Backlog,
+    ErrorKind::DamagedMatch,
+    ErrorKind::Stall,
+    ErrorKind::ClockJump,
+    ErrorKind::Internal,
+];
+
 /// The meters of one node's store and background work. Clones share their values.
 #[derive(Debug, Clone)]
 pub struct Meters {
@@ -45,8 +57,16 @@ impl Meters {
         registry.register("failures", "Failures that were not the caller's fault", failures);
     }
 
+    /// Starts each series of `source` at 0. Prometheus sees no increase in one that starts at 1.
+    pub fn expect_failures(&self, source: &'static str) {
+        for cause in CAUSES {
+            self.failures.get_or_create(&[("source", source), ("cause", cause.as_str())]).inc_by(0);
+        }
+    }
+
     /// Counts a failure in `source`, which is the name of background work or `request`.
     pub fn count_failure(&self, source: &'static str, cause: ErrorKind) {
+        let cause = if CAUSES.contains(&cause) { cause } else { ErrorKind::Internal };
         self.failures.get_or_create(&[("source", source), ("cause", cause.as_str())]).inc();
     }
 

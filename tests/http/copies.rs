@@ -52,7 +52,7 @@ fn a_backup_taken_under_load_is_whole_private_and_never_overwritten() {
         assert_eq!(written[18..20], [1, 1], "the header shows that no WAL file had a part in it");
     });
     assert_eq!(fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o600);
-    let restored = history.assert_kept_in(&backup);
+    let restored = history.assert_kept_in(&backup.restored());
     assert_eq!(history.ada.at(&restored).step(&history.moved).seq(), 4);
 }
 
@@ -80,10 +80,36 @@ fn a_backup_that_is_killed_leaves_nothing_under_its_name() {
 
 #[test]
 fn a_copy_refuses_a_target_that_holds_data() {
-    let (source, target) = (Server::start(), Server::start());
+    let (source, mut target) = (Server::start(), Server::start());
     let history = History::on(&target);
+    target.stop();
     source.database.run(&["copy", "--to", &target.database.url]).ends(2, "already holds data");
+    source.database.backup().restore(&target.database, &[]).ends(2, "already holds data");
     history.assert_kept_in(&target.database);
+}
+
+#[test]
+fn a_backup_refuses_a_name_whose_old_journal_is_still_there() {
+    let server = Server::start();
+    for journal in ["kharman.db-wal", "kharman.db-journal"] {
+        let backup = Database::sqlite();
+        fs::write(backup.file().with_file_name(journal), "of another database").unwrap();
+        server.database.run(&["backup", backup.file().to_str().unwrap()]).ends(2, journal);
+        assert!(!backup.file().exists());
+    }
+}
+
+#[test]
+fn a_backup_that_fails_its_check_gets_no_name() {
+    let (mut server, backup) = (Server::on(&Database::sqlite()), Database::sqlite());
+    server.player("Ada").create(&hot_seat("orchard"));
+    server.stop();
+    // The index now lacks the rows that it claims to hold.
+    let damage = "PRAGMA writable_schema = ON; UPDATE sqlite_schema
+        SET sql = replace(sql, 'IS NOT NULL', 'IS NULL') WHERE name = 'withdrawals'";
+    server.database.execute(damage).unwrap();
+    server.database.run(&["backup", backup.file().to_str().unwrap()]).ends(2, "failed its check");
+    assert_eq!(fs::read_dir(backup.file().parent().unwrap()).unwrap().count(), 0);
 }
 
 #[test]

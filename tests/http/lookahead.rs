@@ -130,7 +130,7 @@ fn a_refusal_inside_a_turn_is_in_the_language_that_is_asked_for() {
 
 #[test]
 fn a_match_played_in_turns_verifies_and_every_turn_can_be_retried_on_another_node() {
-    let server = Server::start();
+    let mut server = Server::start();
     let ada = server.player("Ada");
     let mut answers = Vec::new();
     for (name, size) in [("orchard", 1), ("orchard", 3), ("seasons_of_rice", 3)] {
@@ -154,9 +154,9 @@ fn a_match_played_in_turns_verifies_and_every_turn_can_be_retried_on_another_nod
         assert_eq!(ada.look(&game)["result"]["scores"], vector["scores"]);
         Run::fed(&["verify", "-"], ada.export(&game).to_string()).ends(0, "valid");
     }
-    let other = Server::on(&server.database);
+    server.restart();
     for (author, path, request, turn) in &answers {
-        assert_eq!(author.at(&other).post(path, request).is(200), *turn);
+        assert_eq!(author.post(path, request).is(200), *turn);
     }
     let (author, path, ..) = &answers[0];
     author

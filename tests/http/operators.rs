@@ -104,6 +104,37 @@ fn behind_the_manuals_nginx_each_address_has_its_own_allowance_whatever_it_claim
 }
 
 #[test]
+fn a_proxy_that_is_not_trusted_gets_one_warning_and_an_empty_variable_trusts_none() {
+    for (trusted, warnings) in [("", 1), ("192.0.2.9,", 1), ("127.0.0.1", 0)] {
+        let mut command = kharman(&[]);
+        command.env("KHARMAN_TRUSTED_PROXY", trusted);
+        let mut server = Server::by(command, &Database::fresh());
+        for caller in ["192.0.2.1", "192.0.2.2"] {
+            server.stranger().with("x-forwarded-for", caller).get("/v1/keys").is(200);
+        }
+        server.stop();
+        assert_eq!(server.log().matches("--trusted-proxy").count(), warnings, "{trusted}");
+    }
+}
+
+#[test]
+fn no_other_page_may_read_the_metrics_and_each_series_of_failures_starts_at_zero() {
+    let server = Server::start();
+    let page = server.stranger().with("origin", "https://example.org");
+    for answer in [page.get("/metrics"), page.send("OPTIONS", "/metrics", "")] {
+        assert_eq!(answer.header("access-control-allow-origin"), "");
+    }
+    let escaped = server.raw("GET /%6Detrics HTTP/1.1\r\nHost: x\r\nConnection: close\r\n\r\n");
+    assert!(escaped.contains("kharman_") && !escaped.contains("access-control"));
+    for source in ["request", "clocks", "reviews", "tail", "ledger", "followers", "wall_clock"] {
+        for cause in ["damaged_match", "queue_full", "internal"] {
+            let series = format!(r#"failures_total{{source="{source}",cause="{cause}"}}"#);
+            assert_eq!(server.metric(&series), 0);
+        }
+    }
+}
+
+#[test]
 #[ignore = "needs promtool"]
 fn prometheus_reads_the_metrics() {
     let server = Server::start();

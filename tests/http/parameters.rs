@@ -76,15 +76,15 @@ fn moves_turns_and_the_stream_of_changes_take_a_short_client_id() {
 }
 
 #[test]
-fn a_token_revoked_on_another_node_is_refused_by_every_route_before_anything_else() {
-    let here = Server::start();
-    let there = Server::on(&here.database);
+fn a_token_revoked_on_any_node_is_refused_by_every_route_before_anything_else() {
+    let nodes = Server::nodes();
+    let (here, there) = (&nodes[0], nodes.last().unwrap());
     let game = here.player("Host").create(&seats("orchard", &["me", "open"]));
     for (method, path, _) in operations(&game).iter().filter(|it| it.1.starts_with("/v1/")) {
         for body in ["", r#"{"name": "Ava"}"#] {
             let ada = here.player("Ada");
             ada.get("/v1/players/me").is(200);
-            ada.at(&there).replace_token();
+            ada.at(there).replace_token();
             ada.send(method, path, body).refused(401, "unauthorized");
         }
     }

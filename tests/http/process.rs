@@ -93,3 +93,18 @@ fn a_stop_under_load_loses_nothing() {
         nodes[0].restart();
     });
 }
+
+#[test]
+fn the_log_says_when_a_new_database_and_key_are_made_and_only_then() {
+    let mut server = Server::by(kharman(&["--log", "warn"]), &Database::fresh());
+    let key = server.stranger().items("/v1/keys")[0].clone();
+    server.stop();
+    server.restart();
+    server.stop();
+    let log = server.log();
+    let said: Vec<_> = log.lines().filter(|it| it.contains("made a new database")).collect();
+    let [line] = said[..] else { panic!("{log}") };
+    let line: Value = line.parse().unwrap();
+    assert!(key.to_string().contains(text(&line["key"])));
+    assert!(text(&line["database"]).ends_with(server.database.url.rsplit('/').next().unwrap()));
+}

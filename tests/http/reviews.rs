@@ -85,15 +85,15 @@ fn more_reviews_than_one_caller_may_queue_are_all_made_in_the_end() {
 
 #[test]
 fn a_review_that_fails_says_so_on_every_node_until_it_can_be_made() {
-    let server = Server::start();
+    let mut server = Server::start();
     let ada = server.player("Ada");
     let game = Match(ada.ask("resign", &ada.create(&seats("orchard", &["me", "easy"]))).is(200));
     let path = game.path("/review");
     server.database.refusing_inserts("reviews", || {
         eventually("the review fails", || ada.get(&path).status != 202);
     });
-    let other = Server::on(&server.database);
-    let failed = ada.at(&other).get(&path);
+    server.restart();
+    let failed = ada.get(&path);
     assert_eq!(failed.refused(503, "unavailable")["cause"], "internal");
     assert_eq!(failed.header("retry-after"), "10");
 

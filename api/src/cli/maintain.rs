@@ -1,10 +1,10 @@
 //! `kharman rebuild`, `set-aside`, `backup` and `copy`.
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use clap::Args;
 use kharman_domain::app;
 use kharman_domain::app::RepairStore;
@@ -97,6 +97,7 @@ pub(super) struct Backup {
 
 impl Backup {
     pub(super) async fn run(self, out: &mut impl Write) -> anyhow::Result<()> {
+        check_is_no_url(&self.file)?;
         let store = self.database.open_read_only().await?;
         let bar = progress(None, "rows");
         let written = store.back_up(&self.file, move |page| bar.inc(page as u64)).await;
@@ -104,6 +105,12 @@ impl Backup {
         written.context("cannot write the backup")?;
         Ok(writeln!(out, "backed up to {}", self.file.display())?)
     }
+}
+
+/// Messages quote a backup's name, and a URL that is given in its place may hold a password.
+pub(super) fn check_is_no_url(backup: &Path) -> anyhow::Result<()> {
+    ensure!(!backup.to_string_lossy().contains("://"), "a backup is named by a path, not by a URL");
+    Ok(())
 }
 
 #[derive(Args)]

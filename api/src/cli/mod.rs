@@ -9,6 +9,7 @@ mod finished;
 mod lines;
 mod maintain;
 mod replay;
+mod restore;
 mod results;
 mod review;
 mod serve;
@@ -58,8 +59,10 @@ enum Command {
     Rebuild(maintain::Rebuild),
     /// Take a damaged match out of the listings and the deadlines; its events stay
     SetAside(maintain::SetAside),
-    /// Write a consistent SQLite copy of a database, also while it is being served
+    /// Write a checked backup of a database, also while it is being served
     Backup(maintain::Backup),
+    /// Fill an empty database from a backup, as the server or as a rehearsal
+    Restore(restore::Restore),
     /// Copy all data into an empty SQLite or PostgreSQL database
     Copy(maintain::Copy),
     /// Print a new `full` token for a player who has lost theirs
@@ -92,6 +95,7 @@ pub(crate) fn run() -> ExitCode {
         Command::Rebuild(command) => block_on(command.run(out)),
         Command::SetAside(command) => block_on(command.run(out)).map(sound),
         Command::Backup(command) => block_on(command.run(out)).map(sound),
+        Command::Restore(command) => block_on(command.run(out)),
         Command::Copy(command) => block_on(command.run(out)).map(sound),
         Command::Token(command) => block_on(command.run(out)).map(sound),
         Command::Engine => engine::run(out).map(sound),

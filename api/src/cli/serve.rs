@@ -36,7 +36,7 @@ pub(super) struct Serve {
     /// Addresses or networks, split by commas, whose X-Forwarded-For is believed
     #[arg(long, env = "KHARMAN_TRUSTED_PROXY", value_name = "ADDRESS")]
     #[arg(value_delimiter = ',', value_parser = network)]
-    trusted_proxy: Vec<IpNet>,
+    trusted_proxy: Vec<Network>,
 
     /// How much to log: error, warn, info or debug; warn leaves out the line for each request
     #[arg(long, env = "KHARMAN_LOG", default_value = "info", value_name = "LEVEL")]
@@ -44,9 +44,15 @@ pub(super) struct Serve {
     log: Targets,
 }
 
-fn network(text: &str) -> Result<IpNet, &'static str> {
+/// An empty text names none, as when a template leaves the variable blank.
+type Network = Option<IpNet>;
+
+fn network(text: &str) -> Result<Network, &'static str> {
     let text = text.trim();
-    let network = text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from));
+    if text.is_empty() {
+        return Ok(None);
+    }
+    let network = text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from)).map(Some);
     network.map_err(|_| "expected an address such as 10.0.0.7, or a network such as 10.0.0.0/8")
 }
 
@@ -74,7 +80,7 @@ impl Serve {
         let start = Node::start(&self.database.url, operator_token);
         // A start can wait for as long as another node migrates the database.
         let node = tokio::select! {
-            node = start => node?,
+            node = start => node.inspect_err(|_| logging::flush())?,
             () = &mut stop => {
                 tracing::info!("stopped");
                 logging::flush();
@@ -82,7 +88,8 @@ impl Serve {
             }
         };
 
-        let settings = Settings { rate: self.rate_limit, trusted_proxies: self.trusted_proxy };
+        let trusted_proxies = self.trusted_proxy.into_iter().flatten().collect();
+        let settings = Settings { rate: self.rate_limit, trusted_proxies };
         let server = http::serve(socket, &node, settings, stop)?;
         writeln!(out, "Kharman is serving on http://{address}")?;
         tracing::info!(%address, "serving");

@@ -55,6 +55,7 @@ impl Metrics {
         let help = "Verifications under way";
         registry.register("open_verifications", help, limits.verifications.taken.clone());
         registry.register("shed", "Refusals, evictions and delays, by limit", limits.shed.clone());
+        meters.expect_failures("request");
         meters.register(&mut registry);
         Self { meters: meters.clone(), registry, requests, latency }
     }

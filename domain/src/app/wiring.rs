@@ -4,8 +4,10 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use quick_cache::sync::Cache;
+use strum::VariantArray;
 use tokio::sync::Semaphore;
 
+use super::JobKind;
 use crate::app::{
     AccountStore, Accounts, Admission, Archive, ArrangementStore, Arranger, AuditLog, AuditStore,
     Bots, ChangeFeeds, ChangeStore, Clocks, Commands, CommitLog, Counter, Director, Directory,
@@ -21,6 +23,8 @@ use crate::player::TokenHash;
 
 /// How many matches one kind of job reads at once after a sweep.
 const SWEPT_READS: usize = 2;
+/// What logs and metrics call the projectors, when one of them meets a damaged match.
+const FOLLOWERS: &str = "followers";
 
 /// A struct literal whose fields before the semicolon are clones of the variables named.
 macro_rules! service {
@@ -95,7 +99,7 @@ impl App {
             Runner::new(TournamentJournal { store: store.clone() }, environment.clone());
         let reporter = runtime.clone();
         let archive = Archive::new(store.clone(), move |id, why| {
-            reporter.report("followers", &Error::Damaged(id, why));
+            reporter.report(FOLLOWERS, &Error::Damaged(id, why));
         });
         let projector = |id, projection| Projector::new(id, projection, store.clone());
 
@@ -201,6 +205,12 @@ impl App {
             ledger: service!(Ledger { store, projector: ledger, signer }),
             tasks: tasks
         }))
+    }
+
+    /// The names under which background work reports its failures.
+    pub fn duties(&self) -> impl Iterator<Item = &'static str> {
+        let jobs = JobKind::VARIANTS.iter().map(|kind| kind.name());
+        self.tasks.iter().map(|task| task.name()).chain(jobs).chain([FOLLOWERS])
     }
 
     /// Fails unless the store answers, and takes writes as far as is known.

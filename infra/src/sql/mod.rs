@@ -17,7 +17,7 @@ use kharman_domain::matches::MatchId;
 
 use self::core::Commits;
 use self::db::{Database, Result, schema, sql};
-pub use self::db::{Opening, StoreError};
+pub use self::db::{Opening, Restoration, StoreError};
 use self::matches::Writer;
 use crate::Meters;
 
@@ -34,7 +34,10 @@ pub struct SqlStore {
 impl SqlStore {
     /// Opens `sqlite://FILE` or `postgres://…`.
     pub async fn open(url: &str, opening: Opening, meters: Meters) -> Result<Self> {
-        let database = Database::connect(url, opening).await?;
+        Self::on(Database::connect(url, opening).await?, opening, meters).await
+    }
+
+    async fn on(database: Database, opening: Opening, meters: Meters) -> Result<Self> {
         if opening == Opening::Serve {
             schema::migrate(&database, schema::LATEST).await?;
         }

@@ -53,7 +53,10 @@ impl Rig {
     }
 
     pub(crate) async fn node_thinking_on(&self, threads: Arc<dyn ThreadPool>) -> Node {
-        let (store, runtime) = (self.open(Opening::Serve).await, Arc::<ByHand>::default());
+        // A SQLite file takes one node, and the rig's own store has its lock.
+        let opening =
+            if self.url.starts_with("sqlite:") { Opening::Change } else { Opening::Serve };
+        let (store, runtime) = (self.open(opening).await, Arc::<ByHand>::default());
         let ports = Ports {
             environment: self.environment(),
             signer: Arc::new(store.signer().await.unwrap()),

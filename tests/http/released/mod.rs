@@ -124,12 +124,6 @@ fn from_dump(folder: &Path) -> Arc<Database> {
     database
 }
 
-fn backed_up(database: &Database) -> Arc<Database> {
-    let backup = Database::sqlite();
-    database.run(&["backup", backup.file().to_str().unwrap()]).ends(0, "backed up");
-    backup
-}
-
 fn copied(database: &Database, copy: Arc<Database>) -> Arc<Database> {
     database.run(&["copy", "--to", &copy.url]).ends(0, "copied");
     copy
@@ -163,9 +157,12 @@ fn the_database_of_every_release_is_backed_up_whole_and_left_unmigrated() {
         check(&folder, |folder| {
             let database = from_sqlite(folder);
             let migrations = database.count("_sqlx_migrations");
-            let backup = backed_up(&database);
-            assert_eq!(database.count("_sqlx_migrations"), migrations);
-            backup
+            let backup = database.backup();
+            assert_eq!(
+                [&database, &backup].map(|it| it.count("_sqlx_migrations")),
+                [migrations; 2]
+            );
+            backup.restored()
         });
     }
 }

@@ -119,7 +119,7 @@ fn write_databases(folder: &Path, source: &Database) {
     assert_eq!(empty, ["move_keys", "leases"], "the fixtures need a record of every kind");
 
     let postgres = Database::postgres();
-    source.run(&["backup", folder.join("database.sqlite").to_str().unwrap()]).ends(0, "");
+    source.execute(&format!("VACUUM INTO '{}'", folder.join("database.sqlite").display())).unwrap();
     source.run(&["copy", "--to", &postgres.url]).ends(0, "");
     let flags = ["--no-owner", "--no-privileges", "--rows-per-insert=100", &postgres.url];
     let dump = Run::of(Command::new("pg_dump").args(flags)).ends(0, "INSERT").output;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Client, Database, Match, Server, json, seats};
+use super::{Client, Database, Match, Run, Server, json, kharman, seats};
 
 impl Client {
     /// A rated match of Orchard in which this player is to move.
@@ -15,8 +15,26 @@ impl Client {
 impl Server {
     /// The database as it is now, for another server to go on from.
     pub(crate) fn back_up(&self) -> Arc<Database> {
-        let backup = Database::sqlite();
-        self.database.run(&["backup", backup.file().to_str().unwrap()]).ends(0, "backed up");
+        self.database.backup().restored()
+    }
+}
+
+impl Database {
+    pub(crate) fn backup(&self) -> Arc<Self> {
+        let backup = Self::sqlite();
+        self.run(&["backup", backup.file().to_str().unwrap()]).ends(0, "backed up");
         backup
+    }
+
+    /// Restores this backup.
+    pub(crate) fn restore(&self, to: &Self, flags: &[&str]) -> Run {
+        Run::of(kharman(&["restore", "--to", &to.url]).arg(self.file()).args(flags))
+    }
+
+    /// A SQLite database that is restored from this backup.
+    pub(crate) fn restored(&self) -> Arc<Self> {
+        let restored = Self::sqlite();
+        self.restore(&restored, &[]).ends(0, "restored");
+        restored
     }
 }

@@ -29,9 +29,9 @@ pub(super) async fn get_health() -> HttpResponse {
 ///
 /// Send a node traffic only while this passes.
 #[utoipa::path(tag = "operations", responses(
-    (status = 200, description = "Its database answers.", body = Health),
+    (status = 200, description = "Its database answers, and takes writes.", body = Health),
     (status = 429, description = "`rate_limited`: too many probes from your address are waiting."),
-    (status = 503, description = "`unavailable`: its database does not answer."),
+    (status = 503, description = "`unavailable`: its database does not answer, or takes no writes."),
 ))]
 #[get("/readyz")]
 pub(super) async fn get_readiness(state: State) -> Reply {

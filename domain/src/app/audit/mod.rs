@@ -6,6 +6,7 @@ mod export_index;
 mod exports;
 mod ledger;
 mod rebuild;
+mod salvage;
 mod stored_match;
 
 pub use audit_log::*;
@@ -14,4 +15,5 @@ pub use export_index::*;
 pub use exports::*;
 pub use ledger::*;
 pub use rebuild::*;
+pub use salvage::*;
 pub use stored_match::*;

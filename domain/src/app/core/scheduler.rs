@@ -58,7 +58,7 @@ pub enum Job {
 
 impl JobKind {
     /// What logs and metrics call it.
-    const fn name(self) -> &'static str {
+    pub(crate) const fn name(self) -> &'static str {
         match self {
             Self::Clock => "clocks",
             Self::Bot => "bots",

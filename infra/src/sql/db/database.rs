@@ -6,10 +6,10 @@ use std::sync::Arc;
 use kharman_domain::app;
 use tokio::sync::Semaphore;
 
+use super::file::SqliteFile;
 use super::link::Source;
 use super::pool::{Pool, permit};
 use super::postgres::Server;
-use super::sqlite::SqliteFile;
 use super::timeouts::{CONNECTION_WAIT, TURN};
 use super::{Connection, Result, Row, Statement, StoreError, schema, sql};
 
@@ -25,7 +25,8 @@ const POSTGRES_WRITES: usize = 3;
 /// What a database is opened for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Opening {
-    /// A node makes the file and the tables if they are missing, and upgrades old ones.
+    /// A node makes the file and the tables if they are missing, and upgrades old ones. It has a
+    /// SQLite file to itself.
     Serve,
     /// An operator's command needs the schema of this release, and never upgrades it.
     Change,
@@ -42,6 +43,7 @@ pub(crate) struct Database {
     scans: Arc<Semaphore>,
     transactions: Arc<Semaphore>,
     pub(crate) postgres: Option<Server>,
+    pub(super) file: Option<SqliteFile>,
 }
 
 impl Database {
@@ -49,7 +51,7 @@ impl Database {
     pub(crate) async fn connect(url: &str, opening: Opening) -> Result<Self> {
         let is_for_a_node = opening == Opening::Serve;
         let database = Self::new(match url.split_once(':') {
-            Some(("sqlite", rest)) => Source::Sqlite(SqliteFile::from_url(rest, is_for_a_node)?),
+            Some(("sqlite", rest)) => Source::Sqlite(SqliteFile::from_url(rest, opening)?),
             Some(("postgres" | "postgresql", _)) => {
                 Source::Postgres(Server::new(url, is_for_a_node)?)
             }
@@ -63,18 +65,33 @@ impl Database {
     }
 
     pub(super) fn new(source: Source) -> Self {
-        let (size, lane, postgres) = match &source {
-            Source::Sqlite(_) => (SQLITE_READERS, 1, None),
-            Source::Postgres(it) => (POSTGRES_CONNECTIONS, POSTGRES_WRITES, Some(it.clone())),
+        let (size, lane, postgres, file) = match &source {
+            Source::Sqlite(it) => (SQLITE_READERS, 1, None, Some(it.clone())),
+            Source::Postgres(it) => (POSTGRES_CONNECTIONS, POSTGRES_WRITES, Some(it.clone()), None),
         };
         let (writer, others) = (Pool::new(source.clone(), true, 1), Pool::new(source, false, size));
         let [bulk_reads, scans, transactions] =
             [BULK_READS, SCANS, lane].map(|size| Arc::new(Semaphore::new(size)));
-        Self { writer, others, bulk_reads, scans, transactions, postgres }
+        Self { writer, others, bulk_reads, scans, transactions, postgres, file }
     }
 
     pub(crate) const fn is_postgres(&self) -> bool {
         self.postgres.is_some()
+    }
+
+    /// Where it is, in words that hold no secret.
+    pub(crate) fn location(&self) -> String {
+        let path = self.file.as_ref().map(|file| file.path.display().to_string());
+        path.or_else(|| self.postgres.as_ref().map(Server::location)).unwrap_or_default()
+    }
+
+    /// Fails if PostgreSQL answers reads and would refuse a write.
+    pub(crate) async fn check_writable(&self) -> Result<()> {
+        let query = "SELECT 1 WHERE current_setting('transaction_read_only') = 'on'";
+        if self.is_postgres() && !self.fetch(sql(query, [])).await?.is_empty() {
+            return Err(StoreError::Unwritable("it is set to be read-only".to_owned()));
+        }
+        Ok(())
     }
 
     /// A connection for quick reads.

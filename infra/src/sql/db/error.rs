@@ -27,6 +27,22 @@ pub enum StoreError {
     Older,
     #[error("the target already holds data, and nothing is ever overwritten")]
     NotEmpty,
+    /// A node on a backup would end its live matches, and sign that with the server's key.
+    #[error(
+        "this file is a backup. To make it the server, run `kharman restore BACKUP --to URL`; for \
+        a drill or for staging, add `--rehearsal`"
+    )]
+    Backup,
+    #[error("the backup failed its check, so the database may be damaged: {0}")]
+    Malformed(String),
+    #[error("it has another signing key than the backup, so it is not the same server's")]
+    Unrelated,
+    #[error("it is older than the backup")]
+    Earlier,
+    #[error("a node is serving this file; SQLite takes one node, and PostgreSQL any number")]
+    InUse,
+    #[error("{}: other users can open it, and `chmod 600` failed: {cause}", path.display())]
+    Exposed { path: PathBuf, cause: io::Error },
     #[error("{}: {cause}", path.display())]
     File { path: PathBuf, cause: io::Error },
     /// A stored value is not what this build writes.
@@ -43,6 +59,8 @@ pub enum StoreError {
     /// The URL is malformed, or asks for something that cannot be given.
     #[error("the database URL is refused: {0}")]
     Url(String),
+    #[error("the variable {0} asks for what Kharman cannot give; unset it, and use `sslmode`")]
+    Variable(&'static str),
     /// A PostgreSQL database cannot hold all of Unicode.
     #[error(
         "the database's encoding is {0}; create one in UTF8, and `kharman copy` any data to it"

@@ -3,8 +3,9 @@
 use sqlx::{Connection as _, PgConnection};
 
 use super::Result;
+use super::file::SqliteFile;
 use super::postgres::{Backend, Server};
-use super::sqlite::{SqliteFile, SqliteThread};
+use super::sqlite::SqliteThread;
 
 #[derive(Clone)]
 pub(crate) enum Source {

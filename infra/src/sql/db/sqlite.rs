@@ -1,92 +1,13 @@
 //! A connection to a SQLite file, on a thread of its own because every call may wait for the disk.
 
-use std::fs::OpenOptions;
-use std::path::{Path, PathBuf};
 use std::sync::{Arc, mpsc};
-use std::{io, thread};
+use std::thread;
 
-use percent_encoding::percent_decode_str;
-use rusqlite::OpenFlags;
 use rusqlite::types::{ToSqlOutput, Value, ValueRef};
 use tokio::sync::oneshot;
 
-use super::timeouts::CONNECTION_WAIT;
+use super::file::SqliteFile;
 use super::{Param, Result, Row, Statement, StoreError};
-
-/// Rarer checkpoints write a busy page back once instead of many times.
-const WRITER_SETTINGS: &str =
-    "PRAGMA wal_autocheckpoint = 8192; PRAGMA journal_size_limit = 67108864;
-    PRAGMA cache_size = -4096; PRAGMA temp_store = MEMORY";
-
-/// A file, and how it is opened.
-#[derive(Clone)]
-pub(crate) struct SqliteFile {
-    path: PathBuf,
-    is_read_only: bool,
-    /// Only a node changes the journal mode.
-    is_for_a_node: bool,
-}
-
-impl SqliteFile {
-    /// Finds the file that follows `sqlite:` in a URL. For a node it is made if it is missing.
-    pub(crate) fn from_url(rest: &str, is_for_a_node: bool) -> Result<Self> {
-        let rest = rest.strip_prefix("//").unwrap_or(rest);
-        let (path, query) = rest.split_once('?').unwrap_or((rest, ""));
-        if path.contains(":memory:") || query.contains("mode=memory") {
-            return Err(StoreError::InMemory);
-        } else if !matches!(query, "" | "mode=ro" | "mode=rw" | "mode=rwc") {
-            return Err(StoreError::Url("the only parameter of a SQLite URL is `mode`".to_owned()));
-        }
-        let path = percent_decode_str(path)
-            .decode_utf8()
-            .map_err(|why| StoreError::Url(why.to_string()))?;
-        let path = PathBuf::from(&*path);
-        let found = if is_for_a_node { prepare_private(&path) } else { path.metadata().map(drop) };
-        found.map_err(|cause| StoreError::File { path: path.clone(), cause })?;
-        Ok(Self { path, is_read_only: query == "mode=ro", is_for_a_node })
-    }
-
-    pub(crate) const fn existing(path: PathBuf) -> Self {
-        Self { path, is_read_only: false, is_for_a_node: false }
-    }
-
-    fn open(&self, is_writer: bool) -> Result<rusqlite::Connection> {
-        let access = if self.is_read_only {
-            OpenFlags::SQLITE_OPEN_READ_ONLY
-        } else {
-            OpenFlags::SQLITE_OPEN_READ_WRITE
-        };
-        let connection = rusqlite::Connection::open_with_flags(
-            &self.path,
-            access | OpenFlags::SQLITE_OPEN_NO_MUTEX,
-        )?;
-        connection.busy_timeout(CONNECTION_WAIT)?;
-        connection.set_prepared_statement_cache_capacity(128);
-        if is_writer && self.is_for_a_node {
-            connection.pragma_update(None, "journal_mode", "WAL")?;
-        }
-        connection.pragma_update(None, "synchronous", "FULL")?;
-        if is_writer {
-            connection.execute_batch(WRITER_SETTINGS)?;
-        }
-        Ok(connection)
-    }
-}
-
-/// Makes a file that is missing or empty readable by its owner alone. SQLite gives its side files
-/// the same mode.
-fn prepare_private(path: &Path) -> io::Result<()> {
-    if path.metadata().is_ok_and(|file| file.len() > 0) {
-        return Ok(());
-    }
-    let mut options = OpenOptions::new();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    let file = options.write(true).create(true).truncate(false).open(path)?;
-    #[cfg(unix)]
-    file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
-    file.sync_all()
-}
 
 type Call = Box<dyn FnOnce(&rusqlite::Connection) + Send>;
 
@@ -108,7 +29,7 @@ impl SqliteThread {
                         call(&connection);
                     }
                 }
-                Err(error) => _ = tell_opened.send(Err(error)),
+                Err(error) => _ = tell_opened.send(Err(StoreError::from(error))),
             }
             drop(tell_ended);
         })?;

@@ -8,7 +8,7 @@ use super::{
 };
 
 pub(crate) struct Table {
-    name: String,
+    pub(super) name: String,
     /// The name and the SQLite type of each.
     columns: Vec<(String, String)>,
     /// How many rows the migrations put in it.
@@ -37,6 +37,10 @@ impl Table {
             Ok(Self { name, columns, seeded_rows })
         };
         fetch(sql(names, []))?.iter().map(table).collect()
+    }
+
+    pub(super) fn has(&self, column: &str) -> bool {
+        self.columns.iter().any(|(name, _)| name == column)
     }
 
     /// Replaces any seeded rows in `to` with those in `from`, telling `advance` of each page.

@@ -76,7 +76,8 @@ impl CommitLog for SqlStore {
     }
 
     async fn ping(&self) -> Result<()> {
-        self.writer.check().await
+        self.writer.check().await?;
+        Ok(self.database.check_writable().await?)
     }
 }
 

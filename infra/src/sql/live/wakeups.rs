@@ -76,7 +76,7 @@ impl SqlStore {
 
 async fn subscribe(server: &Server) -> Result<(PgListener, Backend)> {
     // The driver's listener takes its connection only from a pool of the driver's.
-    let pool = PgPoolOptions::new().max_connections(1).connect_lazy_with((*server.options).clone());
+    let pool = PgPoolOptions::new().max_connections(1).connect_lazy_with(server.options());
     let mut listener = PgListener::connect_with(&pool).await?;
     listener.eager_reconnect(false);
     let backend = server.tag(listener.acquire().await?).await?;

@@ -12,7 +12,7 @@ use crate::command::{self, binary, kharman, scratch};
 use crate::options::Options;
 use crate::report::Report;
 use crate::sample::millis_since;
-use crate::server::Server;
+use crate::server::{Server, sqlite_in};
 
 /// It does not end by itself, so it is timed until it is ready.
 const SERVE: Case = Case { grows_with: None, is_final: false, text: "kharman serve" };
@@ -31,9 +31,13 @@ pub(super) async fn load(report: &mut Report) -> Result<Vec<Case>> {
 }
 
 pub(super) async fn time(cases: &[Case], world: &World, options: &Options) -> Result<Vec<Timing>> {
+    // The world's own node has its file to itself.
+    let folder = scratch()?;
+    let (source, copy) = (&world.names["database"], sqlite_in(folder.path()));
+    command::run(kharman("copy").args(["--database-url", source, "--to", &copy])).await?;
     let start_up = async || {
         let start = Instant::now();
-        let server = Server::kharman(&world.names["database"]).await?;
+        let server = Server::kharman(&copy).await?;
         Connection::open(server.address).await?.get("/readyz", None).await?;
         let millis = millis_since(start);
         server.stop().await.map(|()| millis)

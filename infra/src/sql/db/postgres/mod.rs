@@ -1,7 +1,9 @@
 //! A PostgreSQL server, and the sessions that a node holds on it.
 
+mod tls;
 mod url;
 
+use std::env;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -40,7 +42,7 @@ const TERMINATE_AGAIN_AFTER: Duration = Duration::from_millis(500);
 
 #[derive(Clone)]
 pub(crate) struct Server {
-    pub(crate) options: Arc<PgConnectOptions>,
+    options: Arc<PgConnectOptions>,
     is_for_a_node: bool,
     /// Held with the one extra connection through which other sessions are ended.
     terminating: Arc<Mutex<()>>,
@@ -50,15 +52,35 @@ impl Server {
     /// A command that an operator runs may wait for locks, and a node may not.
     pub(crate) fn new(url: &str, is_for_a_node: bool) -> Result<Self> {
         // A stock PgBouncer refuses the setting, and floats travel in binary anyway.
-        let options = url::parse(url)?.extra_float_digits(None).disable_statement_logging();
+        let options = url::parse(url, |name| env::var(name).ok())?;
+        let options = options.extra_float_digits(None).disable_statement_logging();
         Ok(Self { options: options.into(), is_for_a_node, terminating: Arc::default() })
+    }
+
+    /// The options for one new connection. Setting the mode makes the driver read the certificates
+    /// again, which may have been replaced on disk.
+    pub(crate) fn options(&self) -> PgConnectOptions {
+        (*self.options).clone().ssl_mode(self.options.get_ssl_mode())
+    }
+
+    /// The host, the port and the name of the database.
+    pub(super) fn location(&self) -> String {
+        let options = &self.options;
+        let name = options.get_database().unwrap_or(options.get_username());
+        format!("{}:{}/{name}", options.get_host(), options.get_port())
     }
 
     pub(crate) async fn connect(&self, is_writer: bool) -> Result<Link> {
         promptly(async {
-            let mut connection = self.options.connect().await?;
+            let mut connection = self.options().connect().await?;
             connection.execute(SETTINGS).await?;
             if self.is_for_a_node {
+                // A session on a standby would go on answering from the past, even once the
+                // address leads to the primary again.
+                if connection.fetch_optional("SELECT WHERE pg_is_in_recovery()").await?.is_some() {
+                    connection.close().await?;
+                    return Err(StoreError::Unwritable("it is a standby".to_owned()));
+                }
                 connection.execute(NODE_SETTINGS).await?;
             }
             if is_writer {
@@ -108,7 +130,7 @@ impl Backend {
     async fn is_left_waiting(&self) -> Result<bool> {
         let _alone = self.server.terminating.lock().await;
         promptly(async {
-            let mut connection = self.server.options.connect().await?;
+            let mut connection = self.server.options().connect().await?;
             let left = sqlx::query(TERMINATE).bind(self.tag).fetch_all(&mut connection).await?;
             connection.close().await?;
             Ok(!left.is_empty())

@@ -1,0 +1,114 @@
+//! What a restore takes from the database that it replaces.
+//!
+//! A restore loses play, which cannot be helped. It must not also let a thief or an erased player
+//! back in, or go on with a match whose deal has been shown to everyone.
+
+use std::sync::Arc;
+
+use crate::app::{
+    AccountStore, Author, CommitLog, Environment, MatchJournal, MatchStore, Result, Runner, Tail,
+    Uptime,
+};
+use crate::matches::{Command, Match, MatchId};
+use crate::player::{Account, Caller, Edit, PlayerId};
+use crate::time::Timestamp;
+
+/// How many players are compared at once.
+const PAGE: usize = 64;
+
+/// Brings a restored store, which no node serves, in line with the original, which may be damaged.
+pub struct Salvage<'a, S> {
+    pub restored: &'a Arc<S>,
+    pub original: &'a S,
+    pub environment: Environment,
+}
+
+/// What a [`Salvage`] has changed, and what it could not read.
+#[derive(Debug, Default)]
+pub struct Salvaged {
+    pub revoked_tokens: u64,
+    pub issued_tokens: u64,
+    pub erased_players: u64,
+    pub suspended_players: u64,
+    pub aborted_matches: u64,
+    pub unread_players: Vec<PlayerId>,
+    pub unread_matches: Vec<MatchId>,
+}
+
+impl<S: AccountStore + MatchStore + CommitLog + 'static> Salvage<'_, S> {
+    /// Gives `players` the tokens and the standing that they have in the original, and aborts
+    /// those of the `live` matches that are over there.
+    pub async fn run(&self, players: &[PlayerId], live: &[MatchId]) -> Result<Salvaged> {
+        let mut salvaged = Salvaged::default();
+        self.abort_ended(live, &mut salvaged).await?;
+        for page in players.chunks(PAGE) {
+            // If a page cannot be read, each of its players is tried alone.
+            let later = self.original.identities(page).await.unwrap_or_default();
+            for identity in self.restored.identities(page).await? {
+                if !later.contains(&identity) {
+                    self.update_account(identity.player.id, &mut salvaged).await?;
+                }
+            }
+        }
+        Ok(salvaged)
+    }
+
+    async fn abort_ended(&self, live: &[MatchId], salvaged: &mut Salvaged) -> Result<()> {
+        let (store, environment) = (self.restored, &self.environment);
+        let uptime = Uptime::new(store.clone(), Tail::new(store.clone()), environment.clone());
+        let matches =
+            Runner::new(MatchJournal { store: store.clone(), uptime }, environment.clone());
+        for &id in live {
+            let log = self.original.log(id).await.ok().flatten();
+            match log.and_then(|log| log.fold(None).ok()) {
+                Some(later) if later.status().is_over() => {
+                    let abort = |state: &Match, _| state.decide(Caller::Operator, Command::Abort);
+                    match matches.change(Author::SERVER, id, abort).await {
+                        Ok(_) => salvaged.aborted_matches += 1,
+                        Err(error) if error.is_transient() => return Err(error),
+                        // It is damaged in the backup, which must not cost the whole restore.
+                        Err(_) => salvaged.unread_matches.push(id),
+                    }
+                }
+                Some(_) => {}
+                None => salvaged.unread_matches.push(id),
+            }
+        }
+        Ok(())
+    }
+
+    async fn update_account(&self, player: PlayerId, salvaged: &mut Salvaged) -> Result<()> {
+        let Ok(later) = self.original.account(player).await else {
+            salvaged.unread_players.push(player);
+            return Ok(());
+        };
+        let edits = edits(&self.restored.account(player).await?, &later, self.environment.now());
+        for edit in &edits {
+            match edit {
+                Edit::Revoke(_) => salvaged.revoked_tokens += 1,
+                Edit::Issue(_) => salvaged.issued_tokens += 1,
+                Edit::Erase(_) => salvaged.erased_players += 1,
+                Edit::Suspend(_) => salvaged.suspended_players += 1,
+                _ => {}
+            }
+        }
+        self.restored.edit(player, None, &|_| Ok(edits.clone())).await
+    }
+}
+
+/// What gives `account` the tokens and the standing of `later`. New tokens come too, since a player
+/// who has replaced a leaked one would otherwise have none.
+fn edits(account: &Account, later: &Account, now: Timestamp) -> Vec<Edit> {
+    if later.is_erased {
+        return vec![Edit::Erase(now)];
+    }
+    let revoked = account.tokens.iter().filter(|it| later.token_with(it.hash).is_none());
+    let issued = later.tokens.iter().filter(|it| account.token_with(it.hash).is_none());
+    let standing = match (account.is_suspended, later.is_suspended) {
+        (false, true) => Some(Edit::Suspend(now)),
+        (true, false) => Some(Edit::Reinstate),
+        _ => None,
+    };
+    let revocations = revoked.map(|it| Edit::Revoke(it.grant.id));
+    revocations.chain(issued.cloned().map(Edit::Issue)).chain(standing).collect()
+}

@@ -1,0 +1,38 @@
+//! What a rehearsal leaves out of a backup.
+
+use super::tables::Table;
+use super::{Result, Statement, schema};
+
+/// The tables of which a rehearsal gets no row.
+const EMPTIED: [&str; 7] =
+    ["signing_keys", "tokens", "retry_keys", "seeks", "leases", "entries", "tournament_tables"];
+
+/// This runs on a draft, which is a SQLite file. Its guards can go, because the target has its own.
+/// An unfinished tournament would wait for ever for its missing tables. Old commits hold the ids of
+/// live matches, and whoever knows an unlisted match's id can watch it.
+const LEFT_OUT: &str = "
+    DROP TRIGGER IF EXISTS events_are_never_deleted;
+    DROP TRIGGER IF EXISTS tournament_events_are_never_deleted;
+    DELETE FROM tournaments WHERE status IN ('open', 'playing');
+    DELETE FROM tournament_events WHERE tournament NOT IN (SELECT id FROM tournaments);
+    DELETE FROM commits WHERE position < (SELECT position FROM head);
+    UPDATE commits SET touched = x'00';
+    UPDATE head SET last_old_match = NULL;
+    CREATE TEMP TABLE ended AS
+        SELECT match_id FROM listings WHERE status IN ('finished', 'aborted')
+        UNION SELECT match_id FROM finishes UNION SELECT match_id FROM ledger";
+
+/// Every table that has a `match_id` keeps only the rows of matches that are known to be over.
+pub(super) fn statements() -> Result<Vec<Statement>> {
+    let mut statements = vec![Statement::script(LEFT_OUT)];
+    for table in Table::all(schema::LATEST)? {
+        let name = &*table.name;
+        if EMPTIED.contains(&name) {
+            statements.push(Statement::script(format!("DELETE FROM {name}")));
+        } else if table.has("match_id") {
+            let delete = format!("DELETE FROM {name} WHERE match_id NOT IN ended");
+            statements.push(Statement::script(delete));
+        }
+    }
+    Ok(statements)
+}
