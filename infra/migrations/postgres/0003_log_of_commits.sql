@@ -126,6 +126,7 @@ ALTER TABLE players DROP COLUMN token_hash,
 UPDATE players SET is_suspended = standings.is_suspended, withdraw_at = standings.withdraw_at
 FROM standings WHERE player = id;
 DROP TABLE standings;
+DELETE FROM retry_keys WHERE owner IN (SELECT id FROM players WHERE name IS NULL);
 CREATE INDEX withdrawals ON players (withdraw_at, id) WHERE withdraw_at IS NOT NULL;
 
 -- Step: listings

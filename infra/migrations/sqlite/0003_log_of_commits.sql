@@ -94,6 +94,7 @@ INSERT INTO players
 SELECT id, name, COALESCE(is_suspended, 0), withdraw_at FROM old_players LEFT JOIN standings ON player = id;
 DROP TABLE old_players;
 DROP TABLE standings;
+DELETE FROM retry_keys WHERE owner IN (SELECT id FROM players WHERE name IS NULL);
 CREATE INDEX withdrawals ON players (withdraw_at, id) WHERE withdraw_at IS NOT NULL;
 
 -- Step: listings

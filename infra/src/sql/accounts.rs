@@ -31,9 +31,10 @@ const BLOCK: &str = "INSERT INTO blocks (blocker, blocked) VALUES ($1, $2)";
 const UNBLOCK: &str = "DELETE FROM blocks WHERE blocker = $1 AND blocked = $2";
 const RENAME: &str = "UPDATE players SET name = $2 WHERE id = $1";
 const SUSPEND: &str = "UPDATE players SET is_suspended = $2, withdraw_at = $3 WHERE id = $1";
-const ERASE: [&str; 3] = [
+const ERASE: [&str; 4] = [
     "UPDATE players SET name = NULL, withdraw_at = $2 WHERE id = $1",
     "DELETE FROM tokens WHERE player = $1",
+    "DELETE FROM retry_keys WHERE owner = $1",
     "DELETE FROM blocks WHERE blocker = $1 OR blocked = $1",
 ];
 
