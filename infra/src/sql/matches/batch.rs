@@ -112,15 +112,15 @@ async fn on_postgres(
     while let Some(entry) = entry(commits, appends, &outcomes, tag) {
         let mut rows = Rows::default();
         stored(appends, &outcomes).try_for_each(|append| rows.add_append(append, tag))?;
-        match connection.transact(rows.committing(&entry)?).await {
+        let refusal = match connection.transact(rows.committing(&entry)?).await {
+            Ok(head) if head.is_empty() => StoreError::Constraint("a retry key is taken".into()),
             Ok(head) => return Ok((outcomes, Some((entry, head)))),
-            Err(refusal @ StoreError::Constraint(_)) => {
-                mark_conflicts(connection, appends, &mut outcomes).await?;
-                if stored(appends, &outcomes).count() == entry.touches.len() {
-                    return Err(refusal);
-                }
-            }
+            Err(refusal @ StoreError::Constraint(_)) => refusal,
             Err(error) => return Err(error),
+        };
+        mark_conflicts(connection, appends, &mut outcomes).await?;
+        if stored(appends, &outcomes).count() == entry.touches.len() {
+            return Err(refusal);
         }
     }
     Ok((outcomes, None))

@@ -17,7 +17,7 @@ const POSTGRES_RELIST: &str =
 const POSTGRES_APPEND: &str = concat!(
     include_str!("queries/rows.postgres.sql"),
     "SELECT * FROM record_commit((SELECT $1 + 0 * count(*) FROM staged),
-        $2, $3, $4, $5, $6, $7, $8)"
+        $2, $3, $4, $5, $6, $7, $8) WHERE EXISTS (TABLE fresh)"
 );
 
 /// A kind of row, in the order of the arrays that `rows.postgres.sql` takes.

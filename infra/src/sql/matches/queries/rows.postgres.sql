@@ -3,9 +3,23 @@
 --
 -- The clauses of a WITH have no order of their own, so each counts the one before it. Every node
 -- thus locks in one order: retry keys, events, and then what only the winner of an event touches.
-WITH claimed AS (
+--
+-- A retry is no error, and PostgreSQL would log one. So if a retry key is taken, or is twice in
+-- the batch, `fresh` has no row and nothing is written.
+WITH fresh AS (
+    SELECT WHERE NOT EXISTS (
+        SELECT FROM unnest($9, $10) AS new (owner, name) GROUP BY owner, name
+        HAVING count(*) > 1 OR (SELECT seq FROM retry_keys
+            WHERE owner = new.owner AND name = new.name) IS NOT NULL
+    ) AND NOT EXISTS (
+        SELECT FROM unnest($15, $20) AS new (match_id, retry_key)
+        WHERE (SELECT seq FROM events
+            WHERE match_id = new.match_id AND retry_key = new.retry_key) IS NOT NULL
+    )
+),
+claimed AS (
     INSERT INTO retry_keys (owner, name, fingerprint, match_id, seq, seat)
-    SELECT * FROM unnest($9, $10, $11, $12, $13, $14) ORDER BY 1, 2
+    SELECT * FROM unnest($9, $10, $11, $12, $13, $14) WHERE EXISTS (TABLE fresh) ORDER BY 1, 2
     RETURNING 1
 ),
 -- Unique indexes refuse an event whose place or retry key is taken. NOT NULL on the hash refuses
@@ -21,17 +35,17 @@ appended AS (
     END, retry_key, retry_fingerprint, maker
     FROM unnest($15, $16, $17, $18, $19, $20, $21, $22, $23, $24)
         AS new (match_id, seq, at, data, hash, retry_key, retry_fingerprint, maker, previous, token)
-    WHERE (SELECT count(*) FROM claimed) >= 0
+    WHERE (SELECT count(*) FROM claimed) >= 0 AND EXISTS (TABLE fresh)
     RETURNING 1
 ),
 new_secrets AS (
     INSERT INTO secrets (match_id, secret)
-    SELECT * FROM unnest($25, $26) WHERE (SELECT count(*) FROM appended) >= 0
+    SELECT * FROM unnest($25, $26) WHERE (SELECT count(*) FROM appended) >= 0 AND EXISTS (TABLE fresh)
     RETURNING 1
 ),
 progressed AS (
     INSERT INTO progress (match_id, seq, to_move, updated_at, due, tag)
-    SELECT *, $1 FROM unnest($27, $28, $29, $30, $31) WHERE (SELECT count(*) FROM new_secrets) >= 0
+    SELECT *, $1 FROM unnest($27, $28, $29, $30, $31) WHERE (SELECT count(*) FROM new_secrets) >= 0 AND EXISTS (TABLE fresh)
     ON CONFLICT (match_id) DO UPDATE SET seq = excluded.seq, to_move = excluded.to_move,
         updated_at = excluded.updated_at, due = excluded.due, tag = excluded.tag
     RETURNING 1
@@ -39,13 +53,13 @@ progressed AS (
 arranged AS (
     INSERT INTO arrangements (match_id, join_by, least_wait, plan, rematch_of, tournament, due)
     SELECT * FROM unnest($32, $33, $34, $35, $36, $37, $38)
-    WHERE (SELECT count(*) FROM progressed) >= 0
+    WHERE (SELECT count(*) FROM progressed) >= 0 AND EXISTS (TABLE fresh)
     RETURNING 1
 ),
 listed AS (
     INSERT INTO listings (match_id, game, status, is_public, bots_for, outline, creator)
     SELECT * FROM unnest($39, $40, $41, $42, $43, $44, $45)
-    WHERE (SELECT count(*) FROM arranged) >= 0
+    WHERE (SELECT count(*) FROM arranged) >= 0 AND EXISTS (TABLE fresh)
     ON CONFLICT (match_id) DO UPDATE SET game = excluded.game, status = excluded.status,
         is_public = excluded.is_public, bots_for = excluded.bots_for, outline = excluded.outline,
         creator = excluded.creator
@@ -55,7 +69,7 @@ listed AS (
 present AS (
     INSERT INTO members (match_id, player, game, status, is_public, is_seated, plays, invited_by)
     SELECT * FROM unnest($47, $48, $49, $50, $51, $52, $53, $54)
-    WHERE (SELECT count(*) FROM listed) >= 0
+    WHERE (SELECT count(*) FROM listed) >= 0 AND EXISTS (TABLE fresh)
     ON CONFLICT (match_id, player) DO UPDATE SET game = excluded.game, status = excluded.status,
         is_public = excluded.is_public, is_seated = excluded.is_seated, plays = excluded.plays,
         invited_by = excluded.invited_by
@@ -70,11 +84,11 @@ absent AS (
 audited AS (
     INSERT INTO audit_log
     SELECT * FROM unnest($55, $56, $57, $58, $59, $60, $61, $62)
-    WHERE (SELECT count(*) FROM absent) >= 0
+    WHERE (SELECT count(*) FROM absent) >= 0 AND EXISTS (TABLE fresh)
     RETURNING 1
 ),
 staged AS (
     UPDATE tournament_tables SET stage = ($46)[array_position($39, match_id)]
-    WHERE match_id = ANY ($39) AND (SELECT count(*) FROM audited) >= 0
+    WHERE match_id = ANY ($39) AND (SELECT count(*) FROM audited) >= 0 AND EXISTS (TABLE fresh)
     RETURNING 1
 )
