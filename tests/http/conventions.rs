@@ -25,7 +25,7 @@ fn every_operation_in_the_document_is_served() {
             let over = ada.create(&seats("orchard", &["me", "easy"]));
             ada.ask("resign", &over).is(200);
             let seek = ada.post("/v1/seeks", &json!({"game": "villagers", "players": 5})).is(201);
-            let cup = ada.organise(&json!({}), &[]);
+            let cup = ada.organise(&json!({}), &[&ada]);
             let id = match template.split('/').nth(2) {
                 Some("players") => &ada.id,
                 Some("seeks") => text(&seek["id"]),
@@ -33,7 +33,7 @@ fn every_operation_in_the_document_is_served() {
                 _ => over.id(),
             };
             let path = template.replace("{id}", id).replace("{game}", "orchard");
-            let path = path.replace("{path}", "index.html");
+            let path = path.replace("{path}", "index.html").replace("{player}", &ada.id);
             if path == "/v1/players/me/stream" {
                 // It has no end to wait for.
                 Stream::open(&ada, &path);

@@ -49,6 +49,7 @@ fn it_verifies_however_it_is_laid_out_and_its_matches_serve_the_other_commands()
 #[test]
 fn any_change_to_its_log_or_its_matches_is_caught() {
     let export = export(&Server::start());
+    assert_eq!(export["version"], 2);
     let last = list(&export["events"]).len() - 1;
     let caught = |saying, change: &dyn Fn(&mut Value)| {
         let mut changed = export.clone();
@@ -62,6 +63,7 @@ fn any_change_to_its_log_or_its_matches_is_caught() {
     });
     caught("has no ending", &|it| drop(it["events"].as_array_mut().unwrap().pop()));
     caught("signature", &|it| it["signature"] = export["matches"][0]["signature"].clone());
+    caught("`version` should be 2", &|it| it["version"] = json!(1));
     caught("no field", &|it| it["standings"] = json!([]));
 }
 
@@ -100,7 +102,7 @@ fn the_log_of_the_largest_tournament_is_not_too_large_to_read() {
     // 20,000 tables, and as many entries, withdrawals and rulings as there can be.
     let rest = format!("{event:#},{seating},").repeat(32_000);
     let file = format!(
-        r#"{{"format": "kharman-tournament", "version": 2, "events": ["round_paired", {rest} 0]}}"#
+        r#"{{"format": "kharman-tournament", "version": 3, "events": ["round_paired", {rest} 0]}}"#
     );
-    Run::fed(&["verify", "-"], file).ends(2, "format version 2 is newer");
+    Run::fed(&["verify", "-"], file).ends(2, "format version 3 is newer");
 }

@@ -54,15 +54,11 @@ fn a_round_robin_of_a_player_and_bots_runs_by_itself_on_any_node() {
 fn whoever_joins_wins_a_table_that_never_starts_and_so_does_whoever_is_declined() {
     let server = Server::start();
     let [ada, bijan] = ["Ada", "Bijan"].map(|name| server.player(name));
-    let cup = ada.organise(&json!({"legs": 3}), &[&ada, &bijan]);
+    let cup = ada.organise(&json!({"legs": 3, "join_within": 4}), &[&ada, &bijan]);
     let cup = Cup(ada.tell("start", &cup).is(200));
     let tables = cup.matches();
     ada.ask("join", &tables[0]).is(200);
     bijan.ask("leave", &tables[1]).is(200);
-    server
-        .database
-        .execute("UPDATE arrangements SET join_by = 1, least_wait = 0, due = 1")
-        .unwrap();
 
     let cup = ada.await_finish(&cup);
     assert_eq!(each(&cup.tables(), "/ending/outcome"), json!(["walkover", "walkover", "void"]));
@@ -136,25 +132,18 @@ fn those_who_leave_or_are_erased_or_suspended_are_withdrawn() {
     let server = Server::start();
     let [ada, bijan, cyrus, dara, early] =
         ["Ada", "Bijan", "Cyrus", "Dara", "Early"].map(|it| server.player(it));
-    let cup = ada.organise(&json!({}), &[&early, &ada, &bijan, &cyrus, &dara]);
+    // A table that was paired as its player went can only lapse.
+    let cup = ada.organise(&json!({"join_within": 4}), &[&early, &ada, &bijan, &cyrus, &dara]);
     early.send("DELETE", "/v1/players/me", "").is(204);
     assert_eq!(ada.tell("start", &cup).is(200)["entrants"], 4);
     bijan.tell("leave", &cup).is(200);
     cyrus.send("DELETE", "/v1/players/me", "").is(204);
     server.operator().suspend(&dara, true).is(200);
-    // A table that was paired as its player went can only lapse.
-    eventually("it ends", || {
-        server
-            .database
-            .execute("UPDATE arrangements SET join_by = 1, least_wait = 0, due = 1")
-            .unwrap();
-        ada.get(&cup.path("")).is(200)["status"] == "finished"
-    });
     let cup = ada.await_finish(&cup);
     let reasons = [&bijan, &cyrus, &dara].map(|it| cup.standing(it)["withdrawn"].clone());
     assert_eq!(json!(reasons), json!(["left", "removed", "removed"]));
     assert_eq!((&cup.standing(&ada)["rank"], cup.standing(&cyrus).get("name")), (&json!(1), None));
-    assert!(ada.prove(&cup).contains("had withdrawn"));
+    assert!(ada.prove(&cup).contains(", withdrawn, counts for nobody"));
 }
 
 #[test]
@@ -167,6 +156,7 @@ fn a_request_that_cannot_be_met_says_why_and_changes_nothing() {
         (json!({"rounds": 3}), "rounds"),
         (json!({"format": "swiss", "rounds": 0}), "rounds"),
         (json!({"legs": 0}), "legs"),
+        (json!({"appeal_within": 604_801}), "appeal_within"),
         (json!({"bots": vec!["easy"; 65]}), "bots"),
         (json!({"bots": vec!["easy"; 9], "legs": 32}), "bots"),
         (json!({"rules_version": 99}), "rules_version"),
@@ -237,6 +227,84 @@ fn a_retry_gets_the_first_answer_again() {
     assert_eq!(keyed(&club, "create").organise(&json!({"bots": ["easy"]}), &[]), cup);
     keyed(&club, "start").tell("abort", &cup).refused(422, "idempotency_key_reused");
     club.tell("start", &cup).refused(409, "match_not_open");
+}
+
+#[test]
+fn a_retry_of_a_request_that_changed_nothing_changes_nothing_later() {
+    let server = Server::start();
+    let [club, ada] = ["Club", "Ada"].map(|name| server.player(name));
+    let (cup, keyed) = (club.organise(&json!({}), &[&ada]), ada.with("idempotency-key", "again"));
+    assert_eq!(keyed.tell("join", &cup).is(200), *cup);
+    let left = ada.tell("leave", &cup).is(200);
+    assert_eq!(keyed.tell("join", &cup).is(200), *cup);
+    assert_eq!((&ada.get(&cup.path("")).is(200), &left["entrants"]), (&left, &json!(0)));
+}
+
+#[test]
+fn an_entrant_who_is_removed_loses_their_open_tables_and_cannot_enter_again() {
+    let server = Server::start();
+    let [club, ada, bijan, pest] = ["Club", "Ada", "Bijan", "Pest"].map(|it| server.player(it));
+    let cup = club.organise(&json!({}), &[&pest, &ada, &bijan]);
+    let remove =
+        |by: &Client, id: &str| by.send("DELETE", &cup.path(&format!("/entrants/{id}")), "");
+    remove(&ada, &pest.id).refused(403, "forbidden");
+    for nobody in [&club.id, "nonsense"] {
+        remove(&club, nobody).refused(404, "not_found");
+    }
+    let without = remove(&club, &pest.id).is(200);
+    assert_eq!((&without["entrants"], &remove(&club, &pest.id).is(200)), (&json!(2), &without));
+    assert!(pest.tell("join", &cup).refused(403, "forbidden").to_string().contains("were removed"));
+
+    club.tell("start", &cup).is(200);
+    remove(&server.operator(), &bijan.id).is(200);
+    let cup = club.await_finish(&cup);
+    assert_eq!(
+        [&cup.standing(&ada)["points"], &cup.standing(&bijan)["withdrawn"]],
+        [&json!(2.0), &json!("expelled")]
+    );
+    assert!(club.prove(&cup).contains(&format!("{}, expelled", bijan.id)));
+}
+
+#[test]
+fn a_table_in_play_is_not_waited_for_once_both_have_left() {
+    let server = Server::start();
+    let [ada, bijan] = ["Ada", "Bijan"].map(|name| server.player(name));
+    let cup = ada.organise(&json!({"legs": 1}), &[&ada, &bijan]);
+    let table = Cup(ada.tell("start", &cup).is(200)).matches().remove(0);
+    for player in [&ada, &bijan] {
+        player.ask("join", &table).is(200);
+    }
+    assert_eq!(ada.tell("leave", &cup).is(200)["status"], "playing");
+    assert_eq!(bijan.tell("leave", &cup).is(200)["status"], "finished");
+    assert!(ada.prove(&cup).starts_with("valid: 0 matches"));
+    assert_eq!(ada.ask("resign", &table).is(200)["status"], "finished");
+    assert!(ada.prove(&cup).starts_with("valid: 1 match"));
+}
+
+#[test]
+fn rulings_are_taken_after_the_last_table_until_the_appeals_end() {
+    let server = Server::start();
+    let club = server.player("Club");
+    let [brief, long] = [1, 600].map(|seconds| {
+        let terms = json!({"legs": 1, "bots": ["easy", "easy"], "appeal_within": seconds});
+        let cup = club.organise(&terms, &[]);
+        club.tell("finish", &cup).refused(409, "match_not_over");
+        Cup(club.tell("start", &cup).is(200))
+    });
+    let events = club.items(&club.await_finish(&brief).path("/events?after=4"));
+    let [opened, ended] = [0, 1].map(|at| text(&events[at]["at"]).parse::<Timestamp>().unwrap());
+    assert_eq!(each(&events, "/data/type"), json!(["appeals_opened", "finished"]));
+    assert!(ended.millis() >= opened.millis() + 1000);
+
+    let cup = club.follow_until(&long, |now| now["appeal_by"].is_string());
+    club.get(&cup.path("/export")).refused(409, "match_not_over");
+    let ruling = json!({"match": cup.matches()[0].id(), "points": [0, 0], "reason": "Fixed"});
+    assert_eq!(club.post(&cup.path("/rulings"), &ruling).is(200)["appeal_by"], cup["appeal_by"]);
+    server.player("Ada").tell("finish", &cup).refused(403, "forbidden");
+    let standings = club.tell("finish", &cup).is(200)["standings"].take();
+    assert_eq!(each(list(&standings), "/points"), json!([0.0, 0.0]));
+    club.post(&cup.path("/rulings"), &ruling).refused(409, "match_not_playing");
+    assert!(club.prove(&cup).contains("0 to 0: Fixed"));
 }
 
 #[test]

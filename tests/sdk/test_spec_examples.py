@@ -125,7 +125,9 @@ def tell(server: Server, examples: Examples) -> Examples:
     show("get_readiness")
     told["get_metrics"] = {"200": first_metric(server)}
     told["stream_changes"] = {"200": first_change(server)}
-    cup = show("create_tournament")["id"]
+    terms = examples["create_tournament"]["request"] | {"appeal_within": 600}
+    cup = show("create_tournament", terms)["id"]
+    told["create_tournament"]["request"] = terms
     show("join_tournament", id=cup)
     table = show("start_tournament", id=cup)["rounds"][0]["tables"][0]["match"]
     show("list_tournaments")
@@ -135,13 +137,17 @@ def tell(server: Server, examples: Examples) -> Examples:
         "200": server.call("rule_on_table", OPERATOR, ruling, id=cup),
     }
     now = show("leave_tournament", id=cup)
-    while now["status"] != "finished":
+    while "appeal_by" not in now:
         now = server.call("get_tournament", None, id=cup, after=now["seq"], wait=30)
+    show("finish_tournament", id=cup)
     show("get_tournament", id=cup)
     show("get_tournament", id=cup, format="csv")
     show("list_tournament_events", id=cup, limit=4)
     show("export_tournament", id=cup)
-    again = server.call("create_tournament", token, examples["create_tournament"]["request"])
+    again = server.call("create_tournament", token, terms)
+    pest = server.call("create_player", None, {"name": "Pest"})
+    server.call("join_tournament", pest["token"], id=again["id"])
+    show("remove_entrant", id=again["id"], player=pest["id"])
     show("abort_tournament", id=again["id"])
     token = OPERATOR
     show("amend_player", id=rival["id"])
@@ -180,7 +186,7 @@ def steady(examples: Examples) -> str:
     for field in ("view", "legal_moves"):
         examples["create_match"]["201"][field] = bool(examples["create_match"]["201"][field])
     # These follow from a tournament's draw, and from which of its tables is recorded first.
-    for name in [name for name in examples if "tournament" in name or name == "rule_on_table"]:
+    for name in [name for name in examples if re.search("tournament|rule_on_table|entrant", name)]:
         examples[name] = {
             part: sorted(it) if isinstance(it, dict) else it.split()[0]
             for part, it in examples[name].items()

@@ -147,17 +147,21 @@ def meet(client: Client, host: str, guest: str) -> None:
 
 
 def compete(client: Client, host: str, guest: str) -> None:
-    """A tournament with a ruling and a walkover, and one that is called off."""
+    """A tournament with a removal, a ruling, a walkover and appeals, and one that is called off."""
     terms = {"name": "جام", "game": "orchard", "format": "swiss", "bots": ["easy"], "legs": 2}
-    cup = client.call("create_tournament", host, terms | {"join_within": 600})["id"]
+    waits = {"join_within": 600, "appeal_within": 600}
+    cup = client.call("create_tournament", host, terms | waits)["id"]
+    creator = client.call("join_tournament", host, id=cup)["creator"]
+    assert client.call("remove_entrant", host, id=cup, player=creator)["entrants"] == 1
     client.call("join_tournament", guest, id=cup)
     table = client.call("start_tournament", host, id=cup)["rounds"][0]["tables"][0]["match"]
     assert client.call("get_match", None, id=table)["tournament"] == cup
     ruling = {"match": table, "points": [0.5, 0.5], "reason": "Agreed"}
     client.call("rule_on_table", host, ruling, id=cup)
     now = client.call("leave_tournament", guest, id=cup)
-    while now["status"] != "finished":
+    while "appeal_by" not in now:
         now = client.server.call("get_tournament", None, id=cup, after=now["seq"], wait=30)
+    assert client.call("finish_tournament", host, id=cup)["status"] == "finished"
     standings = client.call("get_tournament", None, id=cup)["standings"]
     assert [it["points"] for it in standings] == [1.5, 0.5]
     assert client.call("export_tournament", None, id=cup)["id"] == cup

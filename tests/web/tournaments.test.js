@@ -43,6 +43,9 @@ test('a tournament is organized, entered, played and ruled on, and its page keep
     }
   }
 
+  await page.getByText('rulings are still taken').waitFor();
+  assert.equal((await server.call(undefined, 'GET', path)).appeal_within, 600);
+  await insist(page, 'Finish now');
   await page.getByRole('link', { name: 'Download the signed record' }).waitFor();
   const rows = (await readAll(shelf(page, 'Standings').locator('tbody tr'))).map((it) =>
     it.replace(/\s+/g, ' '),

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use kharman_domain::tournament::{Authority, Outcome, Standing, View};
+use kharman_domain::tournament::{Authority, Outcome, Standing, View, Withdrawal};
 
 use super::printable;
 
@@ -17,6 +17,7 @@ pub(super) fn tell(tournament: &View, out: &mut impl Write) -> io::Result<()> {
         let (points, tie_break) = (f64::from(it.points), f64::from(it.tie_break));
         writeln!(out, "  {:>4}  {points:>6}  {tie_break:>9}  {}", it.rank, entrant(it))?;
     }
+    let counts = |entrant| !standings.iter().any(|it| it.entrant == entrant && it.annulled);
     for round in rounds {
         let number = round.number;
         for table in &round.tables {
@@ -43,7 +44,7 @@ pub(super) fn tell(tournament: &View, out: &mut impl Write) -> io::Result<()> {
             }
         }
         for bye in &round.byes {
-            if let Some(gone) = bye.against {
+            if let Some(gone) = bye.against.filter(|&gone| counts(gone) && counts(bye.entrant)) {
                 let (winner, points) = (bye.entrant, bye.points);
                 let what =
                     format!("entrant {winner} gets {points}, since entrant {gone} had withdrawn");
@@ -57,6 +58,11 @@ pub(super) fn tell(tournament: &View, out: &mut impl Write) -> io::Result<()> {
 fn entrant(standing: &Standing) -> String {
     let player = standing.player.map(|player| format!("player {player}"));
     let who = player.or_else(|| standing.level.map(|level| format!("{level} bot")));
-    let withdrawn = if standing.withdrawn.is_some() { ", withdrawn" } else { "" };
-    format!("{}: {}{withdrawn}", standing.entrant, who.unwrap_or_default())
+    let withdrawn = match standing.withdrawn {
+        Some(Withdrawal::Expelled) => ", expelled",
+        Some(_) => ", withdrawn",
+        None => "",
+    };
+    let annulled = if standing.annulled { ", counts for nobody" } else { "" };
+    format!("{}: {}{withdrawn}{annulled}", standing.entrant, who.unwrap_or_default())
 }

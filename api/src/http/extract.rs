@@ -130,6 +130,14 @@ id_in_path!(TokenPath: TokenId or 0, "The token's id.");
 // All zeros is the server's own id.
 id_in_path!(PlayerPath: PlayerId or 0xff, "The player's id.");
 
+/// The entrant in the path.
+#[derive(IntoParams)]
+#[into_params(parameter_in = Path)]
+pub(crate) struct EntrantPath {
+    /// The entrant's player id.
+    pub(crate) player: PlayerId,
+}
+
 /// The game in the path.
 #[derive(IntoParams)]
 #[into_params(parameter_in = Path)]
@@ -139,6 +147,10 @@ pub(crate) struct GamePath {
 }
 
 extractor! {
+    impl EntrantPath: |request| {
+        Ok(Self { player: request.match_info().query("player").parse().unwrap_or([0xff; 16].into()) })
+    }
+
     impl Appender: |request| {
         let state = with_token(request)?;
         state.token.set(TokenCheck::LeftToTheAppend);

@@ -11,6 +11,8 @@ use crate::json;
 use crate::matches::{Record, Seq};
 use crate::time::{NotAnInstant, Timestamp};
 
+const HAVE_VERSION_2: [&str; 2] = [super::export::FORMAT, super::tournament::FORMAT];
+
 /// The fields of a document that says it is of `format`, which people call `noun`.
 pub(super) fn recognise<'a>(
     document: &'a Value,
@@ -20,7 +22,7 @@ pub(super) fn recognise<'a>(
     let fields = document.as_object().filter(|_| document["format"] == format);
     let cause = match (fields, document["version"].as_u64()) {
         (Some(fields), Some(1)) => return Ok(fields),
-        (Some(fields), Some(2)) if format == super::export::FORMAT => return Ok(fields),
+        (Some(fields), Some(2)) if HAVE_VERSION_2.contains(&format) => return Ok(fields),
         (Some(_), Some(version @ 2..)) => {
             format!("format version {version} is newer than this build; upgrade Kharman")
         }

@@ -27,7 +27,7 @@ pub struct TournamentExport {
     #[schema(pattern = "^kharman-tournament$", examples("kharman-tournament"))]
     format: &'static str,
     /// The version of this format.
-    #[schema(minimum = 1, examples(1))]
+    #[schema(minimum = 1, examples(2))]
     version: u32,
     id: TournamentId,
     /// The whole log, in order.
@@ -45,7 +45,8 @@ impl TournamentExport {
         sign: impl FnOnce(&[u8]) -> Signature,
     ) -> Self {
         let signature = sign(&message(state.head));
-        Self { format: FORMAT, version: 1, id: state.id, events, signature, matches: Vec::new() }
+        let version = state.export_version();
+        Self { format: FORMAT, version, id: state.id, events, signature, matches: Vec::new() }
     }
 
     /// Whether a document says that it is such an export.
@@ -106,6 +107,10 @@ impl TournamentLog {
         let end = referee.last().0.next();
         let state = referee.state.filter(|state| state.status().is_over());
         let state = state.ok_or_else(|| Flaw::at(end, "the tournament has no ending"))?;
+        let version = state.export_version();
+        if document["version"] != version {
+            return Err(outside(format!("`version` should be {version}, as its log is")).into());
+        }
         let signature: Signature = field(export, "signature")?;
         if !export["signature"].is_object() || !signature.is_of(&message(state.head)) {
             return Err(outside("the signature is not of this log by this key").into());
@@ -193,8 +198,9 @@ fn open(id: TournamentId, record: &Record, data: &EventData) -> Result<Tournamen
     if state.id != id {
         return Err(format!("these are the events of tournament {}, not {id}", state.id));
     }
-    if (*state.terms).clone().validated().map_err(|invalid| invalid.to_string())? != *state.terms {
-        return Err("the defaults of its options are not filled in".to_owned());
+    let terms = (*state.terms).clone().validated(state.version);
+    if terms.map_err(|invalid| invalid.to_string())? != *state.terms {
+        return Err("its terms are not filled in as the server does it".to_owned());
     }
     Ok(state)
 }
@@ -223,9 +229,15 @@ fn redecide(
         EventData::EntrantLeft {
             player,
             reason: reason @ (Withdrawal::Left | Withdrawal::Removed),
+            ..
         } => {
             return state.leave(player, reason).map(Vec::from_iter);
         }
+        EventData::EntrantLeft { player, reason: Withdrawal::Expelled, by: Some(by) } => {
+            (caller(by), Command::Expel(player))
+        }
+        // Whoever runs the tournament may end the appeals at any time.
+        EventData::Finished { .. } => (Caller::Operator, Command::Finish),
         EventData::Started { lot, .. } => {
             return state.decide(Caller::Operator, &Command::Start, lot);
         }

@@ -1,6 +1,6 @@
 //! From decided events to all that one append writes.
 
-use super::{EventData, Terms, Tournament, TournamentId, chain_key};
+use super::{EventData, Terms, Tournament, TournamentId, Version, chain_key};
 use crate::json::Invalid;
 use crate::matches::{Record, Seq};
 use crate::player::PlayerId;
@@ -21,7 +21,15 @@ impl Change {
         terms: Terms,
         now: Timestamp,
     ) -> Result<Self, Invalid> {
-        let data = EventData::Created { id, creator, terms: terms.into() };
+        let version = Some(Version::Two as u32);
+        Self::first(id, EventData::Created { id, creator, terms: terms.into(), version }, now)
+    }
+
+    pub(super) fn first(
+        id: TournamentId,
+        data: EventData,
+        now: Timestamp,
+    ) -> Result<Self, Invalid> {
         let first = Record::seal(&chain_key(id), EventHash::ORIGIN, Seq::FIRST, now, &data)?;
         let state = Tournament::new(&first, &data).ok_or_else(misfit)?;
         Ok(Self { state, records: vec![first], events: vec![data] })

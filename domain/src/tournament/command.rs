@@ -1,17 +1,17 @@
 //! What can be asked of a tournament, and how it decides.
 
-use super::state::Stage;
+use super::state::{MAX_LEAVERS, Stage};
 use super::{
-    AbortReason, Authority, EventData, Format, Lot, Points, Ruling, Terms, Tournament, Withdrawal,
+    AbortReason, Authority, EventData, Lot, Points, Ruling, Terms, Tournament, Version, Withdrawal,
 };
 use crate::json::Invalid;
 use crate::matches::{MatchId, Status};
 use crate::player::{Caller, PlayerId};
 use crate::time::Timestamp;
 
-/// Entering and leaving could grow a log without end, and so could rulings.
+/// Entering and leaving could grow a log without end, and so could rulings and expulsions.
 const MAX_RETURNS: usize = 5;
-const MAX_LEAVERS: usize = 4096;
+const MAX_EXPULSIONS: usize = 2048;
 const MAX_RULINGS: usize = 1024;
 
 /// What a caller asks of a tournament.
@@ -21,8 +21,12 @@ pub enum Command {
     Join,
     /// Withdraw.
     Leave,
+    /// Take an entrant out for good.
+    Expel(PlayerId),
     /// Close the entries and pair the first round.
     Start,
+    /// End the time for appeals.
+    Finish,
     /// Call it off.
     Abort,
     /// Set what a table counts for.
@@ -44,6 +48,16 @@ pub enum Refusal {
     NotAPlayer,
     #[error("you have not entered this tournament")]
     NotEntered,
+    #[error("that player has not entered this tournament")]
+    NoSuchEntrant,
+    #[error("you were removed from this tournament, and cannot enter it again")]
+    Expelled,
+    #[error("nobody removes their own opponent; ask the operator")]
+    OwnOpponent,
+    #[error("this tournament has had all of its {MAX_EXPULSIONS} removals")]
+    TooManyExpulsions,
+    #[error("this tournament still has tables to play; rule on them, or abort it")]
+    TablesToPlay,
     #[error("this tournament has started")]
     Started,
     #[error("this tournament is {}", .0.as_str())]
@@ -65,8 +79,8 @@ pub enum Refusal {
 }
 
 impl Tournament {
-    /// The events that a command leads to directly, or why it is refused. Entering or withdrawing
-    /// a second time leads to none. Only a start uses the `lot`.
+    /// The events that a command leads to directly, or why it is refused. Entering, withdrawing or
+    /// expelling a second time leads to none. Only a start uses the `lot`.
     pub(crate) fn decide(
         &self,
         caller: Caller,
@@ -78,6 +92,8 @@ impl Tournament {
             Command::Join => self.join(player()?)?,
             Command::Leave => self.leave(player()?, Withdrawal::Left)?,
             Command::Start => Some(self.authority(caller).and_then(|_| self.start(lot))?),
+            Command::Expel(entrant) => self.expel(*entrant, self.authority(caller)?)?,
+            Command::Finish => Some(self.authority(caller).and_then(|_| self.finish())?),
             Command::Abort => Some(self.abort(self.authority(caller)?)?),
             Command::Rule { table, points, reason } => {
                 let ruling =
@@ -90,17 +106,22 @@ impl Tournament {
 
     /// What the passing of time has brought about by `now`.
     pub(crate) fn overdue(&self, now: Timestamp) -> Option<EventData> {
-        let has_expired = self.expires_at().is_some_and(|at| at <= now);
-        has_expired.then_some(EventData::Aborted { reason: AbortReason::Expired })
+        self.due_at().filter(|&at| at <= now)?;
+        Some(self.finish().unwrap_or(EventData::Aborted { reason: AbortReason::Expired }))
     }
 
     fn join(&self, player: PlayerId) -> Result<Option<EventData>, Refusal> {
         self.check_open()?;
-        if self.number_of(player).is_some() {
-            return Ok(None);
+        if self.expelled.contains(&player) {
+            return Err(Refusal::Expelled);
+        }
+        if let Some(number) = self.number_of(player) {
+            let has_left = self.entrants[number].withdrawal().is_some();
+            return if has_left { Err(Refusal::TooManyReturns) } else { Ok(None) };
         }
         let returns = self.leavers.iter().filter(|&&leaver| leaver == player).count();
-        if returns > MAX_RETURNS || self.leavers.len() >= MAX_LEAVERS {
+        let is_closed = self.version == Version::One && self.leavers.len() >= MAX_LEAVERS;
+        if returns > MAX_RETURNS || is_closed {
             return Err(Refusal::TooManyReturns);
         }
         if self.entrants.len() >= self.terms.capacity() {
@@ -117,25 +138,52 @@ impl Tournament {
         let number = self.number_of(player).ok_or(Refusal::NotEntered)?;
         self.check_not_over()?;
         let is_in = self.entrants[number].withdrawal().is_none();
-        Ok(is_in.then_some(EventData::EntrantLeft { player, reason }))
+        Ok(is_in.then_some(EventData::EntrantLeft { player, reason, by: None }))
+    }
+
+    fn expel(&self, player: PlayerId, by: Authority) -> Result<Option<EventData>, Refusal> {
+        self.check_not_over()?;
+        if self.expelled.contains(&player) {
+            return Ok(None);
+        }
+        let number = self.number_of(player).ok_or(Refusal::NoSuchEntrant)?;
+        if self.stage != Stage::Open && self.entrants[number].withdrawal().is_some() {
+            return Ok(None);
+        }
+        // That could undo the creator's own defeat, as a ruling on their own table could.
+        let have_met = |table| self.seats(player, table) && self.seats(self.creator, table);
+        if by == Authority::Creator && self.tables().any(have_met) {
+            return Err(Refusal::OwnOpponent);
+        }
+        if self.expelled.len() >= MAX_EXPULSIONS {
+            return Err(Refusal::TooManyExpulsions);
+        }
+        Ok(Some(EventData::EntrantLeft { player, reason: Withdrawal::Expelled, by: Some(by) }))
     }
 
     fn start(&self, lot: Lot) -> Result<EventData, Refusal> {
         self.check_open()?;
-        let entrants = self.entrants.len();
+        let entrants = self.entrants.iter().filter(|it| it.withdrawal().is_none()).count();
         if entrants < 2 {
             let reason = format!("a tournament needs 2 entrants to start, and this has {entrants}");
             return Err(Invalid::new("", reason).into());
         }
         let round_count = self.terms.rounds_for(entrants);
-        if self.terms.format == Format::Swiss && usize::from(round_count) >= entrants {
+        let needed = self.terms.min_entrants(self.version);
+        if entrants < needed {
             let reason = format!(
-                "{round_count} rounds need as many opponents, and with {entrants} entrants each has {}",
-                entrants - 1
+                "a Swiss needs {needed} entrants to be sure of {round_count} rounds, and this has \
+                {entrants}; wait for more, or hold a round robin"
             );
             return Err(Invalid::new("rounds", reason).into());
         }
         Ok(EventData::Started { round_count, lot })
+    }
+
+    fn finish(&self) -> Result<EventData, Refusal> {
+        self.check_not_over()?;
+        let Stage::Appeals { reason, .. } = self.stage else { return Err(Refusal::TablesToPlay) };
+        Ok(EventData::Finished { reason, standings: self.standings() })
     }
 
     fn abort(&self, by: Authority) -> Result<EventData, Refusal> {

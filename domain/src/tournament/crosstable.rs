@@ -10,10 +10,19 @@ pub(super) struct Encounter {
     pub(super) tables: u32,
     /// How many of the tables ended without a result.
     pub(super) unplayed: u32,
+    /// How many have not ended and are not waited for, after a ruling or since both entrants left.
+    pub(super) dropped: u32,
     /// How many of them the entrant did not come to. A ruling excuses that.
     pub(super) missed: u32,
     /// First seats less second ones.
     pub(super) balance: i32,
+}
+
+impl Encounter {
+    /// Whether any leg has been played to a result, or may yet be.
+    pub(super) const fn is_played(&self) -> bool {
+        self.unplayed + self.dropped < self.tables
+    }
 }
 
 /// A row for each entrant, and in it a cell for each round, which is empty once they have withdrawn.
@@ -28,14 +37,18 @@ impl Crosstable {
         self.0.get(usize::from(entrant)).map_or(&[], Vec::as_slice)
     }
 
-    pub(super) fn points(&self, entrant: u16) -> Points {
-        self.row(entrant).iter().flatten().map(|it| it.points).sum()
+    pub(super) fn encounters(&self, entrant: u16) -> impl DoubleEndedIterator<Item = &Encounter> {
+        self.row(entrant).iter().flatten()
     }
 
-    /// Whether the entrant came to no table in the last two rounds in which they had any.
-    pub(super) fn missed_last_two(&self, entrant: u16) -> bool {
-        let seated = self.row(entrant).iter().flatten().filter(|it| it.tables > 0);
-        seated.rev().take(2).filter(|it| it.missed == it.tables).count() == 2
+    pub(super) fn points(&self, entrant: u16) -> Points {
+        self.encounters(entrant).map(|it| it.points).sum()
+    }
+
+    /// Whether the entrant came to no table in the last `rounds` in which they had any.
+    pub(super) fn missed_last(&self, entrant: u16, rounds: usize) -> bool {
+        let seated = self.encounters(entrant).filter(|it| it.tables > 0);
+        seated.rev().take(rounds).filter(|it| it.missed == it.tables).count() == rounds
     }
 
     fn cell(&mut self, entrant: u16, round: usize) -> Option<&mut Encounter> {
@@ -55,12 +68,14 @@ impl Tournament {
             for (table, seat) in round.tables.iter().flat_map(|table| [(table, 0), (table, 1)]) {
                 let (entrants, ending) = (table.seating.entrants, table.ending.as_ref());
                 let Some(cell) = crosstable.cell(entrants[seat], index) else { continue };
+                let is_dropped = ending.is_none() && !self.awaits(table);
                 let was_absent =
-                    ending.is_some_and(|it| it.absent.iter().any(|it| it.index() == seat));
+                    ending.map_or(is_dropped, |it| it.absent.iter().any(|it| it.index() == seat));
                 cell.opponent = Some(entrants[1 - seat]);
                 cell.points += table.points.unwrap_or_default()[seat];
                 cell.tables += 1;
                 cell.unplayed += u32::from(ending.is_some_and(|it| it.outcome != Outcome::Played));
+                cell.dropped += u32::from(is_dropped);
                 cell.missed += u32::from(was_absent && table.ruling.is_none());
                 cell.balance += [1, -1][seat];
             }

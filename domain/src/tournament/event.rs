@@ -34,11 +34,25 @@ pub struct Event {
 #[schema(as = TournamentEventData)]
 pub(crate) enum EventData {
     /// It was created. Always the first event.
-    Created { id: TournamentId, creator: PlayerId, terms: Box<Terms> },
+    Created {
+        id: TournamentId,
+        creator: PlayerId,
+        terms: Box<Terms>,
+        /// The version of the rules by which it is paired and ranked. Absent for version 1.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[schema(minimum = 2, examples(2))]
+        version: Option<u32>,
+    },
     /// A player entered.
     EntrantJoined { player: PlayerId },
     /// A player is out: before the start without a trace, and after it with the points that they have.
-    EntrantLeft { player: PlayerId, reason: Withdrawal },
+    EntrantLeft {
+        player: PlayerId,
+        reason: Withdrawal,
+        /// Present if they were `expelled`.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        by: Option<Authority>,
+    },
     /// Entries closed. The server's random `lot` makes the draw.
     Started { round_count: u16, lot: Lot },
     /// The next round began.
@@ -55,6 +69,8 @@ pub(crate) enum EventData {
         id: MatchId,
         ruling: Ruling,
     },
+    /// No round follows, and rulings are still taken for `appeal_within`.
+    AppealsOpened { reason: FinishReason },
     /// It is over, with these standings.
     Finished { reason: FinishReason, standings: Vec<Standing> },
     /// It is over, with no result.
@@ -142,6 +158,8 @@ pub enum Withdrawal {
     Removed,
     /// They missed two rounds in a row.
     Absent,
+    /// The tournament's creator or the operator took them out.
+    Expelled,
 }
 
 /// How a tournament came to its result.

@@ -5,6 +5,7 @@
 
 mod change;
 mod command;
+mod contestant;
 mod crosstable;
 mod event;
 mod log;
@@ -18,6 +19,7 @@ mod swiss;
 mod terms;
 #[cfg(test)]
 mod tests;
+mod version_1;
 mod view;
 
 pub(crate) use change::Change;
@@ -28,7 +30,7 @@ pub(crate) use log::chain_key;
 pub use points::Points;
 pub(crate) use scoresheet::Scoresheet;
 pub use standings::Standing;
-pub(crate) use state::Tournament;
 pub use state::TournamentId;
-pub use terms::{Format, Terms};
+pub(crate) use state::{Tournament, Version};
+pub use terms::{AppealWithin, Format, Terms};
 pub use view::{Round, Summary, Table, View};

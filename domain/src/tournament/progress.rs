@@ -1,10 +1,11 @@
-//! What a tournament does unasked, once every table of a round counts for something.
+//! What a tournament does unasked, once its round waits for no table.
 
+use super::contestant::Contestant;
 use super::crosstable::Crosstable;
 use super::state::Stage;
 use super::{
-    Bye, EventData, FinishReason, Format, Points, Seating, Tournament, Withdrawal, round_robin,
-    swiss,
+    Bye, EventData, FinishReason, Format, Points, Seating, Tournament, Version, Withdrawal,
+    round_robin, swiss, version_1,
 };
 use crate::bytes::hmac;
 use crate::matches::MatchId;
@@ -18,10 +19,10 @@ pub(super) struct Pairing {
 }
 
 impl Tournament {
-    /// The events that must come next: the withdrawal of absentees, a round, or the end.
+    /// The events that must come next: the withdrawal of absentees, a round, or the end of play.
     pub(crate) fn consequences(&self) -> Vec<EventData> {
         let Stage::Playing { round_count } = self.stage else { return Vec::new() };
-        if self.rounds.last().is_some_and(|it| it.tables.iter().any(|it| it.points.is_none())) {
+        if self.rounds.last().is_some_and(|it| it.tables.iter().any(|it| self.awaits(it))) {
             return Vec::new();
         }
         let crosstable = self.crosstable();
@@ -29,7 +30,13 @@ impl Tournament {
         if !absentees.is_empty() {
             return absentees;
         }
-        let finish = |reason| EventData::Finished { reason, standings: self.standings() };
+        let finish = |reason| {
+            if self.terms.time_to_appeal().is_zero() {
+                EventData::Finished { reason, standings: self.standings() }
+            } else {
+                EventData::AppealsOpened { reason }
+            }
+        };
         vec![if self.rounds.len() >= round_count.into() {
             finish(FinishReason::Completed)
         } else {
@@ -39,10 +46,10 @@ impl Tournament {
 
     fn absentees(&self, crosstable: &Crosstable) -> Vec<EventData> {
         let entrants = (0..).zip(&self.entrants);
-        let absent = entrants.filter(|&(it, _)| self.is_in(it) && crosstable.missed_last_two(it));
+        let absent = entrants.filter(|&(it, _)| self.is_in(it) && crosstable.missed_last(it, 2));
         let players = absent.filter_map(|(_, entrant)| entrant.player());
         players
-            .map(|player| EventData::EntrantLeft { player, reason: Withdrawal::Absent })
+            .map(|player| EventData::EntrantLeft { player, reason: Withdrawal::Absent, by: None })
             .collect()
     }
 
@@ -51,9 +58,12 @@ impl Tournament {
         let (Pairing { pairs, odd }, for_the_odd) = match self.terms.format {
             Format::RoundRobin => (round_robin::pair(&self.draw, self.rounds.len()), Points::ZERO),
             Format::Swiss => {
-                let field: Vec<_> =
-                    self.draw.iter().copied().filter(|&it| self.is_in(it)).collect();
-                (swiss::pair(&field, crosstable)?, every_leg)
+                let contestant = |&entrant| match self.version {
+                    Version::One => version_1::contestant(entrant, crosstable),
+                    Version::Two => Contestant::of(entrant, crosstable),
+                };
+                let field = self.draw.iter().filter(|&&it| self.is_in(it)).map(contestant);
+                (swiss::pair(field.collect(), self.rounds.len())?, every_leg)
             }
         };
         let odd = odd.filter(|&entrant| self.is_in(entrant));

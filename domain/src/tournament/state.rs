@@ -14,10 +14,20 @@ use crate::time::Timestamp;
 
 /// How long a tournament may wait for its start.
 const OPEN_FOR: Duration = Duration::from_hours(30 * 24);
+/// After this many have left before the start, a leaver's place stays taken until they are expelled.
+/// So strangers cannot grow the log without end, nor close the entries for good.
+pub(super) const MAX_LEAVERS: usize = 4096;
 
 hex_bytes! {
     /// A tournament's id.
     TournamentId, 16
+}
+
+/// The rules by which a tournament is paired and ranked. It keeps those with which it was created.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Version {
+    One = 1,
+    Two = 2,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -47,6 +57,7 @@ impl Entrant {
 pub(super) enum Stage {
     Open,
     Playing { round_count: u16 },
+    Appeals { round_count: u16, reason: FinishReason, until: Timestamp },
     Finished { round_count: u16, reason: FinishReason },
     Aborted(AbortReason),
 }
@@ -55,6 +66,7 @@ pub(super) enum Stage {
 #[derive(Debug, Clone)]
 pub(crate) struct Tournament {
     pub(crate) id: TournamentId,
+    pub(crate) version: Version,
     pub(crate) creator: PlayerId,
     pub(crate) terms: Arc<Terms>,
     pub(crate) seq: Seq,
@@ -66,6 +78,7 @@ pub(crate) struct Tournament {
     pub(super) entrants: Vec<Entrant>,
     /// Those who left before the start, once for each time.
     pub(super) leavers: Vec<PlayerId>,
+    pub(super) expelled: Vec<PlayerId>,
     /// The entrants' numbers, in the order that was drawn at the start.
     pub(super) draw: Vec<u16>,
     pub(super) rounds: Vec<Arc<Round>>,
@@ -77,9 +90,15 @@ pub(crate) struct Tournament {
 impl Tournament {
     /// The tournament as of its first event, if that is one.
     pub(crate) fn new(first: &Record, data: &EventData) -> Option<Self> {
-        let EventData::Created { id, creator, terms } = data else { return None };
+        let EventData::Created { id, creator, terms, version } = data else { return None };
+        let version = match version {
+            None => Version::One,
+            Some(2) => Version::Two,
+            Some(_) => return None,
+        };
         Some(Self {
             id: *id,
+            version,
             creator: *creator,
             terms: Arc::new((**terms).clone()),
             seq: first.seq,
@@ -89,6 +108,7 @@ impl Tournament {
             stage: Stage::Open,
             entrants: terms.bots.iter().copied().map(Entrant::Bot).collect(),
             leavers: Vec::new(),
+            expelled: Vec::new(),
             draw: Vec::new(),
             rounds: Vec::new(),
             index: Arc::default(),
@@ -104,17 +124,10 @@ impl Tournament {
             &EventData::EntrantJoined { player } => {
                 self.entrants.push(Entrant::Player(player, None));
             }
-            &EventData::EntrantLeft { player, reason } => {
-                let number = self.number_of(player)?;
-                if self.stage == Stage::Open {
-                    self.entrants.remove(number);
-                    self.leavers.push(player);
-                } else {
-                    self.entrants[number] = Entrant::Player(player, Some(reason));
-                }
-            }
+            &EventData::EntrantLeft { player, reason, .. } => self.take_out(player, reason)?,
             &EventData::Started { round_count, lot } => {
                 self.stage = Stage::Playing { round_count };
+                self.entrants.retain(|entrant| entrant.withdrawal().is_none());
                 self.draw = (0..self.entrants.len().try_into().ok()?).collect();
                 self.draw
                     .sort_by_cached_key(|number| hmac(lot.as_bytes(), &[&number.to_be_bytes()]));
@@ -140,6 +153,10 @@ impl Tournament {
                 self.table_mut(*id)?.rule(ruling.clone());
                 self.rulings += 1;
             }
+            &EventData::AppealsOpened { reason } => {
+                let until = record.at + self.terms.time_to_appeal();
+                self.stage = Stage::Appeals { round_count: self.round_count()?, reason, until };
+            }
             &EventData::Finished { reason, .. } => {
                 self.stage = Stage::Finished { round_count: self.round_count()?, reason };
             }
@@ -148,10 +165,34 @@ impl Tournament {
         Some(())
     }
 
+    fn take_out(&mut self, player: PlayerId, reason: Withdrawal) -> Option<()> {
+        let (number, is_open) = (self.number_of(player)?, self.stage == Stage::Open);
+        let frees_the_place = if reason == Withdrawal::Expelled {
+            self.expelled.push(player);
+            is_open
+        } else if is_open && (self.leavers.len() < MAX_LEAVERS || self.version == Version::One) {
+            self.leavers.push(player);
+            true
+        } else {
+            false
+        };
+        if frees_the_place {
+            self.entrants.remove(number);
+        } else {
+            self.entrants[number] = Entrant::Player(player, Some(reason));
+        }
+        Some(())
+    }
+
+    /// The version of its export, which is 1 only if the log holds nothing that version 1 lacks.
+    pub(crate) fn export_version(&self) -> u32 {
+        (if self.expelled.is_empty() { self.version } else { Version::Two }) as u32
+    }
+
     pub(crate) const fn status(&self) -> Status {
         match self.stage {
             Stage::Open => Status::Open,
-            Stage::Playing { .. } => Status::Playing,
+            Stage::Playing { .. } | Stage::Appeals { .. } => Status::Playing,
             Stage::Finished { .. } => Status::Finished,
             Stage::Aborted(_) => Status::Aborted,
         }
@@ -159,16 +200,32 @@ impl Tournament {
 
     pub(super) fn round_count(&self) -> Option<u16> {
         match self.stage {
-            Stage::Playing { round_count } | Stage::Finished { round_count, .. } => {
-                Some(round_count)
-            }
+            Stage::Playing { round_count }
+            | Stage::Appeals { round_count, .. }
+            | Stage::Finished { round_count, .. } => Some(round_count),
             Stage::Open | Stage::Aborted(_) => self.terms.round_count,
         }
     }
 
     /// When it is aborted, unless it has started.
-    pub(crate) fn expires_at(&self) -> Option<Timestamp> {
+    pub(super) fn expires_at(&self) -> Option<Timestamp> {
         (self.stage == Stage::Open).then(|| self.created_at + OPEN_FOR)
+    }
+
+    /// When it is finished, if it is only waiting for appeals.
+    pub(super) const fn appeal_by(&self) -> Option<Timestamp> {
+        if let Stage::Appeals { until, .. } = self.stage { Some(until) } else { None }
+    }
+
+    /// When the passing of time next changes it.
+    pub(crate) fn due_at(&self) -> Option<Timestamp> {
+        self.expires_at().or(self.appeal_by())
+    }
+
+    /// Whether a table holds up its round: it has no points yet, and one of its entrants is still in.
+    pub(crate) fn awaits(&self, table: &Table) -> bool {
+        let is_contested = table.seating.entrants.iter().any(|&number| self.is_in(number));
+        table.points.is_none() && (is_contested || self.version == Version::One)
     }
 
     pub(crate) fn players(&self) -> Vec<PlayerId> {

@@ -9,67 +9,98 @@ use std::cmp::Reverse;
 use petgraph::algo::maximum_matching;
 use petgraph::graph::UnGraph;
 
-use super::Points;
-use super::crosstable::Crosstable;
+use super::contestant::{ByeClaim, Contestant};
 use super::progress::Pairing;
 
-/// An entrant, as pairing sees them.
-struct Contestant {
-    entrant: u16,
-    points: Points,
-    met: Vec<u16>,
-    has_had_a_bye: bool,
-    /// How many more first seats than second ones they have had.
-    balance: i32,
+/// Whether two entrants who are barred from the same seat are kept apart.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum SeatRule {
+    Kept,
+    Waived,
 }
 
-/// Pairs the `field`, which is in the order of the draw, unless that needs a pairing or a bye again.
-pub(super) fn pair(field: &[u16], crosstable: &Crosstable) -> Option<Pairing> {
+/// The fewest entrants who can be paired for so many rounds, whatever their results.
+///
+/// With the bye as one more entrant their number is even, and all have equally many opponents left.
+/// They can be paired for as long as they cannot fall apart into two groups of odd size. So *n* are
+/// sure of *n*/2 rounds, and of one more if that is even.
+pub(super) fn min_entrants(rounds: usize) -> usize {
+    (2 * (rounds & !1)).saturating_sub(1).max(rounds + 1)
+}
+
+/// Pairs round `round`, from 0, of the `field`, which is in the order of the draw, unless that needs
+/// a pairing or a bye again. If it must, it waives the rule on seats, and then that on walkovers.
+pub(super) fn pair(mut field: Vec<Contestant>, round: usize) -> Option<Pairing> {
     if field.len() < 2 {
         return None;
     }
-    let contestants: Vec<_> =
-        field.iter().map(|&entrant| Contestant::of(entrant, crosstable)).collect();
-    let mut unpaired: Vec<_> = contestants.iter().collect();
-    unpaired.sort_by_key(|contestant| Reverse(contestant.points));
-
+    field.sort_by_key(|contestant| Reverse(contestant.points));
+    let mut unpaired: Vec<_> = field.iter().collect();
     let mut pairing = Pairing::default();
     if unpaired.len() % 2 == 1 {
-        let may_rest =
-            |&at: &usize| !unpaired[at].has_had_a_bye && can_pair(&without(&unpaired, at));
-        let lowest = (0..unpaired.len()).rev().find(may_rest)?;
-        pairing.odd = Some(unpaired.remove(lowest).entrant);
-    } else if !can_pair(&unpaired) {
+        pairing.odd = Some(unpaired.remove(choose_bye(&unpaired)?).entrant);
+    } else if !can_pair(&unpaired, SeatRule::Waived) {
         return None;
     }
+    let mut rule = SeatRule::Waived;
     while !unpaired.is_empty() {
+        if rule == SeatRule::Waived && can_pair(&unpaired, SeatRule::Kept) {
+            rule = SeatRule::Kept;
+        }
         let top = unpaired.remove(0);
-        let opponent = unpaired.remove(choose(top, &unpaired)?);
+        let opponent = unpaired.remove(choose_opponent(top, &unpaired, rule)?);
         // Between equal claims the higher ranked has the first seat in odd rounds.
-        let second_claim = (opponent.balance, crosstable.rounds().is_multiple_of(2));
+        let swaps = (opponent.seats, round.is_multiple_of(2)) < (top.seats, true);
         let pair = [top.entrant, opponent.entrant];
-        let swaps = second_claim < (top.balance, true);
         pairing.pairs.push(if swaps { [pair[1], pair[0]] } else { pair });
     }
     Some(pairing)
+}
+
+/// The place of the lowest with the best claim to the bye, without whom the others can be paired.
+fn choose_bye(field: &[&Contestant]) -> Option<usize> {
+    let attempts = [
+        (ByeClaim::Good, SeatRule::Kept),
+        (ByeClaim::Absent, SeatRule::Kept),
+        (ByeClaim::Good, SeatRule::Waived),
+        (ByeClaim::Absent, SeatRule::Waived),
+        (ByeClaim::AfterWalkover, SeatRule::Kept),
+        (ByeClaim::AfterWalkover, SeatRule::Waived),
+    ];
+    attempts.into_iter().find_map(|(claim, rule)| {
+        (0..field.len()).rfind(|&at| field[at].bye == claim && can_pair(&without(field, at), rule))
+    })
 }
 
 /// The place of `top`'s opponent among the `rest`, of whom all others must still find one.
 ///
 /// It is one who is nearest in points; of those, one who leaves the most pairs possible among the
 /// others on those points; then one who needs the other seat; and then the first drawn.
-fn choose(top: &Contestant, rest: &[&Contestant]) -> Option<usize> {
+fn choose_opponent(top: &Contestant, rest: &[&Contestant], rule: SeatRule) -> Option<usize> {
+    let misfit = |other: &Contestant| {
+        let (own, theirs) = (top.seats, other.seats);
+        (
+            top.clashes_with(other),
+            (own.balance + theirs.balance).abs(),
+            (own.last + theirs.last).abs(),
+        )
+    };
     let mut above = 0;
     for group in rest.chunk_by(|one, other| one.points == other.points) {
         let mut candidates: Vec<_> =
-            (0..group.len()).filter(|&at| top.may_meet(group[at])).collect();
-        candidates.sort_by_key(|&at| (top.balance + group[at].balance).abs());
+            (0..group.len()).filter(|&at| may_meet(top, group[at], rule)).collect();
+        candidates.sort_by_key(|&at| misfit(group[at]));
         let mut best = None;
         for at in candidates {
-            let pairs = most_pairs(&without(group, at));
-            if best.is_none_or(|(most, _)| pairs > most) && can_pair(&without(rest, above + at)) {
+            let others = without(group, at);
+            let can_improve = |pairs| best.is_none_or(|(most, _)| pairs > most);
+            if !can_improve(ceiling(&others, rule)) {
+                continue;
+            }
+            let pairs = most_pairs(&others, rule);
+            if can_improve(pairs) && can_pair(&without(rest, above + at), rule) {
                 best = Some((pairs, above + at));
-                if pairs == (group.len() - 1) / 2 {
+                if pairs == others.len() / 2 {
                     break;
                 }
             }
@@ -82,21 +113,39 @@ fn choose(top: &Contestant, rest: &[&Contestant]) -> Option<usize> {
     None
 }
 
-fn can_pair(contestants: &[&Contestant]) -> bool {
-    2 * most_pairs(contestants) == contestants.len()
+fn may_meet(one: &Contestant, other: &Contestant, rule: SeatRule) -> bool {
+    !(one.has_met(other) || rule == SeatRule::Kept && one.clashes_with(other))
 }
 
-/// How many pairs that have not met can be made at once.
-fn most_pairs(contestants: &[&Contestant]) -> usize {
-    // By Dirac's theorem, if each may meet half of them, then they can stand in one ring.
-    if contestants.iter().all(|contestant| 2 * (contestant.met.len() + 1) <= contestants.len()) {
-        return contestants.len() / 2;
+fn can_pair(contestants: &[&Contestant], rule: SeatRule) -> bool {
+    let is_everyone = |pairs| 2 * pairs == contestants.len();
+    is_everyone(ceiling(contestants, rule)) && is_everyone(most_pairs(contestants, rule))
+}
+
+/// The size of the largest group who are kept apart because of their seats.
+fn most_barred(contestants: &[&Contestant], rule: SeatRule) -> usize {
+    let barred_from = |seat| contestants.iter().filter(|it| it.seats.barred == seat).count();
+    if rule == SeatRule::Kept { barred_from(1).max(barred_from(-1)) } else { 0 }
+}
+
+/// How many pairs could be made at once if none had met.
+fn ceiling(contestants: &[&Contestant], rule: SeatRule) -> usize {
+    (contestants.len() / 2).min(contestants.len() - most_barred(contestants, rule))
+}
+
+/// How many pairs that may meet can be made at once.
+fn most_pairs(contestants: &[&Contestant], rule: SeatRule) -> usize {
+    let met = contestants.iter().map(|it| it.met.len()).max().unwrap_or(0);
+    // Past meetings are too few to matter if each may meet half of the others, by Dirac's theorem,
+    // or has met at most a sixth of them, by Hall's.
+    if contestants.len() >= (2 * (met + most_barred(contestants, rule).max(1))).min(6 * met) {
+        return ceiling(contestants, rule);
     }
     let mut graph = UnGraph::<(), ()>::default();
     let nodes: Vec<_> =
         contestants.iter().map(|&contestant| (graph.add_node(()), contestant)).collect();
-    for (at, &(node, contestant)) in nodes.iter().enumerate() {
-        for &(other, _) in nodes[..at].iter().filter(|(_, other)| contestant.may_meet(other)) {
+    for (at, &(node, one)) in nodes.iter().enumerate() {
+        for &(other, _) in nodes[..at].iter().filter(|(_, other)| may_meet(one, other, rule)) {
             graph.add_edge(node, other, ());
         }
     }
@@ -105,21 +154,4 @@ fn most_pairs(contestants: &[&Contestant]) -> usize {
 
 fn without<'a>(contestants: &[&'a Contestant], at: usize) -> Vec<&'a Contestant> {
     [&contestants[..at], &contestants[at + 1..]].concat()
-}
-
-impl Contestant {
-    fn of(entrant: u16, crosstable: &Crosstable) -> Self {
-        let rounds = || crosstable.row(entrant).iter().flatten();
-        Self {
-            entrant,
-            points: crosstable.points(entrant),
-            met: rounds().filter_map(|it| it.opponent).collect(),
-            has_had_a_bye: rounds().any(|it| it.opponent.is_none()),
-            balance: rounds().map(|it| it.balance).sum(),
-        }
-    }
-
-    fn may_meet(&self, other: &Self) -> bool {
-        !self.met.contains(&other.entrant)
-    }
 }

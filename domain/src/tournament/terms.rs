@@ -1,8 +1,11 @@
 //! The terms of a tournament, fixed by its first event.
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::{Version, swiss};
 use crate::bot::Level;
 use crate::game::RulesVersion;
 use crate::json::Invalid;
@@ -25,6 +28,21 @@ pub enum Format {
     RoundRobin,
     /// Each round pairs entrants with like points who have not met.
     Swiss,
+}
+
+/// The seconds after a tournament's last table in which rulings are still taken.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(try_from = "u32")]
+#[schema(value_type = u32, minimum = 0, maximum = 604_800, examples(600))]
+pub struct AppealWithin(u32);
+
+impl TryFrom<u32> for AppealWithin {
+    type Error = &'static str;
+
+    fn try_from(seconds: u32) -> Result<Self, Self::Error> {
+        let fits = seconds <= 7 * 24 * 60 * 60;
+        fits.then_some(Self(seconds)).ok_or("the time to appeal is from 0 to 7 days (604800)")
+    }
 }
 
 /// What a tournament is, and the terms of its tables.
@@ -50,6 +68,9 @@ pub struct Terms {
     /// Whether tables without a bot change ratings.
     pub rated: bool,
     pub join_within: JoinWithin,
+    /// Absent in version 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub appeal_within: Option<AppealWithin>,
 }
 
 impl Terms {
@@ -57,8 +78,10 @@ impl Terms {
     /// under way. Bots play unasked, so this bounds the work that one request can start.
     pub(crate) const MAX_BOT_SEATS: u32 = 256;
 
-    /// Checks the terms, and fills in the options that are left out.
-    pub(crate) fn validated(mut self) -> Result<Self, Invalid> {
+    /// Checks the terms, and fills in what is left out.
+    pub(crate) fn validated(mut self, version: Version) -> Result<Self, Invalid> {
+        self.appeal_within =
+            (version == Version::Two).then(|| self.appeal_within.unwrap_or_default());
         let invited = [1, 2].map(|id| SeatRequest::Invited { player: [id; 16].into() });
         self.options = Blueprint::from(self.plan(invited)).check()?;
 
@@ -73,7 +96,7 @@ impl Terms {
             return Err(Invalid::new("rounds", format!("a Swiss has 1 to {MAX_ROUNDS} rounds")));
         }
         let capacity = self.capacity();
-        if let Some(rounds) = self.round_count.filter(|&rounds| usize::from(rounds) >= capacity) {
+        if let Some(rounds) = self.round_count.filter(|_| self.min_entrants(version) > capacity) {
             let reason = format!(
                 "with these legs it takes {capacity} entrants, too few for {rounds} rounds"
             );
@@ -106,6 +129,19 @@ impl Terms {
             tables <= MAX_TABLES_IN_A_ROUND && tables * rounds <= MAX_TABLES
         };
         (2..=most).rev().find(fits).unwrap_or(2)
+    }
+
+    /// The fewest entrants with whom it can start.
+    pub(super) fn min_entrants(&self, version: Version) -> usize {
+        let rounds = usize::from(self.round_count.unwrap_or(1));
+        match version {
+            Version::One => rounds + 1,
+            Version::Two => swiss::min_entrants(rounds),
+        }
+    }
+
+    pub(super) fn time_to_appeal(&self) -> Duration {
+        Duration::from_secs(self.appeal_within.unwrap_or_default().0.into())
     }
 
     /// By default a Swiss has enough rounds for only one entrant to win them all.

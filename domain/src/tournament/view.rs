@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 use super::state::Stage;
 use super::{
     AbortReason, Bye, Ending, FinishReason, Points, Ruling, Seating, Standing, Terms, Tournament,
-    TournamentId,
+    TournamentId, Version,
 };
 use crate::matches::{Seq, Status};
 use crate::player::{Player, PlayerId};
@@ -32,6 +32,10 @@ pub struct View {
 #[schema(as = TournamentSummary)]
 pub struct Summary {
     pub id: TournamentId,
+    /// The version of the rules by which it is paired and ranked.
+    #[serde(default = "first_version")]
+    #[schema(required = true, minimum = 1, examples(2))]
+    pub(crate) format_version: u32,
     #[serde(flatten)]
     pub terms: Terms,
     pub creator: PlayerId,
@@ -45,18 +49,29 @@ pub struct Summary {
     /// How many may.
     #[schema(value_type = u32)]
     pub(crate) capacity: usize,
+    /// While it is open: how many must have entered for it to start.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<u32>)]
+    pub(crate) min_entrants: Option<usize>,
     pub(crate) created_at: Timestamp,
     /// The time of the last event.
     pub(crate) updated_at: Timestamp,
     /// While it is open: when it is aborted unless it has started.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) expires_at: Option<Timestamp>,
+    /// While it only waits for appeals: when it is finished.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) appeal_by: Option<Timestamp>,
     /// Present once it is finished.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) finish_reason: Option<FinishReason>,
     /// Present once it is aborted.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) abort_reason: Option<AbortReason>,
+}
+
+const fn first_version() -> u32 {
+    Version::One as u32
 }
 
 /// One round. Its tables are all played at once.
@@ -108,6 +123,7 @@ impl Tournament {
     pub(crate) fn summary(&self) -> Summary {
         Summary {
             id: self.id,
+            format_version: self.version as u32,
             terms: Terms { round_count: self.round_count(), ..(*self.terms).clone() },
             creator: self.creator,
             status: self.status(),
@@ -115,9 +131,12 @@ impl Tournament {
             head: self.head,
             entrants: self.entrants.len(),
             capacity: self.terms.capacity(),
+            min_entrants: (self.stage == Stage::Open)
+                .then(|| self.terms.min_entrants(self.version)),
             created_at: self.created_at,
             updated_at: self.updated_at,
             expires_at: self.expires_at(),
+            appeal_by: self.appeal_by(),
             finish_reason: match self.stage {
                 Stage::Finished { reason, .. } => Some(reason),
                 _ => None,

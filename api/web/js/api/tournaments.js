@@ -18,7 +18,7 @@ export const getTournament = (id, query, signal) => call('GET', tournamentPath(i
 /** @type {(terms: Api.CreateTournamentRequest) => Promise<Api.Tournament>} */
 export const createTournament = (terms) => command('POST', 'v1/tournaments', terms);
 
-/** @type {(id: string, verb: 'join' | 'leave' | 'start' | 'abort') => Promise<Api.Tournament>} */
+/** @type {(id: string, verb: 'join' | 'leave' | 'start' | 'finish' | 'abort') => Promise<Api.Tournament>} */
 export const actOnTournament = (id, verb) => command('POST', `${tournamentPath(id)}/${verb}`);
 
 /** @type {(id: string, ruling: Api.RulingRequest) => Promise<Api.Tournament>} */

@@ -18,14 +18,15 @@ import { formatName } from '../tournament/terms.js';
 const FORMATS = /** @type {const} */ (['round_robin', 'swiss']);
 const TIMES_TO_SIT = [120, 600, 3600, 86_400];
 const MAX_ROUNDS = 63;
+const TIME_TO_APPEAL = 600;
 
 /** @param {Form} form */
 const roundsEntry = (form) =>
   form.number('rounds', {
     label: t('Rounds', 'شمار دورها'),
     help: t(
-      'It needs more entrants than rounds to start. Leave this empty for as many as suit the entrants.',
-      'برای آغاز، شرکت‌کنندگان باید بیشتر از دورها باشند. خالی بگذارید تا به تناسب شمارشان تعیین شود.',
+      'It needs about twice as many entrants as rounds to start. Leave this empty for as many as suit the entrants.',
+      'برای آغاز، شرکت‌کنندگان باید حدود دو برابر دورها باشند. خالی بگذارید تا به تناسب شمارشان تعیین شود.',
     ),
     min: 1,
     max: MAX_ROUNDS,
@@ -81,6 +82,7 @@ function draw(form, game) {
       clock: { seconds_per_move: clock.value },
       rated: rated.value,
       join_within: wait.value,
+      appeal_within: TIME_TO_APPEAL,
       ...rules,
     });
     location.hash = `#/tournament/${id}`;

@@ -3,6 +3,7 @@
 import { me } from '../api/session.js';
 import { actOnTournament, tournamentPath } from '../api/tournaments.js';
 import { nameEntry } from '../forms/name.js';
+import { clock } from '../lib/clock.js';
 import { h } from '../lib/dom.js';
 import { Form, submitButton } from '../lib/form.js';
 import { period, t } from '../lib/i18n.js';
@@ -38,17 +39,24 @@ function myTables(tournament) {
 
 /** @type {(tournament: Tournament, accept: (answer: Tournament) => void) => Child} */
 export function actions(tournament, accept) {
-  const { id, status, creator, entrants, capacity, join_within, round_count = 1 } = tournament;
+  const { id, status, creator, entrants, capacity, join_within, appeal_by } = tournament;
   /** @type {Act} */
   const act = async (verb) => accept(await actOnTournament(id, verb));
   const entry = myEntry(tournament);
   const [isOpen, isLive] = [status === 'open', status === 'open' || status === 'playing'];
   const isMine = creator === me()?.id;
-  // Nobody meets an opponent twice.
-  const fewest = round_count + 1;
+  const fewest = tournament.min_entrants ?? 2;
   const time = period(join_within);
   return [
+    appeal_by &&
+      h(
+        'p',
+        '',
+        t('Play is over, and rulings are still taken: ', 'بازی‌ها تمام شده و هنوز می‌شود داوری کرد: '),
+        clock(appeal_by),
+      ),
     isLive &&
+      !appeal_by &&
       h(
         'p',
         '',
@@ -75,16 +83,20 @@ export function actions(tournament, accept) {
           t('Nobody else will be able to enter.', 'دیگر کسی نمی‌تواند نام بنویسد.'),
           () => act('start'),
         ),
+      isMine &&
+        appeal_by &&
+        carefulButton(
+          t('Finish now', 'پایان دادن'),
+          t('The standings will be final.', 'جدول قطعی می‌شود.'),
+          () => act('finish'),
+        ),
       copyButton(t('Copy link', 'کپی پیوند'), () => location.href),
       isLive &&
         entry &&
         !entry.withdrawn &&
         carefulButton(
           t('Withdraw', 'کناره‌گیری'),
-          t(
-            'Once it has started, you keep your points but cannot come back.',
-            'پس از آغاز، امتیازهایتان می‌ماند ولی نمی‌توانید برگردید.',
-          ),
+          t('Once it has started, you cannot come back.', 'پس از آغاز دیگر نمی‌توانید برگردید.'),
           () => act('leave'),
         ),
       isMine &&

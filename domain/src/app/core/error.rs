@@ -162,15 +162,18 @@ impl Error {
             },
             Self::Tournament(refusal) => match refusal {
                 Refusal::Invalid(_) => ErrorKind::Invalid,
-                Refusal::NotFound => ErrorKind::NotFound,
+                Refusal::NotFound | Refusal::NoSuchEntrant => ErrorKind::NotFound,
                 Refusal::NotInCharge
                 | Refusal::OwnTable
                 | Refusal::NotAPlayer
                 | Refusal::NotEntered
+                | Refusal::Expelled
+                | Refusal::OwnOpponent
+                | Refusal::TooManyExpulsions
                 | Refusal::TooManyRulings => ErrorKind::Forbidden,
                 Refusal::Started => ErrorKind::NotOpen,
                 Refusal::Over(_) => ErrorKind::NotPlaying,
-                Refusal::NotOver => ErrorKind::NotOver,
+                Refusal::NotOver | Refusal::TablesToPlay => ErrorKind::NotOver,
                 Refusal::Full(_) | Refusal::TooManyReturns => ErrorKind::Full,
                 Refusal::TooManyTournaments(_) => ErrorKind::OverLimit,
             },

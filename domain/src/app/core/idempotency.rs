@@ -67,6 +67,9 @@ pub enum KeyUse {
 pub trait KeyStore: Send + Sync {
     /// Looks among the moves of the match `moved_in`, or else among all keys that are not moves'.
     async fn key_use(&self, key: &RetryKey, moved_in: Option<MatchId>) -> Result<KeyUse>;
+
+    /// Takes a key without writing anything else.
+    async fn claim_key(&self, claim: &Claim) -> Result<()>;
 }
 
 /// On whose behalf something is written.
@@ -130,7 +133,13 @@ impl RetryKeys {
         }
     }
 
-    /// Fails if the key is taken. It is for a request that may end without a write to claim it.
+    /// Takes the key of a request that changed nothing, so that a later repeat changes nothing too.
+    pub(crate) async fn claim(&self, author: Author<'_>, answer: Answer) -> Result<()> {
+        let Some(claim) = author.claim(answer) else { return Ok(()) };
+        self.store.claim_key(&claim).await
+    }
+
+    /// Fails if the key is taken. It is for a request that writes something before it claims its key.
     pub(crate) async fn check_unused(&self, author: Author<'_>) -> Result<()> {
         match author.key() {
             Some(key) if self.store.key_use(&key, None).await? != KeyUse::Unused => {

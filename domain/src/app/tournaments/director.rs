@@ -107,7 +107,7 @@ impl Director {
         self.append(state, record).await?;
         // A table that cannot be read is tried again until a ruling gives it points.
         let is_awaited = |&table: &MatchId| {
-            !state.status().is_over() && state.table(table).is_some_and(|it| it.points.is_none())
+            !state.status().is_over() && state.table(table).is_some_and(|it| state.awaits(it))
         };
         let done: Vec<_> = tables.iter().copied().filter(|it| !is_awaited(it)).collect();
         self.store.forget_tables(&done).await?;

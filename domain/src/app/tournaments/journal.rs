@@ -119,7 +119,7 @@ impl TournamentJournal {
             base,
             records,
             summary: state.summary(),
-            due_at: ended_at.or(state.expires_at()),
+            due_at: ended_at.or(state.due_at()),
             tables: Vec::new(),
             entered: Vec::new(),
             left: Vec::new(),

@@ -4,14 +4,14 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use crate::app::{
-    Author, Director, Directory, Environment, Error, Result, RetryKeys, Session, Signer,
+    Answer, Author, Director, Directory, Environment, Error, Result, RetryKeys, Session, Signer,
     Subscription, TableStage, Topic, Topics, TournamentFilter, TournamentRunner, TournamentStore,
 };
 use crate::matches::{MatchId, Record, Seq};
 use crate::player::{Scope, check_line};
 use crate::proof::TournamentExport;
 use crate::tournament::{
-    Change, Command, Event, Refusal, Summary, Terms, Tournament, TournamentId, View,
+    Change, Command, Event, Refusal, Summary, Terms, Tournament, TournamentId, Version, View,
 };
 
 const LONGEST_NAME: u64 = 100;
@@ -34,7 +34,7 @@ impl Tournaments {
     pub async fn create(&self, author: Author<'_>, terms: Terms) -> Result<View> {
         let created = async {
             check_line("name", &terms.name, LONGEST_NAME)?;
-            let terms = terms.validated()?;
+            let terms = terms.validated(Version::Two)?;
             author.session.permit(Scope::Play)?;
             let (id, now) = (self.environment.new_id()?, self.environment.now());
             let change = Change::create(id, author.session.player()?, terms, now)?;
@@ -122,15 +122,22 @@ impl Tournaments {
             check_line("reason", reason, LONGEST_REASON)?;
         }
         author.session.permit(Scope::Play)?;
-        // A repeat may decide on no event, and then no append would find that its key is taken.
-        self.retry_keys.check_unused(author).await?;
         if let (Command::Join, Some(player)) = (command, caller.player()) {
             self.directory.check_unblocked(player, &[runner.recent(id).await?.creator]).await?;
         }
         let lot = self.environment.random()?.into();
-        let (state, _) =
+        let (state, appended) =
             runner.change(author, id, |state, _| state.decide(caller, command, lot)).await?;
-        if let (Command::Leave, Some(player)) = (command, caller.player()) {
+        if appended.is_none() {
+            let answer = Answer { seq: state.seq, ..Answer::about(id.as_bytes()) };
+            self.retry_keys.claim(author, answer).await?;
+        }
+        let leaver = match *command {
+            Command::Leave => caller.player(),
+            Command::Expel(player) => Some(player),
+            _ => None,
+        };
+        if let Some(player) = leaver {
             self.director.decline_tables(&state, player).await;
         }
         Ok(state)

@@ -1,7 +1,6 @@
 //! Logs that a dishonest server chains and signs as its own.
 
 use super::*;
-use crate::proof::TournamentLog;
 
 /// What the verifier says of a Swiss in which `forge` has changed the first event that it could.
 fn verdict(forge: impl Fn(&mut EventData) -> Option<()>) -> String {
@@ -14,6 +13,8 @@ fn verdict(forge: impl Fn(&mut EventData) -> Option<()>) -> String {
             &Command::Rule { table, points: [Points::HALF; 2], reason: "Agreed".to_owned() },
         )
         .unwrap();
+    let rival = honest.state.table(table).unwrap().seating.entrants.into_iter().max().unwrap();
+    honest.ask(ORGANISER, &Command::Expel(player(rival))).unwrap();
     while !honest.state.status().is_over() {
         honest.play_round();
     }
@@ -59,4 +60,10 @@ fn false_standings_are_caught() {
 fn a_ruling_that_nobody_may_make_is_caught() {
     assert_caught!(EventData::TableRuled { ruling, .. } => ruling.by = Authority::Creator, "their own table");
     assert_caught!(EventData::TableRuled { ruling, .. } => ruling.points = [Points::WIN; 2], "together at most 1");
+}
+
+#[test]
+fn an_expulsion_that_nobody_may_make_is_caught() {
+    assert_caught!(EventData::EntrantLeft { by, .. } => *by = Some(Authority::Creator), "own opponent");
+    assert_caught!(EventData::EntrantLeft { by, .. } => *by = None, "nothing could have caused");
 }

@@ -1,5 +1,7 @@
 //! Tournaments, driven as the server drives them but with endings that are made up.
 
+mod appeals;
+mod entries;
 mod forgeries;
 mod pairing;
 mod tie_breaks;
@@ -12,7 +14,7 @@ use super::*;
 use crate::game::Seat;
 use crate::matches::{MatchId, Record};
 use crate::player::{Caller, PlayerId};
-use crate::proof::{Signature, TournamentExport};
+use crate::proof::{Signature, TournamentExport, TournamentLog};
 use crate::registry::GameId;
 use crate::time::Timestamp;
 
@@ -36,6 +38,7 @@ fn terms(format: Format, round_count: Option<u16>, legs: u8) -> Terms {
         clock: crate::matches::Clock::default(),
         rated: false,
         join_within: crate::matches::JoinWithin::default(),
+        appeal_within: None,
     }
 }
 
@@ -48,8 +51,14 @@ struct Cup {
 
 impl Cup {
     fn open(terms: Terms, entrants: u16) -> Self {
-        let created =
-            Change::create([7; 16].into(), player(0), terms.validated().unwrap(), NOW).unwrap();
+        Self::open_in(Version::Two, terms, entrants)
+    }
+
+    fn open_in(version: Version, terms: Terms, entrants: u16) -> Self {
+        let (id, terms) = ([7; 16].into(), terms.validated(version).unwrap().into());
+        let version = (version == Version::Two).then_some(2);
+        let data = EventData::Created { id, creator: player(0), terms, version };
+        let created = Change::first(id, data, NOW).unwrap();
         let mut cup = Self { state: created.state, records: created.records };
         for number in 0..entrants {
             cup.ask(Caller::Player(player(number)), &Command::Join).unwrap();
@@ -58,13 +67,21 @@ impl Cup {
     }
 
     fn start(terms: Terms, entrants: u16) -> Self {
-        let mut cup = Self::open(terms, entrants);
+        Self::start_in(Version::Two, terms, entrants)
+    }
+
+    fn start_in(version: Version, terms: Terms, entrants: u16) -> Self {
+        let mut cup = Self::open_in(version, terms, entrants);
         cup.ask(ORGANISER, &Command::Start).unwrap();
         cup
     }
 
     fn ask(&mut self, caller: Caller, command: &Command) -> Result<(), Refusal> {
         self.state.decide(caller, command, [9; 32].into()).map(|decided| self.append(decided))
+    }
+
+    fn leave(&mut self, number: u16) {
+        self.ask(Caller::Player(player(number)), &Command::Leave).unwrap();
     }
 
     fn append(&mut self, decided: Vec<EventData>) {
@@ -83,7 +100,7 @@ impl Cup {
     /// The tables that the round is waiting for.
     fn awaited(&self) -> Vec<Seating> {
         let tables = self.state.rounds.last().into_iter().flat_map(|round| &round.tables);
-        tables.filter(|it| it.points.is_none()).map(|it| it.seating).collect()
+        tables.filter(|it| self.state.awaits(it)).map(|it| it.seating).collect()
     }
 
     /// Ends every table of the round as a win for the lower number.
@@ -92,6 +109,19 @@ impl Cup {
             let points = [first < second, second < first].map(|won| Points::WIN.times(won.into()));
             self.end(id, Outcome::Played, points);
         }
+    }
+
+    /// Ends the tables of `winner` in this round as their wins.
+    fn win(&mut self, winner: u16, outcome: Outcome) {
+        for Seating { id, entrants } in self.awaited() {
+            if entrants.contains(&winner) {
+                self.end(id, outcome, entrants.map(|it| Points::WIN.times((it == winner).into())));
+            }
+        }
+    }
+
+    fn verified(&self) -> View {
+        TournamentLog::verify(&self.export(), None).unwrap().view()
     }
 
     fn export(&self) -> Value {
@@ -112,36 +142,9 @@ fn an_impossible_start_says_why() {
         cup.ask(ORGANISER, &Command::Start).unwrap_err().to_string()
     };
     assert!(refusal(None, 1).contains("needs 2 entrants to start, and this has 1"));
-    assert!(
-        refusal(Some(4), 4)
-            .contains("4 rounds need as many opponents, and with 4 entrants each has 3")
-    );
-}
-
-#[test]
-fn entries_stop_where_a_tournament_would_grow_too_large() {
-    let capacity = |format, rounds, legs| terms(format, rounds, legs).capacity();
-    assert_eq!(
-        [capacity(Format::RoundRobin, None, 2), capacity(Format::Swiss, None, 2)],
-        [64, 1024]
-    );
-    assert_eq!(
-        [capacity(Format::RoundRobin, None, 32), capacity(Format::Swiss, Some(40), 2)],
-        [35, 501]
-    );
-    let mut cup = Cup::open(terms(Format::RoundRobin, None, 2), 64);
-    assert_eq!(cup.ask(Caller::Player(player(64)), &Command::Join), Err(Refusal::Full(64)));
-}
-
-#[test]
-fn one_player_cannot_keep_entering_and_leaving() {
-    let (mut cup, fickle) =
-        (Cup::open(terms(Format::Swiss, None, 2), 0), Caller::Player(player(1)));
-    for _ in 0..6 {
-        cup.ask(fickle, &Command::Join).and_then(|()| cup.ask(fickle, &Command::Leave)).unwrap();
-    }
-    assert_eq!(cup.ask(fickle, &Command::Join), Err(Refusal::TooManyReturns));
-    assert_eq!(cup.ask(Caller::Player(player(2)), &Command::Join), Ok(()));
+    let advice = "needs 7 entrants to be sure of 4 rounds, and this has 5; wait for more, or hold a round robin";
+    assert!(refusal(Some(4), 5).contains(advice));
+    assert_eq!([1, 2, 3, 4, 5, 6, 7, 8].map(swiss::min_entrants), [2, 3, 4, 7, 7, 11, 11, 15]);
 }
 
 #[test]

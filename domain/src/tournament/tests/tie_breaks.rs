@@ -1,4 +1,5 @@
-//! The worked examples of Mario Held's "Exercises in Tie-Breaking" (FIDE, for C.07 of 2023).
+//! The worked examples of Mario Held's "Exercises in Tie-Breaking" (FIDE, for C.07 of 2023), and
+//! what has changed since.
 
 use super::super::crosstable::{Crosstable, Encounter};
 use super::*;
@@ -43,8 +44,12 @@ fn buchholz_is_as_in_the_swiss_of_exercises_1_to_9() {
     ]);
     let points = written((0..16).map(|it| swiss.points(it)));
     assert_eq!(points, "3.5 4 3.5 3.5 2.5 3 1.5 2.5 1.5 1 2.5 2 1.5 2 2 3.5");
-    let buchholz = written((0..16).map(|it| swiss.buchholz(it, 1)));
+    let buchholz = written((0..16).map(|it| version_1::buchholz(&swiss, it, 1)));
     assert_eq!(buchholz, "12.5 13 15.5 15 8.5 12 14.5 13.5 9 13 13.5 11.5 14 11 12 12.5");
+    // The caps of 2026: the byes of players 4 and 6 are worth five draws, and player 11's forfeit
+    // win is worth the 1.5 of player 9.
+    let buchholz = written((0..16).map(|it| swiss.buchholz(it, 1)));
+    assert_eq!(buchholz, "12.5 13 15.5 14 8.5 11.5 14.5 13.5 9 13 12.5 11.5 14 11 12 12.5");
 }
 
 #[test]
@@ -79,4 +84,35 @@ fn standings_go_by_points_and_then_by_the_tie_break() {
     let standings = cup.state.standings();
     assert!(standings.iter().map(|it| (it.entrant, it.rank)).eq((0..).zip([1, 2, 2, 4, 5, 6])));
     assert_eq!(written(standings.iter().map(|it| it.tie_break)), "9.25 6.25 6.25 4.25 3.25 2.25");
+}
+
+#[test]
+fn whoever_gives_up_more_than_half_of_a_round_robin_counts_for_nobody() {
+    // Entrant 3 wins or misses each round and leaves after the last one named. All else is drawn.
+    let ranks = |version, rounds: &[bool]| {
+        let mut cup = Cup::start_in(version, terms(Format::RoundRobin, None, 1), 4);
+        while let tables @ [_, ..] = &*cup.awaited() {
+            let round = cup.state.rounds.len();
+            for &Seating { id, entrants } in tables.iter().filter(|it| it.entrants.contains(&3)) {
+                let comes = rounds[round - 1];
+                let points = entrants.map(|it| Points::WIN.times(((it == 3) == comes).into()));
+                cup.end(id, if comes { Outcome::Played } else { Outcome::Walkover }, points);
+            }
+            if round == rounds.len() {
+                cup.leave(3);
+            }
+            for table in tables.iter().filter(|it| !it.entrants.contains(&3)) {
+                cup.end(table.id, Outcome::Played, [Points::HALF; 2]);
+            }
+        }
+        let standings = cup.verified().standings;
+        let row = |it: &Standing| {
+            format!("{}:{}{}", it.rank, it.points, if it.annulled { "x" } else { "" })
+        };
+        standings.iter().map(row).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(ranks(Version::Two, &[true]), "1:1 1:1 1:1 4:0x");
+    assert_eq!(ranks(Version::Two, &[false, true, false]), "1:1 1:1 1:1 4:0x");
+    assert_eq!(ranks(Version::Two, &[true, true]), "1:2 2:2 3:1 3:1");
+    assert_eq!(ranks(Version::One, &[true]), "1:2 1:2 3:1 4:1");
 }

@@ -37,6 +37,10 @@ impl KeyStore for SqlStore {
             None => self.use_before_upgrade(key, id).await,
         }
     }
+
+    async fn claim_key(&self, claim: &Claim) -> Result<()> {
+        Ok(self.begin_for(Some(claim), None).await?.commit().await?)
+    }
 }
 
 impl SqlStore {

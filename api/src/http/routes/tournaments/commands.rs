@@ -1,12 +1,14 @@
 //! Creating, entering and running tournaments.
 
-use actix_web::{HttpResponse, post};
+use actix_web::{HttpResponse, delete, post};
 use kharman_domain::app::Author;
 use kharman_domain::bot::Level;
 use kharman_domain::game::RulesVersion;
 use kharman_domain::matches::{Clock, JoinWithin, MatchId};
 use kharman_domain::registry::{GameId, Options};
-use kharman_domain::tournament::{Command, Format, Points, Terms, TournamentId, View};
+use kharman_domain::tournament::{
+    AppealWithin, Command, Format, Points, Terms, TournamentId, View,
+};
 use serde::Deserialize;
 use serde_json::Value;
 use utoipa::ToSchema;
@@ -15,7 +17,7 @@ use validator::Validate;
 use super::create_tables;
 use crate::http::State;
 use crate::http::body::{Body, RetryHeader, retry};
-use crate::http::extract::{Bearer, TournamentPath};
+use crate::http::extract::{Bearer, EntrantPath, TournamentPath};
 use crate::http::reply::{Reply, created, done_as_json, to_json};
 
 /// The terms of a new tournament.
@@ -27,7 +29,8 @@ struct CreateTournamentRequest {
     name: String,
     game: GameId,
     format: Format,
-    /// Only for a Swiss. By default as many as halve the entrants down to one.
+    /// Only for a Swiss. By default as many as halve the entrants down to one. It takes about twice
+    /// as many entrants as rounds to start, as `min_entrants` shows.
     #[schema(minimum = 1, maximum = 63)]
     rounds: Option<u16>,
     /// How many matches a pairing plays, swapping seats; 2 by default.
@@ -46,6 +49,8 @@ struct CreateTournamentRequest {
     /// How long entrants have to join each table. By default it is one period of the clock, but at
     /// least 30 seconds and at most a day.
     join_within: Option<JoinWithin>,
+    /// How long after the last table rulings are still taken; 0 by default.
+    appeal_within: Option<AppealWithin>,
 }
 
 /// Create a tournament
@@ -75,6 +80,7 @@ pub(crate) async fn create_tournament(
         clock,
         rated: wish.rated.unwrap_or_default(),
         join_within: wish.join_within.unwrap_or(JoinWithin::suiting(clock)),
+        appeal_within: wish.appeal_within,
     };
     let tournament = state.bulk(async move |node| {
         Ok(node.app.tournaments.create(Author::new(me, retry.as_ref()), terms).await?)
@@ -115,8 +121,8 @@ pub(crate) async fn join_tournament(
 
 /// Withdraw from a tournament
 ///
-/// After the start you keep your points and cannot come back. Your tables that have not started are
-/// declined, and those in play are still yours to finish or resign.
+/// After the start you cannot come back. You keep your points, unless you give up more than half of
+/// a round robin. Your tables that have not started are declined, and those in play are still yours.
 #[utoipa::path(
     tag = "tournaments", security(("bearer" = [])), params(TournamentPath, RetryHeader),
     responses(
@@ -130,6 +136,26 @@ pub(crate) async fn leave_tournament(
     TournamentPath { id }: TournamentPath,
 ) -> Reply {
     carry_out(&state, id, &Value::Null, Command::Leave).await
+}
+
+/// Remove an entrant
+///
+/// For the tournament's creator or the operator; a creator cannot remove their own opponent. The
+/// entrant is out as if they had withdrawn, and cannot enter again.
+#[utoipa::path(
+    tag = "tournaments", security(("bearer" = [])), params(TournamentPath, EntrantPath, RetryHeader),
+    responses(
+        (status = 200, description = "The tournament.", body = View),
+        (status = 409, description = "`match_not_playing`: it is over."),
+    ),
+)]
+#[delete("/v1/tournaments/{id}/entrants/{player}")]
+pub(crate) async fn remove_entrant(
+    Bearer(state): Bearer,
+    TournamentPath { id }: TournamentPath,
+    EntrantPath { player }: EntrantPath,
+) -> Reply {
+    carry_out(&state, id, &Value::Null, Command::Expel(player)).await
 }
 
 /// Start a tournament
@@ -148,6 +174,25 @@ pub(crate) async fn start_tournament(
     TournamentPath { id }: TournamentPath,
 ) -> Reply {
     carry_out(&state, id, &Value::Null, Command::Start).await
+}
+
+/// End the time for appeals
+///
+/// For the tournament's creator or the operator, while it shows `appeal_by`. The standings are then
+/// final.
+#[utoipa::path(
+    tag = "tournaments", security(("bearer" = [])), params(TournamentPath, RetryHeader),
+    responses(
+        (status = 200, description = "The finished tournament.", body = View),
+        (status = 409, description = "`match_not_over`: it has tables to play. `match_not_playing`: it is over."),
+    ),
+)]
+#[post("/v1/tournaments/{id}/finish")]
+pub(crate) async fn finish_tournament(
+    Bearer(state): Bearer,
+    TournamentPath { id }: TournamentPath,
+) -> Reply {
+    carry_out(&state, id, &Value::Null, Command::Finish).await
 }
 
 /// Abort a tournament
