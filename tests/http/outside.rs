@@ -299,6 +299,29 @@ fn an_operator_who_publishes_false_figures_is_caught() {
 }
 
 #[test]
+fn ratings_by_another_method_or_by_none_get_no_verdict_and_excuse_no_other_lie() {
+    let (server, ..) = club();
+    for (method, lies, status, saying) in [
+        (json!("elo"), false, 2, "by the method elo, and this build knows weng_lin_tau"),
+        (Value::Null, false, 2, "its ratings name no method"),
+        (Value::Null, true, 1, ".matches is 99"),
+    ] {
+        let relay = Relay::to(&server, move |path, answer| {
+            let mut published = answer.json();
+            if path.starts_with("/v1/leaderboards/") {
+                published = json!({"method": method, "items": []});
+            } else if lies && path.starts_with("/v1/stats/orchard") {
+                published["matches"] = json!(99);
+            } else {
+                return None;
+            }
+            Some(Relay::answer(200, "", published.to_string()))
+        });
+        Auditor::new().audit(&relay.address()).ends(status, saying);
+    }
+}
+
+#[test]
 fn the_first_key_is_pinned_unless_one_is_given() {
     let ((server, ..), other, auditor) = (club(), Server::start(), Auditor::new());
     let key = server.stranger().items("/v1/keys")[0]["key"].clone();

@@ -78,14 +78,20 @@ fn ratings_taken_over_in_an_upgrade_are_counted_anew_with_their_history_and_reco
     let mut server = Server::start();
     let [ada, bijan] = ["Ada", "Bijan"].map(|name| server.player(name));
     ada.beat(&bijan);
-    let answers = || (ada.items(BOARD), history(&ada, ""), records(&ada));
+    let answers = || (ada.get(BOARD).is(200), history(&ada, ""), records(&ada));
     let counted = answers();
+    assert_eq!(counted.0["method"], "weng_lin_tau");
     server.stop();
-    let inherit = "UPDATE checkpoints SET generation = 0 WHERE name = 'ratings';
-        UPDATE player_ratings SET generation = 0, matches = 9;
-        DELETE FROM rating_history; DELETE FROM records";
-    server.database.execute(inherit).unwrap();
-    server.restart();
+    let inherit =
+        "UPDATE checkpoints SET generation = 9 WHERE name IN ('rating_method', 'recount');
+        UPDATE player_ratings SET matches = 9; DELETE FROM rating_history; DELETE FROM records";
+    let database = server.database.clone();
+    database.execute(inherit).unwrap();
+    database.refusing_inserts("rating_history", || {
+        server.restart();
+        let meanwhile = ada.get(BOARD).is(200);
+        assert_eq!((meanwhile.get("method"), &meanwhile["items"][0]["matches"]), (None, &json!(9)));
+    });
     eventually("all is counted again", || answers() == counted);
 }
 

@@ -12,6 +12,9 @@ use crate::player::PlayerId;
 use crate::registry::GameId;
 use crate::time::Timestamp;
 
+/// What `sigma` grows by before each match, as in openskill, so that a rating never stops moving.
+const TAU: f64 = 25.0 / 300.0;
+
 /// A player's skill at one game, judged from rated matches.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Rating {
@@ -28,6 +31,9 @@ pub struct Rating {
 }
 
 impl Rating {
+    /// Names how ratings are counted. Any change to their figures needs a new name.
+    pub const METHOD: &str = "weng_lin_tau";
+
     fn new(skill: WengLinRating, matches: u32, wins: u32) -> Self {
         let (mu, sigma) = (skill.rating, skill.uncertainty);
         Self { rating: mu - 3.0 * sigma, mu, sigma, matches, wins }
@@ -35,7 +41,7 @@ impl Rating {
 
     /// The ratings of a match's seats after they finished with `ranks`.
     pub(crate) fn after(before: &[Self], ranks: &[u8]) -> Vec<Self> {
-        let skill = |it: &Self| [WengLinRating { rating: it.mu, uncertainty: it.sigma }];
+        let skill = |it: &Self| [WengLinRating { rating: it.mu, uncertainty: it.sigma.hypot(TAU) }];
         let skills: Vec<_> = before.iter().map(skill).collect();
         let outcomes = ranks.iter().map(|&rank| MultiTeamOutcome::new(rank.into()));
         let teams: Vec<_> = skills.iter().map(<[_; 1]>::as_slice).zip(outcomes).collect();
@@ -102,11 +108,24 @@ pub struct RatingPoint {
 mod tests {
     use super::*;
 
-    /// By hand from the Bradley-Terry update: c = √(2σ² + 2β²), and μ moves by σ²/2c.
+    /// By hand from the Bradley-Terry update: σ² gains τ², c = √(2σ² + 2β²), and μ moves by σ²/2c.
     #[test]
     fn a_first_win_moves_two_newcomers_apart_by_the_published_amount() {
         let after = Rating::after(&[Rating::default(); 2], &[2, 1]);
-        assert_eq!(format!("{:.3} {:.3}", after[0].mu, after[1].mu), "22.365 27.635");
+        assert_eq!(format!("{:.4} {:.4}", after[0].mu, after[1].mu), "22.3646 27.6354");
         assert_eq!((after[0].wins, after[1].wins, after[1].matches), (0, 1, 1));
+    }
+
+    #[test]
+    fn a_veteran_who_improves_is_soon_rated_so() {
+        let mut pair = vec![Rating::default(); 2];
+        for ranks in [[1, 2], [2, 1]].iter().cycle().take(1200) {
+            pair = Rating::after(&pair, ranks);
+        }
+        assert_eq!(format!("{:.2}", pair[0].sigma), "1.46");
+        for ranks in [[1, 2], [1, 2], [1, 2], [2, 1]].iter().cycle().take(40) {
+            pair = Rating::after(&pair, ranks);
+        }
+        assert_eq!(format!("{:.1}", pair[0].mu - pair[1].mu), "4.0");
     }
 }

@@ -33,7 +33,8 @@ impl Contribution {
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Recount {
     figures: BTreeMap<GameId, BTreeMap<RulesVersion, Figures>>,
-    #[serde(with = "as_list")]
+    /// Stored under [`Rating::METHOD`], so that totals by another method are counted again.
+    #[serde(with = "as_list", rename = "weng_lin_tau")]
     ratings: RatingTable,
 }
 

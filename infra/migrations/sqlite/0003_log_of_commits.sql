@@ -106,6 +106,19 @@ ALTER TABLE listings ADD COLUMN creator TEXT;
 UPDATE listings SET creator = substr(outline, instr(outline, '"creator":"') + 11, 32);
 CREATE INDEX public_listings_by_creator ON listings (creator, game, status, match_id) WHERE is_public = 1;
 
+-- Step: ratings and seeks
+
+-- Ratings are counted anew by another method, so a recount that was under way starts again. The row
+-- `rating_method` holds the first generation of that method. With nothing counted, it is the live one.
+UPDATE bookmarks SET generation = generation + 1, place = 0 WHERE name = 'ratings draft';
+INSERT INTO bookmarks
+SELECT 'rating_method', CASE WHEN live.place = 0 THEN live.generation ELSE draft.generation END, 0, 0
+FROM bookmarks AS live, bookmarks AS draft WHERE live.name = 'ratings' AND draft.name = 'ratings draft';
+
+-- When a match that its player had joined last failed to start.
+ALTER TABLE seeks ADD COLUMN let_down_at INTEGER;
+CREATE INDEX matched_seeks ON seeks (pool) WHERE status = 'matched' AND is_live = 1;
+
 -- Step: checkpoints and due work
 
 -- How far each projection has come in the finishing order.

@@ -28,8 +28,12 @@ fn check(folder: &Path, restore: impl Fn(&Path) -> Arc<Database>) {
     let server = Server::on(&database);
     let player = server.stranger().bearing(&expected.token);
     for (path, digest) in &expected.overviews {
-        assert_eq!(&expected.digest(&overview(&player, &as_it_was_meant(path))), digest, "{path}");
+        let found = overview(&player, &as_it_was_meant(path));
+        if !found.to_string().contains(r#""sigma""#) {
+            assert_eq!(&expected.digest(&found), digest, "{path}");
+        }
     }
+    check_ratings(&server);
     for (game, id) in &expected.keyed {
         assert_eq!(create_keyed(&player, game).id(), id);
     }
@@ -57,6 +61,15 @@ fn check(folder: &Path, restore: impl Fn(&Path) -> Arc<Database>) {
         assert_eq!(game["result"]["reason"], "completed");
         Run::fed(&["verify", "-"], player.export(&game).to_string()).ends(0, "valid");
     }
+}
+
+/// The first two releases rated without tau, so their ratings are counted anew from their matches.
+fn check_ratings(server: &Server) {
+    let board = || server.stranger().get("/v1/leaderboards/orchard").is(200);
+    eventually("the ratings are counted anew", || board()["method"].is_string());
+    let (url, mirror) = (format!("http://{}", server.address()), tempfile::tempdir().unwrap());
+    let mut audit = kharman(&["audit", "--server", &url, "--mirror"]);
+    Run::of(audit.arg(mirror.path())).ends(0, "valid");
 }
 
 /// The first two releases gave edition 1 to a request that named none.

@@ -30,6 +30,11 @@ pub(super) trait Report {
     /// Reads it from the server, and forgets how any earlier reading compared.
     fn read(&mut self, remote: &Remote) -> anyhow::Result<()>;
 
+    /// Why the reading cannot be judged, if it cannot.
+    fn obstacle(&self) -> Option<String> {
+        None
+    }
+
     /// Compares the reading with the recount at one place.
     fn observe(&mut self, recount: &Recount);
 
@@ -55,8 +60,11 @@ pub(super) fn compare(remote: &Remote, mirror: &mut Mirror) -> anyhow::Result<us
         }
     }
     let (mut suspended, mut least_lag, mut idle) = (BTreeSet::new(), u64::MAX, 0);
+    let mut obstacle = None;
     for _ in 0..MAX_ROUNDS {
         open.iter_mut().try_for_each(|report| report.read(remote))?;
+        obstacle = obstacle.or_else(|| open.iter().find_map(|report| report.obstacle()));
+        open.retain(|report| report.obstacle().is_none());
         let mut observe = |recount: &Recount| {
             for report in &mut open {
                 report.observe(recount);
@@ -74,6 +82,9 @@ pub(super) fn compare(remote: &Remote, mirror: &mut Mirror) -> anyhow::Result<us
             }
         }
         if open.is_empty() {
+            if let Some(obstacle) = obstacle {
+                bail!("the server's matches and statistics hold, but {obstacle}");
+            }
             return Ok(suspended.len());
         }
         (idle, least_lag) = if lag < least_lag { (1, lag) } else { (idle + 1, least_lag) };

@@ -14,12 +14,14 @@ use ureq::http::StatusCode;
 use super::figures::{Report, is_near};
 use super::finding::Finding;
 use super::remote::{Refusal, Remote};
+use crate::cli::printable;
 
 /// The most lines that a server gives.
 const LINES: usize = 1000;
 
 pub(super) struct Leaderboard {
     game: GameId,
+    method: Option<String>,
     lines: Vec<Line>,
     /// The fewest players that it leaves out at a place where all its lines are right.
     left_out: Option<Vec<PlayerId>>,
@@ -33,9 +35,17 @@ struct Line {
     rating: Rating,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Deserialize)]
 struct Published {
+    method: Option<String>,
     items: Vec<Line>,
+}
+
+/// A server that does not know the game has rated nobody, by any method.
+impl Default for Published {
+    fn default() -> Self {
+        Self { method: Some(Rating::METHOD.to_owned()), items: Vec::new() }
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -46,7 +56,7 @@ struct Profile {
 
 impl Leaderboard {
     pub(super) const fn of(game: GameId) -> Self {
-        Self { game, lines: Vec::new(), left_out: None }
+        Self { game, method: None, lines: Vec::new(), left_out: None }
     }
 
     fn first_false_line(&self, recount: &Recount) -> Option<&Line> {
@@ -114,10 +124,25 @@ impl Leaderboard {
 impl Report for Leaderboard {
     fn read(&mut self, remote: &Remote) -> anyhow::Result<()> {
         let path = format!("/v1/leaderboards/{}?limit={LINES}", self.game);
-        let Published { items } = read_or_default(remote, &path)?;
+        let Published { method, items } = read_or_default(remote, &path)?;
         ensure!(items.len() <= LINES, "GET {path}: the answer has {} lines", items.len());
-        (self.lines, self.left_out) = (items, None);
+        (self.method, self.lines, self.left_out) = (method, items, None);
         Ok(())
+    }
+
+    fn obstacle(&self) -> Option<String> {
+        match self.method.as_deref() {
+            Some(Rating::METHOD) => None,
+            Some(other) => Some(format!(
+                "its ratings are by the method {}, and this build knows {}; upgrade Kharman",
+                printable(format_args!("{other:.40}")),
+                Rating::METHOD
+            )),
+            None => Some(
+                "its ratings name no method: it runs an earlier release, or is counting them anew"
+                    .to_owned(),
+            ),
+        }
     }
 
     fn observe(&mut self, recount: &Recount) {

@@ -40,7 +40,7 @@ pub trait RatingStore: Send + Sync {
 
     async fn save_ratings(&self, page: RatingPage, advance: Advance) -> Result<()>;
 
-    /// Whether the live ratings come from the first release, and so have no history yet.
+    /// Whether the live ratings come from an earlier release, which counted them by another method.
     async fn is_inherited(&self) -> Result<bool>;
 
     async fn clear_draft(&self) -> Result<()>;
@@ -97,7 +97,7 @@ impl Projection for Rater {
     }
 }
 
-/// Gives ratings from the first release their history, once. All nodes work on the one draft.
+/// Counts the ratings of an earlier release anew, once. All nodes work on the one draft.
 pub(crate) struct RatingRecount {
     pub(crate) store: Arc<dyn RatingStore>,
     pub(crate) draft: Arc<Projector>,

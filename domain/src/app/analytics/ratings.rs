@@ -81,6 +81,11 @@ impl Ratings {
         Ok((page.into_iter().map(line).collect(), (leaders.len() > end as usize).then_some(end)))
     }
 
+    /// How the ratings were counted, unless an earlier release's are still being counted anew.
+    pub async fn method(&self) -> Result<Option<&'static str>> {
+        Ok((!self.store.is_inherited().await?).then_some(Rating::METHOD))
+    }
+
     /// A player's name and ratings.
     pub async fn profile(&self, id: PlayerId) -> Result<Profile> {
         let Identity { player, is_suspended, .. } = self.directory.identity(id).await?;

@@ -13,6 +13,8 @@ use crate::sql::db::{Param, Row, Statement, params, sql};
 
 const LIVE: &str = "(SELECT generation FROM checkpoints WHERE name = 'ratings')";
 const DRAFT: &str = "(SELECT generation FROM checkpoints WHERE name = 'recount')";
+/// The first generation that is counted by today's method.
+const FIRST_SOUND: &str = "(SELECT generation FROM checkpoints WHERE name = 'rating_method')";
 const LEADERS: &str = "game = $1 AND matches >= $2
     AND NOT EXISTS (SELECT 1 FROM players WHERE id = player AND is_suspended = 1)
     ORDER BY rating DESC, player LIMIT $3";
@@ -76,8 +78,8 @@ impl RatingStore for SqlStore {
     }
 
     async fn is_inherited(&self) -> Result<bool> {
-        let query = Statement::composed(format!("SELECT {LIVE} AS value"), []);
-        Ok(self.database.integer(query).await? == 0)
+        let query = Statement::composed(format!("SELECT {LIVE} - {FIRST_SOUND} AS value"), []);
+        Ok(self.database.integer(query).await? < 0)
     }
 
     async fn clear_draft(&self) -> Result<()> {

@@ -76,6 +76,10 @@ pub(crate) struct LeaderboardParams {
 #[derive(Serialize, ToSchema)]
 struct Leaderboard {
     game: GameId,
+    /// How the ratings are counted. Absent while they are being counted anew after an upgrade.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(examples("weng_lin_tau"))]
+    method: Option<&'static str>,
     items: Vec<Ranked>,
     /// Present if more players follow.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -98,12 +102,13 @@ pub(crate) async fn get_leaderboard(
     let (min_matches, limit) = (params.min_matches.unwrap_or(0), params.limit.unwrap_or(100));
     let skipped = params.cursor.unwrap_or(0);
     let page = state.bulk(async move |node| {
-        Ok(node.app.ratings.leaderboard(game, min_matches, skipped, limit).await?)
+        let method = node.app.ratings.method().await?;
+        Ok((method, node.app.ratings.leaderboard(game, min_matches, skipped, limit).await?))
     });
-    let (items, next) = page.await?;
+    let (method, (items, next)) = page.await?;
     if params.format != Some(Format::Csv) {
         let next_cursor = next.map(|it| it.to_string());
-        return Ok(state.cacheable(&Leaderboard { game, items, next_cursor }));
+        return Ok(state.cacheable(&Leaderboard { game, method, items, next_cursor }));
     }
     let mut response = state.tagged(csv::MEDIA_TYPE, csv::of_leaders(&items));
     if let Some(cursor) = next
