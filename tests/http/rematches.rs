@@ -104,14 +104,76 @@ fn with_join_within_a_decline_or_the_deadline_aborts_a_players_own_match() {
 }
 
 #[test]
-fn whoever_declined_a_rematch_may_ask_for_a_rematch_of_it() {
+fn a_rematch_that_was_declined_or_withdrawn_is_offered_again_and_reaches_the_others() {
     let server = Server::start();
     let [ada, bijan] = ["Ada", "Bijan"].map(|name| server.player(name));
     let old = resigned(&ada, &bijan, &json!({}));
-    let declined = Match(bijan.ask("leave", &Match(ada.ask("rematch", &old).is(200))).is(200));
-    bijan.ask("rematch", &old).refused(409, "match_not_playing");
-    let again = bijan.ask("rematch", &declined).is(200);
-    assert_eq!(each(list(&again["seats"]), "/kind"), json!(["invited", "player"]));
+    let mut offers = Vec::new();
+    for (host, guest, leaver) in
+        [(&ada, &bijan, &bijan), (&bijan, &ada, &bijan), (&ada, &bijan, &ada)]
+    {
+        let cursor = guest.get("/v1/players/me/changes").is(200)["cursor"].take();
+        let offer = Match(host.ask("rematch", &old).is(200));
+        assert!(offer["status"] == "open" && !offers.contains(&offer["id"]));
+        let news = guest.items(&format!("/v1/players/me/changes?cursor={}", text(&cursor)));
+        let told = |of: &Match| news.iter().find(|it| it["id"] == of["id"]).unwrap();
+        assert_eq!(
+            (&told(&old)["rematch"], &told(&offer)["status"]),
+            (&offer["id"], &offer["status"])
+        );
+        assert_eq!(guest.items("/v1/matches?invited=true")[0]["offered_by"], *host.id);
+        leaver.ask("leave", &offer).is(200);
+        offers.push(offer["id"].clone());
+    }
+    let players = [&ada, &bijan];
+    let ids = at_once(2, |at| players[at].ask("rematch", &old).is(200)["id"].take());
+    assert_eq!(
+        (&ids[0], &ada.look(&Match(json!({"id": ids[1]})))["status"]),
+        (&ids[1], &json!("playing"))
+    );
+}
+
+#[test]
+fn a_refused_request_or_a_late_retry_offers_no_rematch() {
+    let server = Server::start();
+    let [ada, bijan] = ["Ada", "Bijan"].map(|name| server.player(name));
+    let (old, keyed) = (resigned(&ada, &bijan, &json!({})), ada.with("idempotency-key", "again"));
+    ada.post(&old.path("/rematch"), &json!({"signing_key": "0".repeat(64)})).blames("signing_key");
+    assert_eq!(ada.look(&old).get("rematch"), None);
+
+    let offer = Match(ada.ask("rematch", &old).is(200));
+    keyed.ask("rematch", &old).is(200);
+    bijan.ask("leave", &offer).is(200);
+    assert_eq!(keyed.ask("rematch", &old).is(200), offer.0);
+    assert_eq!(ada.look(&old)["rematch"], offer["id"]);
+}
+
+#[test]
+fn a_rematch_spends_the_limits_of_whoever_offers_it_and_a_block_declines_it() {
+    let server = Server::start();
+    let [pest, ada] = ["Pest", "Ada"].map(|name| server.player(name));
+    let aborted =
+        |kinds: &[&str]| Match(pest.ask("abort", &pest.create(&seats("orchard", kinds))).is(200));
+    let (with_bot, without) = (["me", "easy", &ada.id], ["me", &ada.id]);
+    let [one_more, another] = [&with_bot[..], &without].map(aborted);
+    let old = at_once(10, |_| [(); 10].map(|()| aborted(&with_bot)));
+    at_once(10, |at| old[at].each_ref().map(|it| pest.ask("rematch", it).is(200)));
+    for (refused, saying) in [(&one_more, "bots"), (&another, "invitations")] {
+        let problem = pest.ask("rematch", refused).refused(429, "rate_limited");
+        assert!(text(&problem["detail"]).contains(saying), "{problem}");
+    }
+    pest.post("/v1/matches", &seats("orchard", &without)).refused(429, "rate_limited");
+
+    // Nor does accepting one make it the guest's.
+    let accepted = Match(ada.ask("rematch", &old[0][0]).is(200));
+    assert_eq!(server.database.count(&format!("listings WHERE bots_for = '{}'", pest.id)), 100);
+    ada.create(&seats("orchard", &["me", "easy"]));
+
+    pest.create(&seats("orchard", &["me", &ada.id, &ada.id]));
+    let friend = server.player("Bijan").create(&seats("orchard", &without));
+    ada.send("PUT", &format!("/v1/players/me/blocks/{}", pest.id), "").is(204);
+    assert_eq!(each(&ada.items("/v1/matches?invited=true"), "/id"), json!([friend.id()]));
+    assert_eq!(ada.look(&accepted)["status"], "playing");
 }
 
 #[test]

@@ -131,14 +131,16 @@ fn after_a_no_show_the_player_who_came_waits_again_and_whoever_keeps_failing_mus
 }
 
 #[test]
-fn whoever_still_had_time_when_another_declined_is_not_held_to_account() {
+fn whoever_still_had_time_when_another_declined_keeps_their_seek() {
     let server = Server::start();
     let (ada, terms) = (server.player("Ada"), json!({"join_within": 600}));
+    let own = seek(&ada, &terms);
     for _ in 0..4 {
-        let (own, bijan) = (seek(&ada, &terms), server.player("Bijan"));
+        let bijan = server.player("Bijan");
         bijan.ask("leave", &table(&bijan, &seek(&bijan, &terms))).is(200);
-        assert_eq!(status(&ada, &own), "cancelled");
+        assert_eq!(status(&ada, &own), "waiting");
     }
+    assert_eq!(seek(&ada, &terms)["status"], "waiting");
 }
 
 #[test]

@@ -129,6 +129,7 @@ impl App {
             listings: store,
             seeks: store,
             commands,
+            arranger,
             director,
             environment
         }));

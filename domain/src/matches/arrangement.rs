@@ -5,11 +5,12 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::signing::check_key;
 use super::{
     AbortReason, Blueprint, Clock, Command, Creation, EventData, Joining, LogVersion, Match,
     Occupant, Rejection, SeatRequest, Status, Visibility,
 };
-use crate::game::RulesVersion;
+use crate::game::{RulesVersion, Seats};
 use crate::json::Invalid;
 use crate::player::{Caller, PlayerId};
 use crate::registry::{GameId, Options};
@@ -96,8 +97,13 @@ impl Match {
     }
 
     /// The same terms with a fresh deal and each seat moved on by one, and the time to join it.
-    pub(crate) fn rematch(&self, caller: PlayerId) -> Result<(Plan, JoinWithin), Rejection> {
+    pub(crate) fn rematch(
+        &self,
+        caller: PlayerId,
+        with: Joining,
+    ) -> Result<(Plan, JoinWithin), Rejection> {
         self.admit(Caller::Player(caller))?;
+        check_key(with.signing_key)?;
         let terms = self.creation();
         // A guest who declined is asked again, and may ask.
         let occupants =
@@ -123,6 +129,11 @@ impl Match {
         Ok((self.plan_with(seats), JoinWithin::suiting(terms.clock)))
     }
 
+    /// The seats to which `player` is invited, and has not answered.
+    pub(crate) fn invitations(&self, player: PlayerId) -> Seats {
+        self.seats_where(|chair| chair.occupant == Occupant::Invited { player })
+    }
+
     /// Takes every seat that is kept for `player`, which is none if they have joined already.
     pub(crate) fn accept(
         &self,
@@ -132,7 +143,7 @@ impl Match {
         if !self.players().contains(&player) {
             return Err(Rejection::NotPlaying(self.status()));
         }
-        let kept = self.seats_where(|chair| chair.occupant == Occupant::Invited { player });
+        let kept = self.invitations(player);
         let join =
             |seat| self.decide(Caller::Player(player), Command::Join { seat: Some(seat), with });
         Ok(kept.iter().map(join).collect::<Result<Vec<_>, _>>()?.concat())

@@ -7,6 +7,7 @@ use utoipa::ToSchema;
 
 use super::{AbortReason, EventData, ForfeitReason, Match, Snapshot, Status};
 use crate::game::Seat;
+use crate::player::PlayerId;
 use crate::time::Timestamp;
 
 /// How long a match may wait for its players.
@@ -49,9 +50,10 @@ impl Match {
     pub(super) fn deadline(&self, seat: Seat) -> Option<Timestamp> {
         let chair = &self.chairs[seat];
         let on_the_clock = self.to_move().contains(seat) && chair.bot().is_none();
-        // An entrant need not wait at the table for a rival who may come at any time until then.
+        // Nobody need wait at an arranged table for a rival who may come at any time until then.
         let terms = self.creation();
-        let earliest = terms.join_by.filter(|_| terms.tournament.is_some() && chair.moves == 0);
+        let earliest =
+            terms.join_by.filter(|_| terms.creator == PlayerId::SERVER && chair.moves == 0);
         let due = chair.decision.1 + terms.clock.period();
         on_the_clock.then(|| due.max(earliest.unwrap_or_default()))
     }

@@ -29,6 +29,9 @@ pub struct Outline {
     /// Whether the creator chose the deal, and so may know it.
     pub seeded: bool,
     pub creator: PlayerId,
+    /// Present in a rematch: the player who offered it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub offered_by: Option<PlayerId>,
     pub visibility: Visibility,
     /// Whether the result changes ratings.
     pub rated: bool,
@@ -67,9 +70,15 @@ impl Outline {
         players.into_iter().map(member).collect()
     }
 
-    /// Whose share of a node its bots use: its creator's, or in an arranged match its first player's.
+    /// Whose invitations its guests have.
+    pub fn host(&self) -> PlayerId {
+        self.offered_by.unwrap_or(self.creator)
+    }
+
+    /// Whose share of a node its bots use: its host's, or else that of its first player who has joined.
     pub fn bots_charged_to(&self) -> PlayerId {
-        bots_charged_to(self.creator, self.players())
+        let joined = self.seats.iter().filter(|seat| seat.kind == SeatKind::Player);
+        bots_charged_to(self.host(), joined.filter_map(|seat| seat.player))
     }
 
     /// Whether the match may still ask its bots for work.
@@ -82,11 +91,8 @@ impl Outline {
     }
 }
 
-pub(crate) fn bots_charged_to(
-    creator: PlayerId,
-    players: impl IntoIterator<Item = PlayerId>,
-) -> PlayerId {
-    players.into_iter().next().filter(|_| creator == PlayerId::SERVER).unwrap_or(creator)
+fn bots_charged_to(host: PlayerId, players: impl IntoIterator<Item = PlayerId>) -> PlayerId {
+    players.into_iter().next().filter(|_| host == PlayerId::SERVER).unwrap_or(host)
 }
 
 /// The part of a listing that every event changes.
@@ -131,6 +137,7 @@ impl Match {
             status: self.status(),
             seeded: terms.seed.is_some(),
             creator: terms.creator,
+            offered_by: self.offered_by,
             visibility: terms.visibility,
             rated: terms.rated,
             clock: terms.clock,
@@ -139,6 +146,11 @@ impl Match {
             result: self.result().map(|result| (**result).clone()),
             abort_reason: self.abort_reason(),
         }
+    }
+
+    /// Whose share of a node its bots use, once it has started.
+    pub(crate) fn bots_charged_to(&self) -> PlayerId {
+        bots_charged_to(self.offered_by.unwrap_or(self.creation().creator), self.players())
     }
 
     /// How far the match has come, and when it next needs the server.

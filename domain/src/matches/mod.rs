@@ -34,7 +34,6 @@ pub use command::{Command, Joining, Removal};
 pub use creation::{Blueprint, Creation, Fork, ForkTerms, Visibility};
 pub use event::{AbortReason, Event, EventData, FinishReason, ForfeitReason};
 pub use id::{MatchId, NotASeq, Seq};
-pub(crate) use listing::bots_charged_to;
 pub use listing::{Member, Outline, Progress, Summary};
 pub use log::{Log, Record, Unreadable};
 pub use preview::{Preview, PreviewError};

@@ -79,6 +79,8 @@ pub struct Match {
     head: EventHash,
     updated_at: Timestamp,
     pub(super) chairs: PerSeat<Chair>,
+    /// In a rematch, the player who joined first.
+    pub(super) offered_by: Option<PlayerId>,
     pub(super) trail: Trail,
     log_version: LogVersion,
     stage: Stage,
@@ -101,6 +103,7 @@ impl Match {
             head: first.hash,
             updated_at: first.at,
             chairs,
+            offered_by: None,
             trail: Trail::default(),
             stage: Stage::Open,
         };
@@ -123,6 +126,9 @@ impl Match {
             EventData::PlayerJoined { seat, player, entropy, signing_key } => {
                 let chair = Chair::new(Occupant::Player { player });
                 self.chairs[seat] = Chair { entropy, signing_key, last_act: record.seq, ..chair };
+                if self.creation().rematch_of.is_some() {
+                    self.offered_by.get_or_insert(player);
+                }
             }
             EventData::PlayerLeft { seat, .. } => self.chairs[seat] = Chair::default(),
             EventData::MatchStarted {} => {

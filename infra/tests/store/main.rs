@@ -9,6 +9,7 @@ mod appends;
 mod clocks;
 mod commands;
 mod live;
+mod matchmaking;
 mod node;
 mod projections;
 mod rig;
@@ -75,6 +76,9 @@ on_both! {
     live::a_later_deadline_is_among_the_changes_and_in_streams_and_answers,
     live::a_rematch_is_a_change_to_the_match_before_it,
     live::a_match_that_is_mended_and_listed_again_comes_with_time_to_move,
+    matchmaking::those_who_came_get_their_time_back_and_meet_each_other_next,
+    matchmaking::a_rematch_that_has_lapsed_can_be_offered_again,
+    matchmaking::no_first_clock_of_an_arranged_match_ends_before_the_time_to_join,
     projections::finished_matches_take_places_without_gaps,
     projections::a_page_from_an_old_checkpoint_is_not_saved,
     projections::replacing_listings_mends_them_and_never_sets_a_match_back,

@@ -25,12 +25,17 @@ impl Accounts {
     }
 
     /// Sets whether `other` is kept from inviting the caller, joining their matches and being
-    /// paired with them.
+    /// paired with them. A block also declines the invitations that the caller has from them.
     pub async fn block(&self, author: Author<'_>, other: PlayerId, is_blocked: bool) -> Result<()> {
         let owner = author.session.owner()?;
         self.directory.players(&[other]).await?.first().ok_or(Error::NoSuchPlayer)?;
         let decide =
             |it: &Account| if is_blocked { it.block(other) } else { Ok(it.unblock(other)) };
-        self.edit(author, owner, other.as_bytes(), decide).await.map(drop)
+        self.edit(author, owner, other.as_bytes(), decide).await?;
+        // The store decides and not `is_blocked`, since this may repeat a block since lifted.
+        if self.store.account(owner).await?.blocked.contains(&other) {
+            self.withdrawals.decline_invitations(other, owner).await?;
+        }
+        Ok(())
     }
 }

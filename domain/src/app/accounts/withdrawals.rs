@@ -8,8 +8,8 @@ use std::time::Duration;
 use futures_util::{StreamExt, TryStreamExt, stream};
 
 use crate::app::{
-    AccountStore, Author, Commands, Director, Directory, Environment, ListingStore, Outcome,
-    Result, SeekStore,
+    AccountStore, Arranger, Author, Commands, Director, Directory, Environment, ListingStore,
+    Outcome, Result, SeekStore,
 };
 use crate::matches::Command;
 use crate::player::PlayerId;
@@ -27,6 +27,7 @@ pub(crate) struct Withdrawals {
     pub(crate) listings: Arc<dyn ListingStore>,
     pub(crate) seeks: Arc<dyn SeekStore>,
     pub(crate) commands: Arc<Commands>,
+    pub(crate) arranger: Arc<Arranger>,
     pub(crate) director: Arc<Director>,
     pub(crate) environment: Environment,
 }
@@ -50,6 +51,18 @@ impl Withdrawals {
         };
         let matches = stream::iter(self.listings.live_matches(player).await?).map(Ok);
         matches.try_for_each_concurrent(AT_ONCE, give_up).await
+    }
+
+    /// Declines all that `host` has invited `guest` to. A match that has just ended is passed over.
+    pub(crate) async fn decline_invitations(&self, host: PlayerId, guest: PlayerId) -> Result<()> {
+        let decline = |id| async move {
+            self.arranger
+                .decline(id, guest)
+                .await
+                .or_else(|it| if it.is_transient() { Err(it) } else { Ok(()) })
+        };
+        let matches = stream::iter(self.listings.unanswered(host, guest).await?).map(Ok);
+        matches.try_for_each_concurrent(AT_ONCE, decline).await
     }
 
     pub(crate) async fn work(&self, player: PlayerId) -> Result<Outcome> {

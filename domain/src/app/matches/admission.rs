@@ -7,9 +7,9 @@ use crate::json::Invalid;
 use crate::matches::{Creation, Match, Removal};
 use crate::player::{Caller, PlayerId};
 
-/// How many matches with bots one player may have created that are not over.
+/// How many matches with bots one player may have created or offered that are not over.
 const MAX_BOT_MATCHES: u64 = 100;
-/// How many invitations from one creator a guest may have unanswered. More would bury the guest's
+/// How many invitations from one player a guest may have unanswered. More would bury the guest's
 /// own matches in listings.
 const MAX_INVITATIONS: u64 = 100;
 
@@ -30,26 +30,30 @@ impl Admission {
         if !guests.is_empty() {
             self.check_guests(creation, &guests).await?;
         }
-        let guard = match (creation.has_bots(), guests.is_empty()) {
-            (true, _) => self.reserve_bots(creator).await?,
-            (false, false) => self.creators.lock(creator).await,
-            (false, true) => return Ok(None),
-        };
-        for guest in guests {
-            if self.listings.unanswered(creator, guest).await? >= MAX_INVITATIONS {
+        self.reserve(creator, creation.has_bots(), &guests).await
+    }
+
+    /// Refuses a host who may have no more matches with bots, or no more invitations to one of the
+    /// `guests`. The counts hold until the guard is dropped.
+    pub(crate) async fn reserve(
+        &self,
+        host: PlayerId,
+        has_bots: bool,
+        guests: &[PlayerId],
+    ) -> Result<Option<Guard>> {
+        if !has_bots && guests.is_empty() {
+            return Ok(None);
+        }
+        let guard = self.creators.lock(host).await;
+        if has_bots && self.listings.bot_matches(host).await? >= MAX_BOT_MATCHES {
+            return Err(Error::TooManyBotMatches(MAX_BOT_MATCHES));
+        }
+        for &guest in guests {
+            if self.listings.unanswered(host, guest).await?.len() as u64 >= MAX_INVITATIONS {
                 return Err(Error::TooManyInvitations(guest, MAX_INVITATIONS));
             }
         }
         Ok(Some(guard))
-    }
-
-    /// Refuses a creator who may have no more matches with bots, with a guard as above.
-    pub(crate) async fn reserve_bots(&self, creator: PlayerId) -> Result<Guard> {
-        let guard = self.creators.lock(creator).await;
-        if self.listings.bot_matches(creator).await? >= MAX_BOT_MATCHES {
-            return Err(Error::TooManyBotMatches(MAX_BOT_MATCHES));
-        }
-        Ok(guard)
     }
 
     /// Refuses a player whom the match's creator blocks.

@@ -11,7 +11,7 @@ use crate::app::{
 };
 use crate::bot::Level;
 use crate::game::Seat;
-use crate::matches::{EventData, Match, MatchId, bots_charged_to};
+use crate::matches::{EventData, Match, MatchId};
 use crate::registry::Move;
 
 /// How long a node has a match to itself once it has claimed it.
@@ -48,7 +48,7 @@ impl Bots {
     async fn play(&self, mut state: Arc<Match>) -> Result<()> {
         while let Some((_, level)) = state.waiting_bot() {
             let ticket = Ticket {
-                charged_to: bots_charged_to(state.creation().creator, state.players()),
+                charged_to: state.bots_charged_to(),
                 is_attended: state.is_attended(),
                 needs_thought: level == Level::Hard,
             };

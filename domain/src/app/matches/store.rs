@@ -157,8 +157,8 @@ pub trait ListingStore: Send + Sync {
     /// The number of a creator's matches that have bots and are not over.
     async fn bot_matches(&self, creator: PlayerId) -> Result<u64>;
 
-    /// In how many open matches of `creator` the `guest` has neither joined nor declined.
-    async fn unanswered(&self, creator: PlayerId, guest: PlayerId) -> Result<u64>;
+    /// The open matches that `host` created or offered, and `guest` has neither joined nor declined.
+    async fn unanswered(&self, host: PlayerId, guest: PlayerId) -> Result<Vec<MatchId>>;
 }
 
 /// Which matches to list.

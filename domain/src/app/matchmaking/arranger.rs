@@ -55,8 +55,14 @@ impl Arrangement {
 /// Arrangements, and when each is due.
 #[async_trait]
 pub trait ArrangementStore: Send + Sync {
-    /// Records the rematch of a match, unless it has one. That is a change for the players `of` it.
-    async fn arrange_rematch(&self, arrangement: &Arrangement, of: &Match) -> Result<()>;
+    /// Records the rematch of a match, unless it has another than the one that this `replaces`.
+    /// That is a change for the players `of` it.
+    async fn arrange_rematch(
+        &self,
+        arrangement: &Arrangement,
+        of: &Match,
+        replaces: Option<MatchId>,
+    ) -> Result<()>;
 
     async fn arrangement(&self, id: MatchId) -> Result<Option<Arrangement>>;
 
@@ -67,12 +73,13 @@ pub trait ArrangementStore: Send + Sync {
     async fn reschedule(&self, id: MatchId, at: Timestamp) -> Result<()>;
 
     /// Settles an arrangement, once, with the seeks that led to it. Given the `attendance` at a
-    /// match that never started, the seeks of those who joined wait again and the rest are
-    /// cancelled, as are all the waiting seeks of whoever was absent.
+    /// match that never started, the seeks of those who declined or were absent are cancelled, as
+    /// are all the waiting seeks of the absent. The rest wait again, for longer by what they `waited`.
     async fn settle(
         &self,
         id: MatchId,
         attendance: Option<&[(PlayerId, Attendance)]>,
+        waited: Duration,
         now: Timestamp,
     ) -> Result<()>;
 }
@@ -134,6 +141,14 @@ impl Arranger {
         Ok((state, update))
     }
 
+    /// Declines a match for `guest`, if they have an invitation to it that they have not answered.
+    pub(crate) async fn decline(&self, id: MatchId, guest: PlayerId) -> Result<()> {
+        if let seat @ Some(_) = self.matches.current(id).await?.invitations(guest).first() {
+            self.change_seating(Author::acting_for(guest), id, Command::Leave { seat }).await?;
+        }
+        Ok(())
+    }
+
     /// Aborts a match for `reason`, if it meets a condition.
     pub(crate) async fn abort_if(
         &self,
@@ -152,7 +167,8 @@ impl Arranger {
     async fn settle_if_closed(&self, arrangement: &Arrangement, state: &Match) -> Result<()> {
         if state.status() != Status::Open && arrangement.due_at.is_some() {
             let attendance = state.attendance(arrangement.join_by);
-            self.store.settle(arrangement.id, attendance.as_deref(), self.now()).await?;
+            let waited = self.now().since(state.created_at());
+            self.store.settle(arrangement.id, attendance.as_deref(), waited, self.now()).await?;
         }
         Ok(())
     }
@@ -175,7 +191,11 @@ impl Arranger {
         match self.get_or_create(id).await {
             // It has no plan that can be read, so it will never have a match.
             Err(Error::Rejected(Rejection::NotFound)) => {
-                return self.store.settle(id, None, self.now()).await.map(|()| Outcome::Done);
+                return self
+                    .store
+                    .settle(id, None, Duration::ZERO, self.now())
+                    .await
+                    .map(|()| Outcome::Done);
             }
             provided => drop(provided?),
         }

@@ -116,9 +116,9 @@ impl ListingStore for SqlStore {
         self.database.integer(sql(query, params![creator])).await.map(i64::unsigned_abs)
     }
 
-    async fn unanswered(&self, creator: PlayerId, guest: PlayerId) -> Result<u64> {
-        let query = "SELECT count(*) AS value FROM members WHERE player = $1 AND invited_by = $2";
-        self.database.integer(sql(query, params![guest, creator])).await.map(i64::unsigned_abs)
+    async fn unanswered(&self, host: PlayerId, guest: PlayerId) -> Result<Vec<MatchId>> {
+        let query = "SELECT match_id FROM members WHERE player = $1 AND invited_by = $2";
+        self.database.column(sql(query, params![guest, host]), "match_id").await
     }
 }
 

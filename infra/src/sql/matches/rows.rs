@@ -116,7 +116,7 @@ impl Rows {
         );
         for Member { player, seated, plays } in outline.members() {
             let is_invited = status == Status::Open && seated && plays.is_empty();
-            let invited_by = is_invited.then_some(creator);
+            let invited_by = is_invited.then(|| outline.host());
             let row = params![id, player, game, status, is_public, seated, plays, invited_by];
             self.add(Target::Member, row);
         }

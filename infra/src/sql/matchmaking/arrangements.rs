@@ -15,11 +15,14 @@ use crate::sql::db::{Param, Row, Statement, StoreError, params, sql};
 
 const INSERT: &str = "INSERT INTO arrangements
     (match_id, join_by, least_wait, plan, rematch_of, tournament, due) VALUES";
+const SUPERSEDE: &str = "UPDATE arrangements SET rematch_of = NULL WHERE match_id = $1";
 const RESCHEDULE: &str = "UPDATE arrangements SET due = $2 WHERE match_id = $1 AND due IS NOT NULL";
 const SETTLE: &str = "UPDATE arrangements SET due = NULL
     WHERE match_id = $1 AND due IS NOT NULL RETURNING match_id";
 const FULFIL_SEEKS: &str = "UPDATE seeks SET is_live = 0 WHERE match_id = $1 AND is_live = 1";
-const RENEW_SEEK: &str = "UPDATE seeks SET status = 'waiting', match_id = NULL, due = $3
+const RENEW_SEEK: &str = "UPDATE seeks
+    SET status = 'waiting', match_id = NULL, due = $3, expires_at = expires_at + $4,
+        let_down_at = COALESCE($5, let_down_at)
     WHERE match_id = $1 AND player = $2 AND is_live = 1";
 const CANCEL_SEEK: &str = "UPDATE seeks
     SET status = 'cancelled', match_id = NULL, is_live = 0, missed_at = $3
@@ -32,11 +35,17 @@ const CANCEL_OTHER_SEEKS: &str = "UPDATE seeks SET status = 'cancelled', is_live
 
 #[async_trait]
 impl ArrangementStore for SqlStore {
-    async fn arrange_rematch(&self, arrangement: &Arrangement, of: &Match) -> Result<()> {
+    async fn arrange_rematch(
+        &self,
+        arrangement: &Arrangement,
+        of: &Match,
+        replaces: Option<MatchId>,
+    ) -> Result<()> {
         let unless_taken = "ON CONFLICT (rematch_of) DO NOTHING RETURNING match_id";
-        let insert = Statement::for_rows(INSERT, [row(arrangement)?], unless_taken);
+        let mut statements = Vec::from_iter(replaces.map(|id| sql(SUPERSEDE, params![id])));
+        statements.extend(Statement::for_rows(INSERT, [row(arrangement)?], unless_taken));
         let mut transaction = self.database.begin().await?;
-        if transaction.fetch(insert).await?.is_empty() {
+        if transaction.fetch(statements).await?.is_empty() {
             return Ok(transaction.roll_back().await?);
         }
         let players = Vec::from_iter(BTreeSet::from_iter(of.players()));
@@ -76,13 +85,17 @@ impl ArrangementStore for SqlStore {
         &self,
         id: MatchId,
         attendance: Option<&[(PlayerId, Attendance)]>,
+        waited: Duration,
         now: Timestamp,
     ) -> Result<()> {
         let attendance = attendance.unwrap_or_default();
+        let renew = |player, let_down_at: Option<Timestamp>| {
+            sql(RENEW_SEEK, params![id, player, now, waited, let_down_at])
+        };
         let outcome = |&(player, attendance): &(PlayerId, Attendance)| match attendance {
-            Attendance::Joined => sql(RENEW_SEEK, params![id, player, now]),
+            Attendance::Joined => renew(player, Some(now)),
+            Attendance::Excused => renew(player, None),
             Attendance::Declined | Attendance::Absent => sql(CANCEL_SEEK, params![id, player, now]),
-            Attendance::Excused => sql(CANCEL_SEEK, params![id, player, Param::Int(None)]),
         };
         let mut transaction = self.database.begin().await?;
         if !transaction.fetch(sql(SETTLE, params![id])).await?.is_empty() {

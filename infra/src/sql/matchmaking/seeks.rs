@@ -22,8 +22,18 @@ const NO_SHOWS: &str = "SELECT missed_at FROM seeks WHERE player = $1 AND missed
 const DEMAND: &str = "SELECT min(terms) AS terms, count(DISTINCT player) AS waiting FROM seeks
     WHERE status = 'waiting' AND game = COALESCE($1, game) AND expires_at > $2
     GROUP BY pool ORDER BY waiting DESC, pool LIMIT $3 OFFSET $4";
-const POOL: &str = "SELECT id, player, mu, created_at, terms FROM seeks
-    WHERE pool = $1 AND status = 'waiting' ORDER BY due LIMIT $2";
+/// One statement, so that a seek which is given back meanwhile is seen either waiting or expected.
+const POOL: &str = "SELECT id, player, mu, created_at, expires_at, let_down_at, terms,
+        CASE WHEN let_down_at IS NOT NULL THEN (
+            SELECT min(join_by) FROM seeks AS other
+            CROSS JOIN arrangements CROSS JOIN members
+            WHERE other.pool = $1 AND other.status = 'matched' AND other.is_live = 1
+                AND other.player <> seeks.player
+                AND arrangements.match_id = other.match_id AND join_by > $2
+                AND members.match_id = other.match_id AND members.player = other.player
+                AND plays <> 0
+        ) END AS next_return
+    FROM seeks WHERE pool = $1 AND status = 'waiting' ORDER BY due LIMIT $3";
 const MATCH: &str = "UPDATE seeks SET status = 'matched', match_id = $2
     WHERE id = $1 AND status = 'waiting' RETURNING id";
 const POSTPONE: Dialects = Dialects {
@@ -38,7 +48,8 @@ const POSTPONE: Dialects = Dialects {
 #[async_trait]
 impl SeekStore for SqlStore {
     async fn add_seek(&self, seek: &NewSeek, max_live: u32) -> Result<bool> {
-        let NewSeek { waiting: Waiting { id, player, mu, since }, pool, expires_at, .. } = *seek;
+        let NewSeek { waiting: Waiting { id, player, mu, since, expires_at, .. }, pool, .. } =
+            *seek;
         let (game, terms) = (seek.terms.game, Param::json(&seek.terms)?);
         let values = params![id, player, game, pool, terms, mu, since, expires_at, max_live];
         let mut transaction = self.begin_for(seek.claim.as_ref(), Some(player)).await?;
@@ -82,12 +93,24 @@ impl SeekStore for SqlStore {
         self.end_seeks("expired", run_out, params![pool, now]).await
     }
 
-    async fn pool(&self, pool: Pool, limit: u32) -> Result<Option<(SeekTerms, Vec<Waiting>)>> {
-        let rows = self.database.fetch(sql(POOL, params![pool, limit])).await?;
+    async fn pool(
+        &self,
+        pool: Pool,
+        horizon: Timestamp,
+        limit: u32,
+    ) -> Result<Option<(SeekTerms, Vec<Waiting>)>> {
+        let rows = self.database.fetch(sql(POOL, params![pool, horizon, limit])).await?;
         let Some(first) = rows.first() else { return Ok(None) };
         let waiting = |row: &Row| {
-            let (id, player) = (row.parse("id")?, row.parse("player")?);
-            Ok(Waiting { id, player, mu: row.get("mu")?, since: row.time("created_at")? })
+            Ok(Waiting {
+                id: row.parse("id")?,
+                player: row.parse("player")?,
+                mu: row.get("mu")?,
+                since: row.time("created_at")?,
+                expires_at: row.time("expires_at")?,
+                let_down_at: row.time("let_down_at").ok(),
+                next_return: row.time("next_return").ok(),
+            })
         };
         Ok(Some((first.json("terms")?, rows.iter().map(waiting).collect::<Result<_>>()?)))
     }

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::pairing;
 use crate::app::{
     Arranger, Block, Directory, Environment, Error, Locks, Outcome, Pool, Result, SeekStore,
     SeekTerms, Waiting,
@@ -11,7 +12,7 @@ use crate::app::{
 
 /// The most seeks that one pass looks at.
 const PASS: u32 = 256;
-/// How soon players who could fill a table, but for their ratings or blocks, are tried again.
+/// How soon players who could fill a table, but were kept apart, are tried again.
 const RETRY: Duration = Duration::from_secs(1);
 
 pub(crate) struct Matchmaker {
@@ -41,16 +42,22 @@ impl Matchmaker {
     async fn pass(&self, pool: Pool) -> Result<()> {
         let now = self.environment.now();
         self.store.expire_seeks(pool, now).await?;
-        let Some((terms, waiting)) = self.store.pool(pool, PASS).await? else { return Ok(()) };
+        let Some((terms, waiting)) = self.store.pool(pool, pairing::horizon(now), PASS).await?
+        else {
+            return Ok(());
+        };
         let seats = usize::from(terms.players);
         let (present, blocks) = self.admissible(&waiting).await?;
         let blocked = |one: &Waiting, other: &Waiting| {
             blocks.contains(&Block { blocker: one.player, blocked: other.player })
         };
-        let may_meet = |one: &_, other: &_| !blocked(one, other) && !blocked(other, one);
+        let accepts = |one: &Waiting, other: &Waiting| {
+            !blocked(one, other) && (other.has_come() || !one.expects_company(terms.join_within))
+        };
+        let may_meet = |one: &_, other: &_| accepts(one, other) && accepts(other, one);
 
         let mut left: Vec<_> = waiting.iter().collect();
-        for table in super::pairing::tables(present, seats, now, may_meet) {
+        for table in pairing::tables(present, seats, now, may_meet) {
             if !self.create_match(&terms, &table).await? {
                 // Another node or a cancellation got there first. The rest are still due.
                 return Ok(());

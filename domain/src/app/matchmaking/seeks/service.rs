@@ -108,9 +108,17 @@ impl Seeks {
         self.check_no_shows(player, now).await?;
         let mu = if terms.rated { self.skill(player, terms.game).await? } else { 0.0 };
 
-        let waiting = Waiting { id: self.environment.new_id()?, player, mu, since: now };
+        let waiting = Waiting {
+            id: self.environment.new_id()?,
+            player,
+            mu,
+            since: now,
+            expires_at: now + lifetime,
+            let_down_at: None,
+            next_return: None,
+        };
         let claim = author.claim(Answer::about(waiting.id.as_bytes()));
-        let seek = NewSeek { waiting, terms, pool, expires_at: now + lifetime, claim };
+        let seek = NewSeek { waiting, terms, pool, claim };
         let is_stored = self.store.add_seek(&seek, MAX_SEEKS).await?;
         if is_stored { Ok((waiting.id, pool)) } else { Err(Error::TooManySeeks(MAX_SEEKS)) }
     }

@@ -24,8 +24,8 @@ hex_bytes! {
 pub enum SeekStatus {
     /// Waiting for other players.
     Waiting,
-    /// It has its `match`, which you must join. If that never starts, the seek is `waiting` again
-    /// if you had joined, and `cancelled` if not.
+    /// It has its `match`, which you must join. If that never starts, the seek is `cancelled`
+    /// if you declined or missed it, and otherwise `waiting` again.
     Matched,
     Cancelled,
     /// Nobody came by `expires_at`.
@@ -51,6 +51,11 @@ pub struct Waiting {
     /// The player's estimated skill when they asked, or 0 if the seek is unrated.
     pub mu: f64,
     pub since: Timestamp,
+    pub expires_at: Timestamp,
+    /// When a match that the player had joined last failed to start.
+    pub let_down_at: Option<Timestamp>,
+    /// If they were let down: the first deadline in the pool at which another who came is waiting.
+    pub next_return: Option<Timestamp>,
 }
 
 /// A seek to be stored, which is due for pairing at once.
@@ -59,7 +64,6 @@ pub struct NewSeek {
     pub waiting: Waiting,
     pub terms: SeekTerms,
     pub pool: Pool,
-    pub expires_at: Timestamp,
     pub claim: Option<Claim>,
 }
 
@@ -100,8 +104,14 @@ pub trait SeekStore: Send + Sync {
     /// Ends the seeks of a pool that have run out by `now`.
     async fn expire_seeks(&self, pool: Pool, now: Timestamp) -> Result<()>;
 
-    /// A pool's terms and up to `limit` of its waiting seeks, the soonest due first.
-    async fn pool(&self, pool: Pool, limit: u32) -> Result<Option<(SeekTerms, Vec<Waiting>)>>;
+    /// A pool's terms and up to `limit` of its waiting seeks, the soonest due first. Only
+    /// deadlines after `horizon` count as a `next_return`.
+    async fn pool(
+        &self,
+        pool: Pool,
+        horizon: Timestamp,
+        limit: u32,
+    ) -> Result<Option<(SeekTerms, Vec<Waiting>)>>;
 
     /// Records an arrangement and matches `seeks` to it, unless one of them is no longer waiting.
     /// Says whether it did.
