@@ -58,6 +58,7 @@ mod sqlite;
 mod streams;
 mod support;
 mod tokens;
+mod tournament_audits;
 mod tournament_exports;
 mod tournaments;
 mod verify;

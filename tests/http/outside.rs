@@ -10,28 +10,28 @@ use tempfile::TempDir;
 use crate::support::*;
 
 /// Someone with a mirror.
-struct Auditor(TempDir);
+pub(crate) struct Auditor(TempDir);
 
 impl Auditor {
-    fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self(TempDir::new().unwrap())
     }
 
-    fn file(&self, name: &str) -> PathBuf {
+    pub(crate) fn file(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
 
-    fn audit(&self, address: &str) -> Run {
+    pub(crate) fn audit(&self, address: &str) -> Run {
         self.audit_with(address, &[])
     }
 
-    fn audit_with(&self, address: &str, flags: &[&str]) -> Run {
+    pub(crate) fn audit_with(&self, address: &str, flags: &[&str]) -> Run {
         let mut command = kharman(&["audit", "--server", &format!("http://{address}/")]);
         Run::of(command.arg("--mirror").arg(self.0.path()).args(flags))
     }
 
     /// What a third party, who has only the server's key, makes of the evidence that an audit left.
-    fn convince(&self, audit: &Run) -> Run {
+    pub(crate) fn convince(&self, audit: &Run) -> Run {
         let files = fs::read_dir(evidence(audit)).unwrap().map(|it| it.unwrap().path());
         let files = files.filter(|file| file.extension().is_some_and(|it| it == "json"));
         let key = fs::read_to_string(self.file("key")).unwrap();

@@ -11,7 +11,7 @@ use kharman_domain::app::RepairStore;
 use kharman_domain::matches::MatchId;
 use kharman_infra::{Meters, Opening, SqlStore};
 
-use super::{Verdict, matches, progress};
+use super::{Verdict, matches, progress, tournaments};
 use crate::node::environment;
 
 #[derive(Args)]
@@ -46,6 +46,16 @@ impl Rebuild {
         let (rebuild, total) =
             (app::Rebuild::new(store.clone(), environment()), store.count().await?);
 
+        let ids = store.tournament_ids().await?;
+        let (bar, mut unreadable) = (progress(Some(ids.len() as u64), "the tournaments"), 0);
+        for &id in &ids {
+            if let Err(why) = rebuild.tournament(id).await? {
+                bar.suspend(|| writeln!(out, "skipped tournament {id}: {why}"))?;
+                unreadable += 1;
+            }
+            bar.inc(1);
+        }
+        drop(bar);
         let bar = progress(Some(total), "the listings");
         rebuild.listings(|page| bar.inc(page as u64)).await?;
         drop(bar);
@@ -65,7 +75,10 @@ impl Rebuild {
             writeln!(out, "skipped match {id}: {why}")?;
         }
         writeln!(out, "rebuilt the projections of {}", matches(total))?;
-        Ok(if skipped.is_empty() { Verdict::Sound } else { Verdict::Flawed })
+        if !ids.is_empty() {
+            writeln!(out, "rebuilt the projections of {}", tournaments(ids.len()))?;
+        }
+        Ok(if skipped.is_empty() && unreadable == 0 { Verdict::Sound } else { Verdict::Flawed })
     }
 }
 

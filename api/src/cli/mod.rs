@@ -142,6 +142,10 @@ fn matches(count: u64) -> String {
     format!("{count} {}", if count == 1 { "match" } else { "matches" })
 }
 
+fn tournaments(count: usize) -> String {
+    format!("{count} tournament{}", if count == 1 { "" } else { "s" })
+}
+
 /// Text that may quote a stranger's file or server, made short and unable to steer a terminal.
 fn printable(text: impl std::fmt::Display) -> String {
     const MAX_CHARS: usize = 1000;

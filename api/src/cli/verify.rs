@@ -256,7 +256,7 @@ impl<'a> Totals<'a> {
     }
 }
 
-fn next_batch<'a>(documents: &mut Documents<'a>) -> anyhow::Result<Vec<Document<'a>>> {
+pub(super) fn next_batch<'a>(documents: &mut Documents<'a>) -> anyhow::Result<Vec<Document<'a>>> {
     let (mut batch, mut bytes) = (Vec::new(), 0);
     while bytes < BYTES_PER_CORE * rayon::current_num_threads()
         && let Some(document) = documents.read()?

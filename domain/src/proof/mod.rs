@@ -22,6 +22,7 @@ pub use export::{Export, Signature};
 pub use receipt::Receipt;
 pub use referee::{Flaw, audit};
 pub use story::story;
+pub(crate) use tournament::audit_tournament;
 pub use tournament::{Scoresheets, TournamentExport, TournamentLog};
 pub use tree::{Frontier, Leaf, TreeHash};
 pub use verify::{Verified, VerifyError, verify};

@@ -152,6 +152,17 @@ impl TournamentLog {
     }
 }
 
+/// Checks a stored log, which need not be over.
+pub(crate) fn audit_tournament(id: TournamentId, records: &[Record]) -> Result<Tournament, Flaw> {
+    let mut referee = Referee { id, state: None, owed: VecDeque::new() };
+    for record in records {
+        referee.admit(record, &json::parse(record.data.as_bytes()).unwrap_or_default())?;
+    }
+    let end = referee.last().0.next();
+    let whole = referee.state.filter(|_| referee.owed.is_empty());
+    whole.ok_or_else(|| Flaw::at(end, "events are missing"))
+}
+
 /// Judges a log again, event by event, with the code that judged it the first time.
 struct Referee {
     id: TournamentId,

@@ -9,15 +9,19 @@ use sha2::{Digest, Sha256};
 
 use crate::cli::printable;
 
+/// An audit gives up after this many bad matches or tournaments.
+pub(super) const MAX_FAULTS: usize = 20;
+
 #[derive(Debug, Default)]
 pub(super) struct Finding {
     faults: Vec<String>,
     files: Vec<(String, Vec<u8>)>,
+    copies: Vec<(String, PathBuf)>,
 }
 
 impl Finding {
     pub(super) fn of(fault: impl fmt::Display) -> Self {
-        Self { faults: vec![printable(fault)], files: Vec::new() }
+        Self { faults: vec![printable(fault)], ..Self::default() }
     }
 
     /// A fault of the match at `index` in the ledger. People count places from 1.
@@ -34,6 +38,12 @@ impl Finding {
         self
     }
 
+    /// Adds a file that may be too large to hold, if it is there.
+    pub(super) fn with_copy(mut self, name: String, file: PathBuf) -> Self {
+        self.copies.extend(file.exists().then_some((name, file)));
+        self
+    }
+
     pub(super) fn with_json(self, name: &str, value: &impl Serialize) -> anyhow::Result<Self> {
         Ok(self.with(format!("{name}.json"), Some(serde_json::to_string_pretty(value)? + "\n")))
     }
@@ -41,6 +51,7 @@ impl Finding {
     pub(super) fn add(&mut self, other: Self) {
         self.faults.extend(other.faults);
         self.files.extend(other.files);
+        self.copies.extend(other.copies);
     }
 
     pub(super) const fn faults(&self) -> usize {
@@ -54,6 +65,9 @@ impl Finding {
         let write = || {
             fs::create_dir_all(&folder)?;
             fs::write(folder.join("finding.txt"), &text)?;
+            for (name, file) in &self.copies {
+                fs::copy(file, folder.join(name))?;
+            }
             self.files.iter().try_for_each(|(name, bytes)| fs::write(folder.join(name), bytes))
         };
         write().with_context(|| format!("cannot write the evidence to {}", folder.display()))?;

@@ -8,14 +8,12 @@ use serde::Deserialize;
 
 use super::finding::Finding;
 use super::leaves::Leaves;
-use super::mirror::Mirror;
+use super::mirror::{Mirror, SMALLEST_EXPORT};
 use super::remote::{Remote, SMALL};
 use crate::cli::{matches, progress};
 use crate::text::EXPORT_LIMIT;
 
 const PAGE: u64 = 1000;
-/// No export is smaller, so a ledger's size says whether it can fit in the mirror.
-const SMALLEST_EXPORT: u64 = 1 << 10;
 const OFFERED: &str = "offered-checkpoint.txt";
 
 #[derive(Deserialize)]

@@ -10,17 +10,16 @@ use anyhow::{Context, bail};
 use kharman_domain::json;
 use kharman_domain::proof::{self, Leaf, PublicKey, VerifyError};
 use kharman_domain::stats::{Contribution, Recount};
+use kharman_domain::tournament::TournamentId;
 use rayon::prelude::*;
 
 use super::download::{Download, Served, read_line};
-use super::finding::Finding;
+use super::finding::{Finding, MAX_FAULTS};
 use super::mirror::{EXPORTS, Mirror};
 use super::remote::Remote;
 use crate::cli::verify::BYTES_PER_CORE;
 use crate::cli::{printable, progress};
 
-/// An audit gives up after this many bad matches.
-const MAX_FAULTS: usize = 20;
 const SAVE_EVERY: Duration = Duration::from_secs(10);
 
 /// An export that is valid by itself.
@@ -28,6 +27,7 @@ struct Valid {
     leaf: Leaf,
     cursor: String,
     contribution: Contribution,
+    tournament: Option<TournamentId>,
 }
 
 /// Takes in the exports that an earlier audit mirrored, but did not live to count.
@@ -190,7 +190,9 @@ fn judge(line: &[u8], key: PublicKey) -> Result<Valid, VerifyError> {
     let cursor =
         export["cursor"].as_str().ok_or_else(|| unreadable(&"the export has no cursor"))?;
     let contribution = Contribution::of(&log)?;
-    Ok(Valid { leaf: Leaf::of(&log), cursor: cursor.to_owned(), contribution })
+    let tournament =
+        export["events"][0]["data"]["tournament"].as_str().and_then(|id| id.parse().ok());
+    Ok(Valid { leaf: Leaf::of(&log), cursor: cursor.to_owned(), contribution, tournament })
 }
 
 /// Counts an export whose line is in the mirror.
@@ -200,6 +202,7 @@ fn count(mirror: &mut Mirror, valid: Valid, line: &[u8]) {
     progress.bytes += line.len() as u64;
     progress.cursor = valid.cursor;
     progress.recount.add(valid.contribution);
+    progress.named_tournaments.extend(valid.tournament);
 }
 
 /// Groups items by their bytes, which bounds the memory. One without a size ends its batch.

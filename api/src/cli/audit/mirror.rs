@@ -3,23 +3,30 @@
 //! Leaves are on disk before the checkpoint that signs them, and exports before the progress that
 //! counts them, so an audit can be cut off at any moment.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File, TryLockError};
 use std::io::{self, BufRead, BufReader, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::{Context, anyhow, bail, ensure};
-use kharman_domain::proof::{Checkpoint, Frontier, PublicKey};
+use kharman_domain::proof::{Checkpoint, EventHash, Frontier, PublicKey};
 use kharman_domain::stats::Recount;
+use kharman_domain::tournament::TournamentId;
 use serde::{Deserialize, Serialize};
 
 use super::leaves::Leaves;
+use super::tournament_folder::TournamentFolder;
 
 const KEY: &str = "key";
 const CHECKPOINT: &str = "checkpoint";
 const LEAVES: &str = "leaves";
 pub(super) const EXPORTS: &str = "matches.ndjson";
+const TOURNAMENTS: &str = "tournaments";
 const PROGRESS: &str = "progress.json";
+
+/// No export is smaller, so the length of a list says whether it can fit in the mirror.
+pub(super) const SMALLEST_EXPORT: u64 = 1 << 10;
 
 /// Another build may count in another way.
 const BUILD: &str = env!("CARGO_PKG_VERSION");
@@ -32,6 +39,7 @@ pub(super) struct Mirror {
     pub(super) kept: Option<Checkpoint>,
     pub(super) leaves: Leaves,
     exports: File,
+    pub(super) tournaments: TournamentFolder,
     pub(super) most_bytes: u64,
     pub(super) progress: Progress,
     _lock: File,
@@ -48,6 +56,10 @@ pub(super) struct Progress {
     pub(super) bytes: u64,
     pub(super) cursor: String,
     pub(super) recount: Recount,
+    /// The tournaments of which those matches are tables.
+    pub(super) named_tournaments: BTreeSet<TournamentId>,
+    /// The hash with which each mirrored tournament ended.
+    pub(super) tournaments: BTreeMap<TournamentId, EventHash>,
 }
 
 impl Mirror {
@@ -69,7 +81,9 @@ impl Mirror {
         fs::create_dir_all(folder)?;
         let is_mirror = folder.join("lock").exists() || folder.join(KEY).exists();
         let has = |name: &&str| folder.join(name).exists();
-        if !is_mirror && let Some(name) = [LEAVES, EXPORTS, CHECKPOINT].into_iter().find(has) {
+        if !is_mirror
+            && let Some(name) = [LEAVES, EXPORTS, CHECKPOINT, TOURNAMENTS].into_iter().find(has)
+        {
             bail!("it holds a file {name} that no audit wrote; give an empty folder");
         }
         let open = |name| {
@@ -93,6 +107,7 @@ impl Mirror {
             kept: read(folder, CHECKPOINT, |note| note)?,
             leaves: Leaves(open(LEAVES)?),
             exports: open(EXPORTS)?,
+            tournaments: TournamentFolder::open(folder.join(TOURNAMENTS))?,
             most_bytes,
             progress: progress.filter(|it| it.build == BUILD).unwrap_or_default(),
             _lock: lock,
@@ -145,10 +160,20 @@ impl Mirror {
         tempfile::tempfile_in(&self.folder).map(Leaves)
     }
 
+    /// How many more bytes of exports it may hold.
+    pub(super) const fn room(&self) -> u64 {
+        self.most_bytes.saturating_sub(self.progress.bytes + self.tournaments.bytes)
+    }
+
+    pub(super) fn check_room(&self, bytes: u64) -> anyhow::Result<()> {
+        let mebibytes = self.most_bytes >> 20;
+        ensure!(bytes <= self.room(), "the mirror would pass {mebibytes} MiB; raise --max-mib");
+        Ok(())
+    }
+
     /// Writes an export's line after those that were judged.
     pub(super) fn append(&mut self, line: &[u8]) -> anyhow::Result<()> {
-        let (bytes, mebibytes) = (self.progress.bytes + line.len() as u64, self.most_bytes >> 20);
-        ensure!(bytes <= self.most_bytes, "the mirror would pass {mebibytes} MiB; raise --max-mib");
+        self.check_room(line.len() as u64)?;
         self.exports.seek(SeekFrom::Start(self.progress.bytes))?;
         self.exports.write_all(line).with_context(|| format!("cannot write the mirror's {EXPORTS}"))
     }

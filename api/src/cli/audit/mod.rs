@@ -12,6 +12,9 @@ mod mirror;
 mod proxy;
 mod remote;
 mod statistics;
+mod tournament_file;
+mod tournament_folder;
+mod tournaments;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -37,7 +40,7 @@ pub(super) struct Audit {
     /// Audit the server at this address instead, which needs no token
     #[arg(long, value_name = "URL", requires = "mirror", help_heading = OUTSIDE)]
     server: Option<String>,
-    /// The folder that keeps its matches and its last checkpoint from one audit to the next
+    /// The folder that keeps its matches, tournaments and last checkpoint from one audit to the next
     #[arg(long, value_name = "DIR", requires = "server", help_heading = OUTSIDE)]
     mirror: Option<PathBuf>,
     /// The public key that must have signed; by default the one that the first audit met
@@ -70,12 +73,17 @@ impl Audit {
 /// Fails with a [`Finding`] if the server is at fault.
 fn audit(remote: &Remote, mirror: &mut Mirror, out: &mut impl Write) -> anyhow::Result<()> {
     matches::recover(mirror)?;
-    let before = mirror.progress.matches;
+    tournaments::recover(mirror)?;
+    let (before, kept) = (mirror.progress.matches, mirror.progress.tournaments.len());
     catch_up(remote, mirror, |_| {})?;
     let suspended = figures::compare(remote, mirror)?;
+    tournaments::follow(remote, mirror)?;
 
     let (all, key) = (mirror.progress.matches, mirror.checkpoint()?.key());
     writeln!(out, "valid: {}, {} new; signed by {key}", super::matches(all), all - before)?;
+    if let all @ 1.. = mirror.progress.tournaments.len() {
+        writeln!(out, "valid: {}, {} new", super::tournaments(all), all - kept)?;
+    }
     if suspended > 0 {
         writeln!(out, "note: players left off a leaderboard as suspended: {suspended}")?;
     }

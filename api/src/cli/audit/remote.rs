@@ -46,6 +46,7 @@ pub(super) struct Refusal {
     #[serde(default)]
     detail: String,
     pub(super) field: Option<String>,
+    cause: Option<String>,
     /// What skips a damaged match in the bulk export.
     pub(super) cursor: Option<String>,
 }
@@ -179,8 +180,15 @@ impl Refusal {
         error.downcast_ref().filter(|refusal: &&Self| refusal.status == status)
     }
 
+    /// Whether the server says that it cannot read what was asked for.
+    pub(super) fn is_damage(&self) -> bool {
+        self.cause.as_deref() == Some("damaged_match")
+    }
+
     fn may_pass(&self) -> bool {
-        matches!(self.status.as_u16(), 429 | 502..=504) && self.cursor.is_none()
+        matches!(self.status.as_u16(), 429 | 502..=504)
+            && self.cursor.is_none()
+            && !self.is_damage()
     }
 }
 

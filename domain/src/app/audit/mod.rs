@@ -8,6 +8,7 @@ mod ledger;
 mod rebuild;
 mod salvage;
 mod stored_match;
+mod stored_tournament;
 
 pub use audit_log::*;
 pub use bulk_cursor::*;
@@ -17,3 +18,4 @@ pub use ledger::*;
 pub use rebuild::*;
 pub use salvage::*;
 pub use stored_match::*;
+pub use stored_tournament::*;

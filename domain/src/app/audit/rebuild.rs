@@ -12,14 +12,15 @@ use parking_lot::Mutex;
 use crate::app::{
     Archive, Environment, ExportStore, Finish, FinishingOrder, Indexer, MatchStore, PROJECTOR_PAGE,
     Place, ProjectionId, Projector, Rater, RatingStore, Result, StatisticsStore, Step, StoredMatch,
-    Totals,
+    StoredTournament, Totals, TournamentListing,
 };
 use crate::json::Invalid;
-use crate::matches::{Log, MatchId, Outline, Progress, Rejection, Unreadable};
+use crate::matches::{Log, MatchId, Outline, Progress, Rejection, Seq, Unreadable};
 use crate::stats::Cohort;
 use crate::time::Timestamp;
+use crate::tournament::{Tournament, TournamentId};
 
-/// Reads every match, and replaces listings while appends go on.
+/// Reads every match and tournament, and replaces listings while appends go on.
 #[async_trait]
 pub trait RepairStore: Send + Sync {
     /// The next few matches by id, with every trace of them, however damaged.
@@ -43,6 +44,15 @@ pub trait RepairStore: Send + Sync {
 
     /// Takes a match out of the listings and the due work. Its log stays.
     async fn unlist(&self, id: MatchId) -> Result<()>;
+
+    /// Every tournament of which there is any trace, the oldest first.
+    async fn tournament_ids(&self) -> Result<Vec<TournamentId>>;
+
+    /// All that is stored about a tournament, however damaged.
+    async fn stored_tournament(&self, id: TournamentId) -> Result<StoredTournament>;
+
+    /// Replaces a tournament's listing, unless its log has grown meanwhile. Says which.
+    async fn replace_tournament(&self, listing: &TournamentListing) -> Result<bool>;
 }
 
 /// An operator's repairs. Each tells `progress` how many matches every page held.
@@ -64,6 +74,20 @@ where
         let archive =
             Archive::new(store.clone(), move |id, why| _ = damaged.lock().insert(id, why));
         Self { store, environment, archive, skipped }
+    }
+
+    /// Lists a tournament again, unless it cannot be read. [`Self::listings`] has to follow: it
+    /// tells the tournament of a table that ended just as this began to follow it.
+    pub async fn tournament(&self, id: TournamentId) -> Result<Result<(), Unreadable>> {
+        loop {
+            let listing = match Tournament::fold(&self.store.stored_tournament(id).await?.records) {
+                Ok(state) if state.id == id => TournamentListing::of(&state),
+                other => return Ok(Err(other.err().unwrap_or(Unreadable(Seq::FIRST)))),
+            };
+            if self.store.replace_tournament(&listing).await? {
+                return Ok(Ok(()));
+            }
+        }
     }
 
     /// Lists every match again, and sets aside those that cannot be read.

@@ -5,3 +5,4 @@ mod exports;
 mod keys;
 mod ledger;
 mod repairs;
+mod tournament_repairs;

@@ -3,10 +3,14 @@
 use std::collections::BTreeMap;
 
 use async_trait::async_trait;
-use kharman_domain::app::{RepairStore, Result, StoredMatch, Touch};
+use kharman_domain::app::{
+    RepairStore, Result, StoredMatch, StoredTournament, Touch, TournamentListing,
+};
 use kharman_domain::matches::{Log, MatchId, Outline, Progress};
 use kharman_domain::time::Timestamp;
+use kharman_domain::tournament::TournamentId;
 
+use super::tournament_repairs;
 use crate::sql::SqlStore;
 use crate::sql::db::{Connection, Param, Statement, params, sql};
 use crate::sql::matches::Rows;
@@ -90,6 +94,18 @@ impl RepairStore for SqlStore {
             Statement::composed(format!("DELETE FROM {table} WHERE match_id = $1"), params![id])
         };
         self.database.change_together(["progress", "listings", "members"].map(delete).into()).await
+    }
+
+    async fn tournament_ids(&self) -> Result<Vec<TournamentId>> {
+        tournament_repairs::ids(self).await
+    }
+
+    async fn stored_tournament(&self, id: TournamentId) -> Result<StoredTournament> {
+        tournament_repairs::read(self, id).await
+    }
+
+    async fn replace_tournament(&self, listing: &TournamentListing) -> Result<bool> {
+        tournament_repairs::replace(self, listing).await
     }
 }
 
