@@ -44,6 +44,7 @@ impl Twin {
         for query in ["", "?reveal=true", "?seat=0", "?seat=1", "?at=4&seat=1", "?after=1&wait=1"] {
             paths.extend(["", "/events"].map(|route| game.path(&format!("{route}{query}"))));
         }
+        paths.extend(["?lang=en", "?lang=fa"].map(|query| game.path(query)));
         let answers: Vec<_> = paths.iter().map(|path| asker.get(path)).collect();
         let shown = answers.iter().filter(|it| it.json().get("view").is_some()).count();
         assert!(shown >= 3, "only {shown} answers hold a view");

@@ -1,4 +1,4 @@
-//! Events and problems in English and Persian.
+//! Matches, events and problems in English and Persian.
 
 use crate::support::*;
 
@@ -59,6 +59,59 @@ fn subscribers_of_one_viewpoint_each_get_their_own_language() {
     for (query, events, stream) in &mut streams {
         events.extend(stream.batch().0);
         assert_eq!(*events, ada.items(&game.path(&format!("/events?{query}"))));
+    }
+}
+
+#[test]
+fn a_match_is_told_for_its_viewer_with_a_label_for_each_move() {
+    let server = Server::start();
+    let ada = server.player("Ada");
+    let game = ada.create_with(hot_seat("orchard"), &json!({"seed": SEED}));
+    assert!(game.get("text").is_none() && game.get("move_texts").is_none());
+    let told = |query: &str| ada.get(&game.path(&format!("?{query}"))).is(200);
+    let own = told("seat=0&lang=en");
+    let lines = [
+        "You are seat 0. It is your move.",
+        "Market: blue, orange and yellow. Deck: 47 cards.",
+        "Next score cards: red 1, orange 1, yellow 1, green 1 and blue 1.",
+        "Seat 0 has -5 points. Hand: 2 red, 2 yellow and 1 green.",
+        "Seat 1 has -5 points. Hand: 5 cards.",
+    ];
+    assert_eq!(own["text"], json!(lines));
+    let labels = ["blue", "orange", "yellow"].map(|it| format!("Take {it} from the market"));
+    assert_eq!(own["move_texts"], json!(labels));
+    assert_eq!(told("seat=0&lang=fa")["text"][0], "شما صندلی ۰ هستید. نوبت شماست.");
+    let other = told("seat=1&lang=en");
+    assert_eq!(other["text"][0], "You are seat 1. To move: seat 0.");
+    assert_eq!(other["text"][3], "Seat 0 has -5 points. Hand: 5 cards.");
+    assert_eq!(other["move_texts"], json!([]));
+    ada.get(&game.path("?lang=de")).blames("lang");
+
+    ada.post(&game.path("/resign"), &json!({"seat": 0})).is(200);
+    let over = "You are seat 1. Seat 1 wins by forfeit. Forfeited: seat 0.";
+    assert_eq!(told("seat=1&lang=en")["text"][0], over);
+    assert_eq!(told("seat=0&lang=en&at=2")["text"], own["text"]);
+}
+
+#[test]
+fn streams_and_changes_have_the_words_that_a_read_has() {
+    let server = Server::start();
+    let ada = server.player("Ada");
+    let game = ada.create(&hot_seat("keyflower"));
+    let mut streams = Vec::new();
+    for query in ["lang=fa", "", "lang=en"] {
+        for path in [game.path("/stream?seat=1&"), "/v1/players/me/stream?".to_owned()] {
+            let mut stream = Stream::open(&ada, &format!("{path}{query}"));
+            stream.batch();
+            streams.push((query, stream));
+        }
+    }
+    ada.step(&game);
+    for (query, stream) in &mut streams {
+        let read = ada.get(&game.path(&format!("?{query}"))).is(200);
+        assert_eq!(read.get("move_texts").is_some(), !query.is_empty());
+        assert_eq!(stream.batch().1, read);
+        assert_eq!(ada.items(&format!("/v1/players/me/changes?{query}")), [read]);
     }
 }
 

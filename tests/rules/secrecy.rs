@@ -9,6 +9,7 @@ use crate::arbitrary::ArbitraryMoves;
 use crate::for_every_game;
 use crate::hits::Hits;
 use crate::playouts::{legal_moves, rulesets, seed, steps};
+use crate::words::labels;
 
 pub(crate) fn redealt<G: Registered>(mut position: G, viewer: Viewer, seed: u64) -> G {
     position.redeal(viewer, &mut Dice::new(seed));
@@ -71,6 +72,22 @@ for_every_game! {
             }
         }
         refused.assert_at_least(200);
+    }
+
+    fn a_redeal_changes_no_word_of_a_position_or_a_label<G>() {
+        let mut changed = Hits::of::<G>();
+        for (step, seed) in steps::<G>(4).zip(0..) {
+            for viewer in [Viewer::Seat(step.seat), Viewer::Spectator] {
+                let (truth, twin) = (step.position, redealt(step.position, viewer, seed));
+                let told = |it: G| G::any_view(it.view(viewer)).tell_position();
+                assert_eq!(told(twin), told(truth));
+                if viewer.sees(step.seat) {
+                    assert_eq!(labels(&step, &twin, step.seat), labels(&step, &truth, step.seat));
+                }
+                changed.count(step.version, twin != truth);
+            }
+        }
+        changed.assert_at_least(100);
     }
 
     fn a_redeal_keeps_nothing_of_the_hidden_cards<G>() {

@@ -1,10 +1,14 @@
-//! The Persian tells what the English does.
+//! The Persian tells what the English does, and labels fit buttons.
 
-use kharman_domain::game::{Dice, Language, Viewer};
+use std::collections::HashSet;
+
+use kharman_domain::game::{Dice, Language, Seat, Text, Viewer};
+use kharman_domain::registry::Registered;
 
 use crate::arbitrary::ArbitraryMoves;
 use crate::for_every_game;
-use crate::playouts::{legal_moves, steps};
+use crate::hits::Hits;
+use crate::playouts::{Step, legal_moves, steps};
 
 /// The value of a digit in either script.
 pub(crate) fn digit(c: char) -> Option<usize> {
@@ -31,7 +35,56 @@ fn assert_alike(english: &str, persian: &str) {
     }
 }
 
+/// The labels of a seat's legal moves.
+pub(crate) fn labels<G: Registered>(step: &Step<G>, position: &G, seat: Seat) -> Vec<Text> {
+    let view = G::any_view(position.view(Viewer::Seat(seat)));
+    let label = |play| view.tell_move(step.version, seat, G::any_move(play));
+    legal_moves(position, seat).into_iter().map(label).collect()
+}
+
+/// No id and no field shows through.
+#[track_caller]
+fn assert_plain(text: &Text) {
+    assert_alike(&text.en, &text.fa);
+    assert!(text.en.starts_with(char::is_uppercase), "{text}");
+    for words in [&text.en, &text.fa] {
+        assert!(!words.contains(['_', '=', '\n']) && !words.contains("  "), "{words}");
+    }
+}
+
 for_every_game! {
+    fn each_label_fits_a_button_and_differs_from_the_others<G>() {
+        let mut choices = Hits::of::<G>();
+        for step in steps::<G>(12) {
+            let labels = labels(&step, &step.position, step.seat);
+            labels.iter().for_each(assert_plain);
+            for language in [Language::En, Language::Fa] {
+                let mut seen = HashSet::new();
+                for label in labels.iter().map(|it| it.in_language(language)) {
+                    assert!(label.chars().count() <= 80 && seen.insert(label), "{label}");
+                }
+            }
+            choices.count(step.version, labels.len() > 1);
+        }
+        choices.assert_at_least(200);
+    }
+
+    fn a_position_is_a_few_lines_that_end_with_each_seat_and_its_score<G>() {
+        for step in steps::<G>(4) {
+            let position = step.after();
+            for viewer in [Viewer::Seat(step.seat), Viewer::Spectator, Viewer::Omniscient] {
+                let lines = G::any_view(position.view(viewer)).tell_position();
+                lines.iter().for_each(assert_plain);
+                let table = lines.len() - usize::from(step.players);
+                assert!((1..=4).contains(&table), "{lines:?}");
+                for (seat, line) in Seat::all(step.players).zip(&lines[table..]) {
+                    let start = format!("Seat {seat} has {} point", position.score(seat));
+                    assert!(line.en.starts_with(&start), "{line}");
+                }
+            }
+        }
+    }
+
     fn each_effect_names_the_same_places_in_both_languages<G>() {
         for step in steps::<G>(12) {
             let (mut position, mut effects) = (step.position, Vec::new());

@@ -60,6 +60,7 @@ def look_back(client: Client, token: str, match: Any) -> None:
         client.call("get_match", None, id=match["id"], at=at, **sight)
     client.call("get_timeline", None, id=match["id"])
     client.call("list_events", None, id=match["id"], lang="fa")
+    client.call("get_match", None, id=match["id"], at=at, seat=0, lang="fa")
     verify(client, match)
     seats = [OPEN] * len(match["seats"])
     fork = client.call("fork_match", token, {"at": at, "seats": seats}, id=match["id"])

@@ -1,13 +1,23 @@
-//! Problems in the language that a request asks for.
+//! The language that a request asks for: by `lang` for words, and by its header for problems.
 
 use actix_web::HttpRequest;
 use actix_web::body::BoxBody;
 use actix_web::dev::ServiceResponse;
 use actix_web::http::header::{self, AcceptLanguage, Header, HeaderValue, Quality};
 use kharman_domain::game::Language;
+use serde::Deserialize;
+use utoipa::IntoParams;
+use validator::Validate;
 
 use super::problem::Problem;
 use super::reply::to_json;
+
+#[derive(Deserialize, Validate, IntoParams)]
+pub(crate) struct Words {
+    /// Add words in this language: `text` to each event, and `text` and `move_texts` to each match.
+    #[param(inline)]
+    pub(crate) lang: Option<Language>,
+}
 
 /// Puts a problem into Persian if `Accept-Language` prefers that. Other answers pass unchanged.
 pub(super) fn translate(mut response: ServiceResponse) -> ServiceResponse {

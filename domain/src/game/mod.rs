@@ -14,6 +14,7 @@ mod pile;
 mod refusal;
 mod score;
 mod seat;
+mod words;
 
 use std::fmt::{Debug, Display};
 
@@ -38,6 +39,7 @@ pub(crate) use refusal::require;
 pub use score::{SourcePoints, ranks};
 pub(crate) use seat::PerSeat;
 pub use seat::{MAX_SEATS, Seat, Seats, Viewer};
+pub(crate) use words::{Words, say, tally, tell_hand, tell_market, tell_score};
 
 /// How a game is set up, apart from its shuffles.
 #[derive(Debug, Clone, Copy)]

@@ -19,6 +19,7 @@ mod rejection;
 mod seating;
 mod signing;
 mod snapshot;
+mod snapshot_words;
 mod state;
 #[cfg(test)]
 pub(crate) mod tests;

@@ -60,6 +60,13 @@ pub struct Snapshot {
     pub scores: Option<Vec<i32>>,
     /// Every move that `seat` may make now, each ready to post as `move`.
     pub legal_moves: Vec<Move>,
+    /// With `lang`: a few lines that describe the match as this viewer sees it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub text: Option<Vec<String>>,
+    /// With `lang`: a label for each of `legal_moves`, in their order. Each has at most 80
+    /// characters, and no two are the same.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub move_texts: Option<Vec<String>>,
     /// Present once the match is finished.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub result: Option<MatchResult>,
@@ -173,6 +180,8 @@ impl Match {
             view: self.table().map(|table| table.view(viewer)),
             scores: self.table().map(Table::scores),
             legal_moves: legal_moves.unwrap_or_default(),
+            text: None,
+            move_texts: None,
             result: self.result().map(|result| (**result).clone()),
             abort_reason: self.abort_reason(),
             join_by: None,

@@ -169,7 +169,7 @@ fn forfeit(seat: Seat, reason: ForfeitReason) -> Text {
     }
 }
 
-const fn abort(reason: AbortReason) -> Text {
+pub(super) const fn abort(reason: AbortReason) -> Text {
     let (en, fa) = match reason {
         AbortReason::Creator => ("The creator calls the match off.", "میزبان مسابقه را لغو کرد."),
         AbortReason::Operator => {
@@ -200,7 +200,7 @@ const fn abort(reason: AbortReason) -> Text {
     Text::new(en, fa)
 }
 
-fn verdict(ranks: &[u8], reason: FinishReason) -> Text {
+pub(super) fn verdict(ranks: &[u8], reason: FinishReason) -> Text {
     let winners = Seat::all(u8::MAX).zip(ranks).filter(|&(_, &rank)| rank == 1);
     let winners: Vec<_> = winners.map(|(seat, _)| seat).collect();
     let (how, fa_how) = if reason == FinishReason::Forfeit {

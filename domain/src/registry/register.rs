@@ -3,7 +3,8 @@
 /// Builds the types that span all games from lines of `"id" => Variant(StateType)`.
 macro_rules! register {
     ($($id:tt => $name:ident($game:ty)),+ $(,)?) => {
-        use $crate::game::{Dice, Game, Imagine, Language, Persian, Seat, Viewer};
+        use $crate::game::{Dice, Edition, Game, Imagine, Language, Persian, RulesVersion};
+        use $crate::game::{Seat, Text, Viewer, Words};
         use $crate::json::Invalid;
         use $crate::registry::{Registered, Ruleset, Table, Visitor};
 
@@ -89,6 +90,23 @@ macro_rules! register {
                         <$game>::is_news(view, effect, seat)
                     })+
                     _ => true,
+                }
+            }
+
+            /// The position in a few lines.
+            pub fn tell_position(&self) -> Vec<Text> {
+                match self {
+                    $(Self::$name(view) => <$game>::tell_position(view),)+
+                }
+            }
+
+            /// A label for a legal move of `seat`, whose view this is. Another game's move has none.
+            pub fn tell_move(&self, version: RulesVersion, seat: Seat, play: Move) -> Text {
+                match (self, play) {
+                    $((Self::$name(view), Move::$name(play)) => {
+                        <$game>::tell_move(view, Edition::numbered(version), seat, play)
+                    })+
+                    _ => Text::default(),
                 }
             }
 

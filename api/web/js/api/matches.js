@@ -20,7 +20,7 @@ export const listMatches = (query) => call('GET', 'v1/matches', { query });
 
 /** @type {(id: string, viewpoint?: Viewpoint, at?: number) => Promise<Api.Match>} */
 export const getMatch = (id, { stranger, ...sight } = {}, at) =>
-  call('GET', matchPath(id), { query: { ...sight, at }, token: stranger ? null : undefined });
+  call('GET', matchPath(id), { query: { ...sight, at, lang: language }, token: stranger ? null : undefined });
 
 /** The match once it has changed, or after a while. @type {(match: Api.Match, signal: AbortSignal) => Promise<Api.Match>} */
 export const awaitMatch = ({ id, seq }, signal) =>
@@ -74,11 +74,11 @@ export const joinMatch = (id) => act(id, 'join', { entropy: randomHex(32) });
 export const joinRematch = (id) => act(id, 'rematch', { entropy: randomHex(32) });
 
 /** @type {(id: string, how: 'leave' | 'resign', seat?: number) => Promise<Api.Match>} */
-export const giveUp = (id, how, seat) => act(id, how, { seat });
+export const giveUp = (id, how, seat) => act(id, `${how}?lang=${language}`, { seat });
 
 /** @param {string} id */
 export const abortMatch = (id) => act(id, 'abort');
 
 /** @type {(match: Api.Match, move: Api.Move) => Promise<Api.Match>} */
 export const playMove = ({ id, seat, seq }, move) =>
-  act(id, `moves?client=${CLIENT}`, { seat, move, expected_seq: seq });
+  act(id, `moves?client=${CLIENT}&lang=${language}`, { seat, move, expected_seq: seq });

@@ -28,7 +28,7 @@ import { villagers } from './villagers/index.js';
  */
 /**
  * `board.js` draws, `moves.js` spells a move as clicks, `talk.js` puts play into words, `score.js` adds up a
- * score, and `guide.js` teaches the game.
+ * score, and `guide.js` teaches the game. `steps` is given the server's `label` of the whole move.
  * @template V, M
  * @typedef {{
  *   hasSecretHands: boolean,
@@ -36,10 +36,9 @@ import { villagers } from './villagers/index.js';
  *   board(view: V, table: Table): Child,
  *   hand(view: V, seat: number, table: Table): Child,
  *   handName?(): string,
- *   steps(move: M, view: V, words: Words): Step[],
+ *   steps(move: M, label: string, view: V, words: Words): Step[],
  *   situation?(view: V, words: Words): string | undefined,
  *   verb(move: M, view: V): string,
- *   describe(move: M, words: Words): string,
  *   holdings?(view: V, seat: number, words: Words): (readonly [name: string, count: number])[],
  *   remark(effect: Effect): string | undefined,
  *   milestone?(): { title: string, after: Effect['type'], tells: Effect['type'][] },

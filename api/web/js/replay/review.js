@@ -1,16 +1,16 @@
 // The server's review of a finished match: each seat's chances, and the moves on which it turned.
 
 import { pause } from '../api/client.js';
-import { getReview } from '../api/matches.js';
-import { designOf } from '../games/index.js';
+import { getMatch, getReview } from '../api/matches.js';
 import { fill, h } from '../lib/dom.js';
 import { list, percent, sentence, t } from '../lib/i18n.js';
 import { complain, explain } from '../lib/notice.js';
 import { muted, panel } from '../lib/widgets.js';
+import { labelOf } from '../table/labels.js';
 import { seatBadge } from '../table/seats.js';
 import { seatCurves } from './curves.js';
 
-/** @import { Event, Move, ReviewedMove } from 'kharman-api' */
+/** @import { Event, Match, Move, ReviewedMove } from 'kharman-api' */
 /** @import { Reel } from './curves.js' */
 
 const ASK_MILLISECONDS = 1000;
@@ -47,6 +47,9 @@ export class Review {
   /** @type {((at: number) => void) | undefined} */
   #mark;
   #at = 0;
+  #id = '';
+  /** The match before a move, as its seat saw it, by the move's `seq`. @type {Map<number, Match>} */
+  #before = new Map();
   #reel;
 
   /** @param {Reel} reel */
@@ -56,9 +59,11 @@ export class Review {
 
   /** @type {(id: string, revealed: () => Promise<Event[]>, signal: AbortSignal) => Promise<void>} */
   async load(id, revealed, signal) {
+    this.#id = id;
     try {
       let review;
       while (!(review = await getReview(id, signal))) await pause(ASK_MILLISECONDS, signal);
+      await Promise.all(turningPoints(review.items).map(({ move }) => this.#lookBefore(move)));
       this.#moves = review.items;
       this.#draw(await revealed());
     } catch (error) {
@@ -67,20 +72,24 @@ export class Review {
     }
   }
 
-  /** @param {Move} move */
-  #describe(move) {
-    const { words } = this.#reel;
-    return designOf(words.game.id).describe(move, words);
+  /** Fetches the labels of the moves that there were to choose from. @param {ReviewedMove} move */
+  async #lookBefore({ seq, seat }) {
+    this.#before.set(seq, await getMatch(this.#id, { seat }, seq - 1));
+  }
+
+  /** @type {(instead: ReviewedMove, move: Move) => string} */
+  #label({ seq }, move) {
+    const match = this.#before.get(seq);
+    return match ? labelOf(match, move, this.#reel.words) : '…';
   }
 
   /** @param {ReviewedMove} move */
-  #verdict({ best, loss }) {
-    return (
-      best &&
-      t(
-        `That gave away ${percent(loss)} of a win. Better: ${this.#describe(best)}.`,
-        `این حرکت ${percent(loss)} از بخت برد را از دست داد. بهتر بود: ${this.#describe(best)}.`,
-      )
+  #verdict(move) {
+    if (!move.best) return undefined;
+    const [loss, best] = [percent(move.loss), this.#label(move, move.best)];
+    return t(
+      `That gave away ${loss} of a win. Better: ${best}.`,
+      `این حرکت ${loss} از بخت برد را از دست داد. بهتر بود: ${best}.`,
     );
   }
 
@@ -89,7 +98,7 @@ export class Review {
     const { words, seek } = this.#reel;
     const points = turningPoints(this.#moves).map(({ move, swing }) => {
       const data = events[move.seq - 1]?.data;
-      const played = data?.type === 'move_played' && data.move && sentence(this.#describe(data.move));
+      const played = data?.type === 'move_played' && data.move && sentence(this.#label(move, data.move));
       const luck = t(`The chances swung by ${percent(swing)}.`, `بخت‌ها ${percent(swing)} جابه‌جا شد.`);
       // The position before the move is the one in which there was a choice.
       const onclick = () => {
@@ -134,6 +143,8 @@ export class Review {
     this.#mark?.(at);
     const chances = this.#moves.findLast(({ seq }) => seq <= at)?.win_chances;
     const next = this.#moves.find(({ seq }) => seq === at + 1);
+    if (next?.best && !this.#before.has(next.seq))
+      this.#lookBefore(next).then(() => this.#at === at && this.show(at), complain);
     fill(
       this.comment,
       chances &&

@@ -6,6 +6,7 @@ import { designOf } from '../games/index.js';
 import { fill, h } from '../lib/dom.js';
 import { language, sentence, t } from '../lib/i18n.js';
 import { tag } from '../lib/widgets.js';
+import { labelOf } from './labels.js';
 
 /** @import { Move, Preview } from 'kharman-api' */
 /** @import { Turn } from './prompt.js' */
@@ -49,7 +50,7 @@ export class Forecast {
     this.element.classList.toggle('floats', !isChosen);
     if (!isChosen) await pause(HOVER_MILLISECONDS, signal);
     if (signal.aborted) return;
-    const title = [h('b', '', sentence(designOf(turn.match.game).describe(move, turn.words))), ' '];
+    const title = [h('b', '', sentence(labelOf(turn.match, move, turn.words))), ' '];
     fill(this.element, title);
     const told = await previewMove(turn.match, move, signal).then(
       (preview) => outcome(turn, preview),

@@ -22,7 +22,7 @@ export function request({ match, view, words, picker }) {
   const design = designOf(match.game);
   // What needs no card, such as a pass, is named last.
   const isBare = (/** @type {Move} */ move) =>
-    Number(design.steps(move, view, words)[0]?.label !== undefined);
+    Number(design.steps(move, '', view, words)[0]?.label !== undefined);
   const moves = match.legal_moves.toSorted((a, b) => isBare(a) - isBare(b));
   const verbs = new Set(moves.map((move) => design.verb(move, view)));
   return [design.situation?.(view, words), sentence(either([...verbs]))].filter(Boolean).join(' ');

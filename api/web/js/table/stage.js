@@ -7,6 +7,7 @@ import { dismiss } from '../lib/notice.js';
 import { drawBoard } from './board.js';
 import { Forecast } from './forecast.js';
 import { Hand } from './hand.js';
+import { personalize } from './log.js';
 import { Milestone } from './milestone.js';
 import { Picker, singleClick } from './picker.js';
 import { choices, prompt } from './prompt.js';
@@ -95,9 +96,14 @@ export class Stage {
    */
   play(live, view, words) {
     const { match } = live;
-    const paths = match.legal_moves.map((move) => ({
+    const paths = match.legal_moves.map((move, index) => ({
       move,
-      steps: designOf(match.game).steps(move, view, words),
+      steps: designOf(match.game).steps(
+        move,
+        personalize(match.move_texts?.[index] ?? '', words),
+        view,
+        words,
+      ),
     }));
     const picker = new Picker(paths, {
       play: (move) => void this.#send(live, turn, move),

@@ -40,10 +40,14 @@ impl Scene {
         self.update.state.status().is_over()
     }
 
-    /// The snapshot as bytes, made once for all who share the viewpoint.
-    pub fn render(&self, render: impl FnOnce(&Snapshot) -> Vec<u8>) -> Bytes {
-        self.update
-            .rendered((self.viewpoint, Part::Snapshot, self.outage), || render(&self.snapshot()))
+    /// The snapshot as bytes, made once for all who share the viewpoint and the language.
+    pub fn render(
+        &self,
+        language: Option<Language>,
+        render: impl FnOnce(&Snapshot) -> Vec<u8>,
+    ) -> Bytes {
+        let audience = (self.viewpoint, Part::Snapshot(language), self.outage);
+        self.update.rendered(audience, || render(&self.snapshot().in_words(language)))
     }
 
     /// The same for the new events, which have their `text` if a language is given.

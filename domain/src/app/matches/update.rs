@@ -34,7 +34,7 @@ pub(crate) type Audience = (Viewpoint, Part, Timestamp);
 /// What is rendered of an update.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Part {
-    Snapshot,
+    Snapshot(Option<Language>),
     Events(Option<Language>),
 }
 

@@ -55,7 +55,7 @@ impl Imagine for Keyflower {
 }
 
 impl VillageView {
-    fn village(&self, edition: Edition) -> Village {
+    pub(super) fn village(&self, edition: Edition) -> Village {
         let buildings = self.buildings.iter().map(|seen| Building {
             card: seen.card,
             waiting: seen.waiting.iter().copied().collect(),
@@ -79,13 +79,13 @@ impl VillageView {
 }
 
 impl WorkerCounts {
-    const fn workers(&self) -> Workers {
+    pub(super) const fn workers(&self) -> Workers {
         Workers::new([self.red, self.blue, self.yellow, self.green])
     }
 }
 
 impl ResourceCounts {
-    const fn resources(&self) -> Resources {
+    pub(super) const fn resources(&self) -> Resources {
         Resources::new([self.wood, self.brick, self.stone, self.gold])
     }
 }

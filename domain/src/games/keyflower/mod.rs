@@ -24,6 +24,7 @@ mod tests;
 mod trade;
 mod view;
 mod village;
+mod words;
 mod work;
 
 use cards::Card;

@@ -14,6 +14,7 @@ mod strategy;
 mod tests;
 mod turn;
 mod view;
+mod words;
 
 use cards::{COLORS, Color, FRUIT_CARDS, ScorePile, Value};
 use effect::Effect;

@@ -21,6 +21,7 @@ mod taste;
 mod tests;
 mod turn;
 mod view;
+mod words;
 
 use cards::{AnyCard, Rice, SeasonCard};
 use decks::{Deck, Decks, Market};

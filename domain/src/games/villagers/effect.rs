@@ -214,13 +214,13 @@ impl fmt::Display for Ending {
 }
 
 /// "a farmer" or "an inn".
-fn a(kind: impl Kind + fmt::Display) -> String {
+pub(super) fn a(kind: impl Kind + fmt::Display) -> String {
     let article = if kind.id().starts_with(['a', 'e', 'i', 'o', 'u']) { "an" } else { "a" };
     format!("{article} {kind}")
 }
 
 /// "a farmer" or "wood".
-fn phrase(card: HandCard) -> String {
+pub(super) fn phrase(card: HandCard) -> String {
     match card {
         HandCard::Person(person) => a(person),
         HandCard::Good(good) => good.to_string(),

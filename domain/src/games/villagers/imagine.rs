@@ -64,7 +64,7 @@ impl Imagine for Villagers {
 
 impl VillageView {
     /// The village, with no persons in its hand if that is hidden.
-    fn village(&self, seat: Seat) -> Village {
+    pub(super) fn village(&self, seat: Seat) -> Village {
         let mut village = Village::default();
         let persons = self.persons.iter().map(|it| VillageCard::Person(it.person));
         for card in persons.chain(self.buildings.iter().copied().map(VillageCard::Building)) {

@@ -20,6 +20,7 @@ mod tests;
 mod turn;
 mod view;
 mod village;
+mod words;
 
 use cards::{Building, Buildings, Good, Goods, PERSON_CARDS, Person, VillageCard};
 use effect::Effect;

@@ -6,6 +6,7 @@ use std::time::Duration;
 use actix_web::get;
 use futures_util::FutureExt;
 use kharman_domain::app::{ChangeCursor, ChangeFeed, ChangePage};
+use kharman_domain::game::Language;
 use kharman_domain::json::Invalid;
 use kharman_domain::matches::Snapshot;
 use serde::{Deserialize, Serialize};
@@ -16,6 +17,7 @@ use validator::Validate;
 use crate::http::State;
 use crate::http::admission::streams::StreamSlot;
 use crate::http::extract::{Bearer, Query};
+use crate::http::language::Words;
 use crate::http::problem::Problem;
 use crate::http::reply::{Reply, to_json};
 use crate::http::routes::matches::commands::ClientParam;
@@ -59,7 +61,7 @@ struct ChangeList {
 ///
 /// Each item is the latest state of a match in which you have, or had, a seat or an invitation.
 /// Steps may be merged and an item may repeat, but no latest state is ever missed.
-#[utoipa::path(tag = "players", security(("bearer" = [])), params(Since, Poll), responses(
+#[utoipa::path(tag = "players", security(("bearer" = [])), params(Since, Poll, Words), responses(
     (status = 200, description = "The matches that have changed.", body = ChangeList),
 ))]
 #[get("/v1/players/me/changes")]
@@ -67,6 +69,7 @@ pub(crate) async fn list_changes(
     Bearer(state): Bearer,
     Query(Since { cursor }): Query<Since>,
     Query(Poll { wait, limit }): Query<Poll>,
+    Query(Words { lang }): Query<Words>,
 ) -> Reply {
     let (cursor, limit) = (parse("cursor", cursor.as_deref())?, limit.unwrap_or(50));
     let feed = state.app.change_feeds.follow(state.session, cursor, None).await?;
@@ -81,7 +84,7 @@ pub(crate) async fn list_changes(
             (feed, page) = slot.hold(take(&state, feed, limit)).await??;
         }
     }
-    let items = page.items.into_iter().map(|(scene, _)| scene.snapshot()).collect();
+    let items = page.items.into_iter().map(|(scene, _)| scene.snapshot().in_words(lang)).collect();
     Ok(state.cacheable(&ChangeList { items, cursor: page.cursor.to_string() }))
 }
 
@@ -95,6 +98,7 @@ pub(crate) async fn list_changes(
     params(
         Since,
         ClientParam,
+        Words,
         ("Last-Event-ID" = Option<String>, Header, description = "Resume after this cursor. It overrides `cursor`."),
     ),
     responses((status = 200, description = "Server-sent events.", content_type = "text/event-stream")),
@@ -104,6 +108,7 @@ pub(crate) async fn stream_changes(
     Bearer(state): Bearer,
     Query(Since { cursor }): Query<Since>,
     Query(ClientParam { client }): Query<ClientParam>,
+    Query(Words { lang: language }): Query<Words>,
 ) -> Reply {
     let cursor = match last_event_id(&state.request) {
         Some(id) => parse("Last-Event-ID", Some(id))?,
@@ -112,17 +117,18 @@ pub(crate) async fn stream_changes(
     let slot = StreamSlot::take(&state)?;
     let feed = state.app.change_feeds.follow(state.session, cursor, client.as_deref()).await?;
     let (feed, first) = slot.hold(take(&state, feed, STREAM_PAGE)).await??;
-    let mut missed = frames(&first);
+    let mut missed = frames(&first, language);
     if missed.is_empty() {
         // A client that reconnects before any news then still goes on from here.
         write!(missed, "id: {}\n\n", first.cursor).ok();
     }
-    Ok(event_stream(slot, &missed, Follower { state, feed }))
+    Ok(event_stream(slot, &missed, Follower { state, feed, language }))
 }
 
 struct Follower {
     state: State,
     feed: ChangeFeed,
+    language: Option<Language>,
 }
 
 impl Subscriber for Follower {
@@ -132,7 +138,7 @@ impl Subscriber for Follower {
 
     async fn frames(self) -> Option<(Vec<u8>, Self)> {
         let (feed, page) = take(&self.state, self.feed, STREAM_PAGE).await.ok()?;
-        Some((frames(&page), Self { feed, ..self }))
+        Some((frames(&page, self.language), Self { feed, ..self }))
     }
 }
 
@@ -149,10 +155,10 @@ async fn take(
     Box::pin(state.fold(async move |_| Ok(feed.read(limit).await.map(|page| (feed, page))?))).await
 }
 
-fn frames(page: &ChangePage) -> Vec<u8> {
+fn frames(page: &ChangePage, language: Option<Language>) -> Vec<u8> {
     let mut bytes = Vec::new();
     for (scene, cursor) in &page.items {
-        let json = scene.render(to_json);
+        let json = scene.render(language, to_json);
         bytes.reserve(json.len() + 128);
         write!(bytes, "event: match\nid: {cursor}\ndata: ").ok();
         bytes.extend_from_slice(&json);

@@ -14,8 +14,8 @@ use validator::Validate;
 use crate::http::State;
 use crate::http::admission::streams::StreamSlot;
 use crate::http::extract::{MatchPath, Query};
+use crate::http::language::Words;
 use crate::http::reply::{Reply, to_json, write_json};
-use crate::http::routes::matches::reads::Words;
 use crate::http::sse::{Subscriber, event_stream, last_event_id};
 
 #[derive(Deserialize, Validate, IntoParams)]
@@ -108,7 +108,7 @@ fn frames(scenes: &[Scene], language: Option<Language>) -> Vec<u8> {
         bytes.extend_from_slice(&scene.render_events(language, event_frames));
     }
     bytes.extend(b"event: match\ndata: ");
-    bytes.extend_from_slice(&last.render(to_json));
+    bytes.extend_from_slice(&last.render(language, to_json));
     bytes.extend(b"\n\n");
     if last.is_over() {
         bytes.extend(b"event: end\ndata: {}\n\n");

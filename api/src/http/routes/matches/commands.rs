@@ -386,5 +386,5 @@ pub(crate) async fn play_move(
             .play(author, id, Command::Play { seat, play, expected_seq, signature })
             .await?)
     });
-    Ok(done_as_json(HttpResponse::Ok(), scene.await?.render(to_json)))
+    Ok(done_as_json(HttpResponse::Ok(), scene.await?.render(None, to_json)))
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use actix_web::get;
 use kharman_domain::app::{Error, ListFilter, ScorePoint, Session};
-use kharman_domain::game::{Language, Seat};
+use kharman_domain::game::Seat;
 use kharman_domain::json::Invalid;
 use kharman_domain::matches::{Event, MatchId, Seq, Sight, Snapshot, Status, Summary};
 use kharman_domain::player::PlayerId;
@@ -15,6 +15,7 @@ use validator::Validate;
 
 use crate::http::admission::streams::StreamSlot;
 use crate::http::extract::{MatchPath, Query};
+use crate::http::language::Words;
 use crate::http::paging::{EventRange, cut, listing};
 use crate::http::reply::Reply;
 use crate::http::{Shared, State};
@@ -50,7 +51,7 @@ pub(crate) struct Moment {
 /// Read a match
 ///
 /// Now, at an earlier event, or as a long poll that waits for the next one.
-#[utoipa::path(tag = "matches", params(MatchPath, SightParams, Moment), responses(
+#[utoipa::path(tag = "matches", params(MatchPath, SightParams, Moment, Words), responses(
     (status = 200, description = "The match.", body = Snapshot),
     (status = 403, description = "`not_your_seat` or `forbidden`: that viewpoint is closed to you."),
 ))]
@@ -60,6 +61,7 @@ pub(crate) async fn get_match(
     MatchPath { id }: MatchPath,
     Query(sight): Query<SightParams>,
     Query(moment): Query<Moment>,
+    Query(Words { lang }): Query<Words>,
 ) -> Reply {
     let (session, sight) = (state.session, sight.into());
     state.catch_up().await?;
@@ -79,20 +81,15 @@ pub(crate) async fn get_match(
     let Some(at) = moment.at else {
         let snapshot = state
             .on_match(id, async move |node| Ok(node.app.queries.get(session, id, sight).await?));
-        return Ok(state.cacheable(&snapshot.await?));
+        return Ok(state.cacheable(&snapshot.await?.in_words(lang)));
     };
-    let past = async move |it: &Shared| Ok(it.app.queries.get_at(session, id, sight, at).await?);
+    let past = async move |it: &Shared| {
+        Ok(it.app.queries.get_at(session, id, sight, at).await?.in_words(lang))
+    };
     if state.app.queries.has_history(id) {
         return Ok(state.cacheable(&past(&state).await?));
     }
     state.cacheable_in_bulk(past).await
-}
-
-#[derive(Deserialize, Validate, IntoParams)]
-pub(crate) struct Words {
-    /// Add `text` to each event, in this language.
-    #[param(inline)]
-    pub(crate) lang: Option<Language>,
 }
 
 listing!(EventList: a page of Event, "Events in order.");

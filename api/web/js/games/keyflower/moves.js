@@ -9,7 +9,7 @@ import { choiceName } from './names.js';
 /** @typedef {import('../index.js').DesignOf<'keyflower'>} Design */
 
 /** @type {Design['steps']} */
-export function steps(move, view, words) {
+export function steps(move, label, view, words) {
   const id = 'card' in move ? move.card : '';
   const card = { spot: `card:${id}` };
   const ask = t(`What do you do with ${words.name(id)}?`, `با ${words.name(id)} چه می‌کنید؟`);
@@ -39,9 +39,9 @@ export function steps(move, view, words) {
     case 'keyflower.place':
       return send(move.color, t('Place', 'گماشتن'));
     case 'keyflower.take':
-      return [card, { spot: 'take', label: t('Take it', 'برداشتن'), ask }];
+      return [card, { spot: 'take', label, ask }];
     case 'keyflower.build':
-      return [card, { spot: 'build', label: t('Build it', 'ساختن'), ask }];
+      return [card, { spot: 'build', label, ask }];
     case 'keyflower.activate':
     case 'keyflower.use':
       return [card, gain(move.choice)];
@@ -67,12 +67,12 @@ export function steps(move, view, words) {
       ];
     }
     case 'keyflower.confirm':
-      return [{ spot: 'confirm', label: t('Confirm', 'تأیید') }];
+      return [{ spot: 'confirm', label }];
     case 'keyflower.accept':
-      return [{ spot: 'accept', label: t('Accept', 'می‌پذیرم') }];
+      return [{ spot: 'accept', label }];
     case 'keyflower.decline':
-      return [{ spot: 'decline', label: t('Decline', 'نمی‌پذیرم') }];
+      return [{ spot: 'decline', label }];
     case 'keyflower.pass':
-      return [{ spot: 'pass', label: t('Pass', 'پاس') }];
+      return [{ spot: 'pass', label }];
   }
 }

@@ -1,5 +1,5 @@
 import { some, t } from '../../lib/i18n.js';
-import { COLORS, RESOURCES, choiceName } from './names.js';
+import { COLORS, RESOURCES } from './names.js';
 
 /** @typedef {import('../index.js').DesignOf<'keyflower'>} Design */
 
@@ -44,48 +44,6 @@ export function verb({ type }, { open_bid, open_placing }) {
     'keyflower.use': t('use a skill', 'مهارتی به کار ببرید'),
     'keyflower.pass': t('pass', 'پاس بدهید'),
   }[type];
-}
-
-/** @type {Design['describe']} */
-export function describe(move, words) {
-  const card = 'card' in move ? words.name(move.card) : '';
-  const worker = 'color' in move ? words.noun(move.color) : '';
-  const choice = 'choice' in move ? choiceName(move.card, move.choice, words) : '';
-  switch (move.type) {
-    case 'keyflower.pick':
-      return t(`pick card ${move.slot + 1}`, `برگزیدن کارت ${move.slot + 1}`);
-    case 'keyflower.bid':
-      return t(`bid a ${worker} on ${card}`, `پیشنهاد ${worker} برای ${card}`);
-    case 'keyflower.place':
-      return t(`place a ${worker} on ${card}`, `گماشتن ${worker} در ${card}`);
-    case 'keyflower.confirm':
-      return t('confirm', 'تأیید');
-    case 'keyflower.take':
-      return t(`take ${card}`, `برداشتن ${card}`);
-    case 'keyflower.build':
-      return t(`build ${card}`, `ساختن ${card}`);
-    case 'keyflower.activate':
-      return t(`activate ${card}: ${choice}`, `فعال کردن ${card}: ${choice}`);
-    case 'keyflower.exchange': {
-      const [give, get] = [words.noun(move.give), words.noun(move.get)];
-      return t(`exchange ${give} for ${get} at ${card}`, `معاوضهٔ ${give} با ${get} در ${card}`);
-    }
-    case 'keyflower.offer': {
-      const [seller, resource] = [words.who(move.seller), words.noun(move.resource)];
-      return t(
-        `offer ${seller} ${some(move.price, 'coin')} for 1 ${resource}`,
-        `پیشنهاد ${move.price} سکه به ${seller} برای 1 ${resource}`,
-      );
-    }
-    case 'keyflower.accept':
-      return t('accept the offer', 'پذیرفتن پیشنهاد');
-    case 'keyflower.decline':
-      return t('decline the offer', 'رد پیشنهاد');
-    case 'keyflower.use':
-      return t(`use ${card}: ${choice}`, `به کار بردن ${card}: ${choice}`);
-    case 'keyflower.pass':
-      return t('pass', 'پاس');
-  }
 }
 
 /** @type {NonNullable<Design['holdings']>} */

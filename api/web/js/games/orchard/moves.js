@@ -3,7 +3,7 @@ import { t } from '../../lib/i18n.js';
 /** @typedef {import('../index.js').DesignOf<'orchard'>} Design */
 
 /** @type {Design['steps']} */
-export function steps(move) {
+export function steps(move, label) {
   switch (move.type) {
     case 'orchard.take':
       return [{ spot: `market:${move.color}` }];
@@ -19,6 +19,6 @@ export function steps(move) {
     case 'orchard.sell':
       return [{ spot: `tree:${move.color}` }];
     case 'orchard.end_turn':
-      return [{ spot: 'end', label: t('End turn', 'پایان نوبت') }];
+      return [{ spot: 'end', label }];
   }
 }

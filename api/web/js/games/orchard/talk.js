@@ -11,21 +11,6 @@ export const verb = ({ type }) =>
     'orchard.end_turn': t('end the turn', 'نوبت را تمام کنید'),
   })[type];
 
-/** @type {Design['describe']} */
-export function describe(move, words) {
-  const fruit = 'color' in move ? words.noun(move.color) : '';
-  switch (move.type) {
-    case 'orchard.take':
-      return t(`take ${fruit}`, `برداشتن ${fruit}`);
-    case 'orchard.stack':
-      return t(`stack ${move.count} ${fruit}`, `چیدن ${move.count} ${fruit}`);
-    case 'orchard.sell':
-      return t(`sell 3 ${fruit}`, `فروش 3 ${fruit}`);
-    case 'orchard.end_turn':
-      return t('end the turn', 'پایان نوبت');
-  }
-}
-
 /** @type {NonNullable<Design['holdings']>} */
 export const holdings = ({ seats }, seat) => [
   [t('Cards in hand', 'کارت در دست'), seats[seat]?.hand_size ?? 0],

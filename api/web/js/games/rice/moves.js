@@ -12,7 +12,7 @@ const into = (row) => ({
 });
 
 /** @type {Design['steps']} */
-export function steps(move, _, words) {
+export function steps(move, label, _, words) {
   switch (move.type) {
     case 'seasons_of_rice.discard':
       return [held(move.card)];
@@ -23,17 +23,8 @@ export function steps(move, _, words) {
       ];
     case 'seasons_of_rice.plant':
       return [held(move.rice), into(move.row)];
-    case 'seasons_of_rice.play': {
-      const name = words.name(move.card);
-      return [
-        held(move.card),
-        {
-          spot: 'play',
-          label: t(`Play ${name}`, `بازی کردن ${name}`),
-          ask: t('Play this card?', 'این کارت بازی شود؟'),
-        },
-      ];
-    }
+    case 'seasons_of_rice.play':
+      return [held(move.card), { spot: 'play', label, ask: t('Play this card?', 'این کارت بازی شود؟') }];
     case 'seasons_of_rice.play_plant':
       return [
         held(move.card),
@@ -62,6 +53,6 @@ export function steps(move, _, words) {
         },
       ];
     case 'seasons_of_rice.pass':
-      return [{ spot: 'pass', label: t('Pass', 'پاس') }];
+      return [{ spot: 'pass', label }];
   }
 }

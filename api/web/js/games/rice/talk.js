@@ -29,37 +29,6 @@ export function verb({ type }, { phase }) {
   }
 }
 
-/** @type {Design['describe']} */
-export function describe(move, words) {
-  const card = 'card' in move ? words.name(move.card) : '';
-  const rice = 'rice' in move ? words.name(move.rice) : '';
-  const row = 'row' in move ? move.row + 1 : 0;
-  switch (move.type) {
-    case 'seasons_of_rice.discard':
-      return t(`discard ${card}`, `دور انداختن ${card}`);
-    case 'seasons_of_rice.buy':
-      return t(`buy ${card} for ${rice}`, `خرید ${card} با ${rice}`);
-    case 'seasons_of_rice.plant':
-      return t(`plant ${rice} in row ${row}`, `کاشتن ${rice} در ردیف ${row}`);
-    case 'seasons_of_rice.play':
-      return t(`play ${card}`, `بازی کردن ${card}`);
-    case 'seasons_of_rice.play_plant':
-      return t(`play ${card} to plant ${rice} in row ${row}`, `${card}: کاشتن ${rice} در ردیف ${row}`);
-    case 'seasons_of_rice.play_improve':
-      return t(
-        `play ${card} to swap ${words.name(move.replace)} for ${rice} in row ${row}`,
-        `${card}: ${rice} به‌جای ${words.name(move.replace)} در ردیف ${row}`,
-      );
-    case 'seasons_of_rice.play_block':
-      return t(
-        `play ${card} to block ${words.who(move.target)}`,
-        `${card}: مسدود کردن ${words.who(move.target)}`,
-      );
-    case 'seasons_of_rice.pass':
-      return t('pass', 'پاس');
-  }
-}
-
 /** @type {Design['remark']} */
 export function remark(effect) {
   switch (effect.type) {

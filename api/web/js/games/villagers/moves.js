@@ -3,7 +3,7 @@ import { t } from '../../lib/i18n.js';
 /** @typedef {import('../index.js').DesignOf<'villagers'>} Design */
 
 /** @type {Design['steps']} */
-export function steps(move, _, words) {
+export function steps(move, label) {
   const ask = t('How do you get this good?', 'این کالا را چطور می‌گیرید؟');
   switch (move.type) {
     case 'villagers.plan':
@@ -13,39 +13,27 @@ export function steps(move, _, words) {
     case 'villagers.build':
       return [{ spot: `stock:${move.building}` }];
     case 'villagers.take':
-      return [
-        { spot: `stock:${move.good}` },
-        { spot: 'take', label: t('Take it as my action', 'برداشتن به‌جای کار نوبت'), ask },
-      ];
+      return [{ spot: `stock:${move.good}` }, { spot: 'take', label, ask }];
     case 'villagers.collect':
-      return [
-        { spot: `stock:${move.good}` },
-        { spot: 'collect', label: t('Collect it with a claim', 'گرفتن با سهمیه'), ask },
-      ];
+      return [{ spot: `stock:${move.good}` }, { spot: 'collect', label, ask }];
     case 'villagers.flip':
       return [
         { spot: `village:${move.person}` },
         {
           spot: 'flip',
-          label: t('Flip', 'برگرداندن'),
+          label,
           ask: t(
             'Use this ability now? It works once.',
             'این توانایی اکنون به کار رود؟ فقط یک بار کار می‌کند.',
           ),
         },
       ];
-    case 'villagers.discard': {
-      const name = words.name(move.card);
+    case 'villagers.discard':
       return [
         { spot: `hand:${move.card}` },
-        {
-          spot: 'discard',
-          label: t(`Discard ${name}`, `دور انداختن ${name}`),
-          ask: t('Make room in your hand?', 'در دستتان جا باز شود؟'),
-        },
+        { spot: 'discard', label, ask: t('Make room in your hand?', 'در دستتان جا باز شود؟') },
       ];
-    }
     case 'villagers.end_turn':
-      return [{ spot: 'end', label: t('End turn', 'پایان نوبت') }];
+      return [{ spot: 'end', label }];
   }
 }

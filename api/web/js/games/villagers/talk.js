@@ -29,33 +29,6 @@ export const verb = ({ type }) =>
     'villagers.end_turn': t('end the turn', 'نوبت را تمام کنید'),
   })[type];
 
-/** @type {Design['describe']} */
-export function describe(move, { card, name, noun }) {
-  switch (move.type) {
-    case 'villagers.plan': {
-      const labor = card(move.card)?.cost['labor'] ?? 0;
-      return t(
-        `plan ${name(move.card)}, for ${labor} labor`,
-        `برنامهٔ ${name(move.card)}، با ${labor} نیروی کار`,
-      );
-    }
-    case 'villagers.hire':
-      return t(`hire ${name(move.person)}`, `استخدام ${name(move.person)}`);
-    case 'villagers.build':
-      return t(`build ${name(move.building)}`, `ساختن ${name(move.building)}`);
-    case 'villagers.take':
-      return t(`take ${noun(move.good)}`, `برداشتن ${noun(move.good)}`);
-    case 'villagers.collect':
-      return t(`collect ${noun(move.good)}`, `گرفتن سهمیهٔ ${noun(move.good)}`);
-    case 'villagers.flip':
-      return t(`flip ${name(move.person)}`, `برگرداندن ${name(move.person)}`);
-    case 'villagers.discard':
-      return t(`discard ${name(move.card)}`, `دور انداختن ${name(move.card)}`);
-    case 'villagers.end_turn':
-      return t('end the turn', 'پایان نوبت');
-  }
-}
-
 /** @type {NonNullable<Design['holdings']>} */
 export function holdings({ seats }, seat, words) {
   const { labor = 0, goods = [], claims = [], any_claims = 0 } = seats[seat] ?? {};
