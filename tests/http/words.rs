@@ -116,6 +116,40 @@ fn streams_and_changes_have_the_words_that_a_read_has() {
 }
 
 #[test]
+fn every_command_answers_with_words_and_so_does_its_retry() {
+    let server = Server::start();
+    let [ada, bijan] = ["Ada", "Bijan"].map(|name| server.player(name));
+    let send = |by: &Client, path: &str, body: &Value| {
+        let answer = by.post(&format!("{path}?lang=en"), body).json();
+        let game = Match(answer.get("match").unwrap_or(&answer).clone());
+        assert!(game["text"][0].is_string(), "{path}: {answer}");
+        assert_eq!(list(&game["move_texts"]).len(), list(&game["legal_moves"]).len());
+        game
+    };
+    let (terms, nothing) = (seats("orchard", &["me", "open", "open"]), json!({}));
+    let open = send(&ada, "/v1/matches", &terms);
+    assert_eq!(open["text"], json!(["You are seat 0. Yet to be taken: seat 1 and seat 2."]));
+    send(&bijan, &open.path("/join"), &nothing);
+    send(&bijan, &open.path("/leave"), &nothing);
+    let aborted = send(&ada, &open.path("/abort"), &nothing);
+    assert_eq!(aborted["text"], json!(["You are seat 0. The creator calls the match off."]));
+
+    let game = ada.challenge(&bijan);
+    ada.post(&game.path("/moves?lang=de"), &json!({"move": ada.look(&game)["legal_moves"][0]}))
+        .blames("lang");
+    let take = json!({"move": ada.look(&game)["legal_moves"][0]});
+    let keyed = ada.with("idempotency-key", "take");
+    let taken = send(&keyed, &game.path("/moves"), &take);
+    assert_eq!(list(&taken["move_texts"]).last().unwrap(), "End turn");
+    assert_eq!(send(&keyed, &game.path("/moves"), &take).0, taken.0);
+    send(&ada, &game.path("/turns"), &json!({"moves": [{"type": "orchard.end_turn"}]}));
+    send(&bijan, &game.path("/resign"), &nothing);
+    send(&ada, &game.path("/rematch"), &nothing);
+    let fork = json!({"at": taken.seq(), "seats": [{"kind": "me"}, {"kind": "me"}]});
+    assert_eq!(send(&ada, &game.path("/forks"), &fork)["move_texts"], taken["move_texts"]);
+}
+
+#[test]
 fn replay_tells_what_the_server_does() {
     let server = Server::start();
     let ada = server.player("Ada");

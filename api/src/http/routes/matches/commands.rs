@@ -2,7 +2,7 @@
 
 use actix_web::{HttpResponse, post};
 use kharman_domain::app::{Author, Reason};
-use kharman_domain::game::{DealSeed, RulesVersion, Seat};
+use kharman_domain::game::{DealSeed, Language, RulesVersion, Seat};
 use kharman_domain::json::Invalid;
 use kharman_domain::matches::{
     Blueprint, Clock, Command, ForkTerms, JoinWithin, Joining, MatchId, SeatRequest, Seq, Snapshot,
@@ -19,6 +19,7 @@ use validator::Validate;
 use crate::http::admission::visit::Work;
 use crate::http::body::{Body, RetryHeader};
 use crate::http::extract::{Appender, Bearer, MatchPath, Query};
+use crate::http::language::Words;
 use crate::http::problem::Problem;
 use crate::http::reply::{Reply, created, done, done_as_json, to_json};
 use crate::http::{Shared, State};
@@ -33,14 +34,21 @@ pub(crate) struct ClientParam {
     pub(crate) client: Option<String>,
 }
 
-async fn carry_out<T>(state: &State, id: MatchId, body: &Body<T>, command: Command) -> Reply {
-    carry_out_for(None, state, id, body, command).await
+async fn carry_out<T>(
+    state: &State,
+    id: MatchId,
+    lang: Option<Language>,
+    body: &Body<T>,
+    command: Command,
+) -> Reply {
+    carry_out_for(None, state, id, lang, body, command).await
 }
 
 async fn carry_out_for<T>(
     reason: Option<Reason>,
     state: &State,
     id: MatchId,
+    lang: Option<Language>,
     body: &Body<T>,
     command: Command,
 ) -> Reply {
@@ -57,7 +65,7 @@ async fn carry_out_for<T>(
     };
     let task = state.clone();
     let change = async move |_: &_, _: Author<'_>| Ok(change_match(&task, id, work).await);
-    Ok(done(&state.uninterrupted(None, change).await??))
+    Ok(done(&state.uninterrupted(None, change).await??.in_words(lang)))
 }
 
 /// Runs a use case that appends to a match.
@@ -109,12 +117,13 @@ pub(crate) struct CreateMatchRequest {
 ///
 /// It starts at once if no seat is `open` or `invited`.
 #[utoipa::path(
-    tag = "matches", security(("bearer" = [])), params(RetryHeader), request_body = CreateMatchRequest,
+    tag = "matches", security(("bearer" = [])), params(RetryHeader, Words), request_body = CreateMatchRequest,
     responses((status = 201, description = "The new match.", body = Snapshot)),
 )]
 #[post("/v1/matches")]
 pub(crate) async fn create_match(
     Appender(state): Appender,
+    Query(Words { lang }): Query<Words>,
     body: Body<CreateMatchRequest>,
 ) -> Reply {
     let (retry, wish) = (body.retry()?, body.value);
@@ -134,7 +143,7 @@ pub(crate) async fn create_match(
         signing_key: wish.signing_key,
     };
     let new = state.uninterrupted(retry, async |app, me| app.commands.create(me, blueprint).await);
-    new.await.map(|new| created(format!("/v1/matches/{}", new.id), &new))
+    new.await.map(|new| created(format!("/v1/matches/{}", new.id), &new.in_words(lang)))
 }
 
 /// Where and with whom to play on.
@@ -160,7 +169,7 @@ pub(crate) struct ForkRequest {
 /// The fork has its parent's game, rules, options and deal, and its own secret and
 /// chain. When it starts, it appends the parent's moves up to `at`.
 #[utoipa::path(
-    tag = "matches", security(("bearer" = [])), params(MatchPath, RetryHeader), request_body = ForkRequest,
+    tag = "matches", security(("bearer" = [])), params(MatchPath, RetryHeader, Words), request_body = ForkRequest,
     responses(
         (status = 201, description = "The new match.", body = Snapshot),
         (status = 409, description = "`match_not_finished`."),
@@ -170,6 +179,7 @@ pub(crate) struct ForkRequest {
 pub(crate) async fn fork_match(
     Appender(state): Appender,
     MatchPath { id }: MatchPath,
+    Query(Words { lang }): Query<Words>,
     body: Body<ForkRequest>,
 ) -> Reply {
     let (retry, ForkRequest { at, seats, clock, visibility, signing_key }) =
@@ -183,7 +193,7 @@ pub(crate) async fn fork_match(
         node.limits.forked_events.charge(origin, i64::from(at).try_into().unwrap_or(u32::MAX));
         Ok(fork)
     });
-    fork.await.map(|fork| created(format!("/v1/matches/{}", fork.id), &fork))
+    fork.await.map(|fork| created(format!("/v1/matches/{}", fork.id), &fork.in_words(lang)))
 }
 
 /// Your part in the new deal.
@@ -201,7 +211,7 @@ pub(crate) struct RematchRequest {
 /// Every player of a match that is over gets the same rematch, and joins it by this call. It has
 /// the same terms and a fresh deal, with each seat moved on by one.
 #[utoipa::path(
-    tag = "matches", security(("bearer" = [])), params(MatchPath, RetryHeader), request_body = Option<RematchRequest>,
+    tag = "matches", security(("bearer" = [])), params(MatchPath, RetryHeader, Words), request_body = Option<RematchRequest>,
     responses(
         (status = 200, description = "The rematch, with you joined.", body = Snapshot),
         (status = 403, description = "`not_your_seat`, or `forbidden`: another player is erased, is suspended or blocks you, or a seat stayed empty."),
@@ -212,6 +222,7 @@ pub(crate) struct RematchRequest {
 pub(crate) async fn rematch(
     Bearer(state): Bearer,
     MatchPath { id }: MatchPath,
+    Query(Words { lang }): Query<Words>,
     body: Body<RematchRequest>,
 ) -> Reply {
     let RematchRequest { entropy, signing_key } = body.value;
@@ -219,7 +230,7 @@ pub(crate) async fn rematch(
     let answer = state.bulk(async move |node| {
         Ok(node.app.rematches.join(Author::new(me, retry.as_ref()), id, with).await?)
     });
-    Ok(done(&answer.await?))
+    Ok(done(&answer.await?.in_words(lang)))
 }
 
 /// Which seat to take.
@@ -237,7 +248,7 @@ pub(crate) struct JoinRequest {
 ///
 /// The match starts when its last seat fills. An invited player must join too.
 #[utoipa::path(
-    tag = "matches", security(("bearer" = [])), params(MatchPath, RetryHeader), request_body = Option<JoinRequest>,
+    tag = "matches", security(("bearer" = [])), params(MatchPath, RetryHeader, Words), request_body = Option<JoinRequest>,
     responses(
         (status = 200, description = "The match from the seat taken.", body = Snapshot),
         (status = 409, description = "`match_full`, or `match_not_playing` if it was aborted."),
@@ -247,11 +258,18 @@ pub(crate) struct JoinRequest {
 pub(crate) async fn join_match(
     Appender(state): Appender,
     MatchPath { id }: MatchPath,
+    Query(Words { lang }): Query<Words>,
     body: Body<JoinRequest>,
 ) -> Reply {
     let JoinRequest { seat, entropy, signing_key } = body.value;
-    carry_out(&state, id, &body, Command::Join { seat, with: Joining { entropy, signing_key } })
-        .await
+    carry_out(
+        &state,
+        id,
+        lang,
+        &body,
+        Command::Join { seat, with: Joining { entropy, signing_key } },
+    )
+    .await
 }
 
 /// Which seat to give up.
@@ -270,7 +288,7 @@ pub(crate) struct GiveUpRequest {
 ///
 /// A seat that was kept for you opens to no stranger, so the match aborts. Any other opens again.
 #[utoipa::path(
-    tag = "matches", security(("bearer" = [])), params(MatchPath, RetryHeader), request_body = Option<GiveUpRequest>,
+    tag = "matches", security(("bearer" = [])), params(MatchPath, RetryHeader, Words), request_body = Option<GiveUpRequest>,
     responses(
         (status = 200, description = "The match.", body = Snapshot),
         (status = 409, description = "`match_not_open`, or `match_not_playing` if it is over."),
@@ -280,20 +298,21 @@ pub(crate) struct GiveUpRequest {
 pub(crate) async fn leave_match(
     Appender(state): Appender,
     MatchPath { id }: MatchPath,
+    Query(Words { lang }): Query<Words>,
     body: Body<GiveUpRequest>,
 ) -> Reply {
     let GiveUpRequest { seat, expected_seq: None, signature: None } = body.value else {
         let field = if body.value.signature.is_some() { "signature" } else { "expected_seq" };
         return Err(Invalid::new(field, "this is only for resigning").into());
     };
-    carry_out(&state, id, &body, Command::Leave { seat }).await
+    carry_out(&state, id, lang, &body, Command::Leave { seat }).await
 }
 
 /// Resign after the start
 ///
 /// An easy bot plays the seat on. When only one seat is left, the match finishes.
 #[utoipa::path(
-    tag = "matches", security(("bearer" = [])), params(MatchPath, RetryHeader), request_body = Option<GiveUpRequest>,
+    tag = "matches", security(("bearer" = [])), params(MatchPath, RetryHeader, Words), request_body = Option<GiveUpRequest>,
     responses(
         (status = 200, description = "The match.", body = Snapshot),
         (status = 409, description = "`match_not_playing` or `stale_seq`."),
@@ -303,10 +322,11 @@ pub(crate) async fn leave_match(
 pub(crate) async fn resign_match(
     Appender(state): Appender,
     MatchPath { id }: MatchPath,
+    Query(Words { lang }): Query<Words>,
     body: Body<GiveUpRequest>,
 ) -> Reply {
     let GiveUpRequest { seat, expected_seq, signature } = body.value;
-    carry_out(&state, id, &body, Command::Resign { seat, expected_seq, signature }).await
+    carry_out(&state, id, lang, &body, Command::Resign { seat, expected_seq, signature }).await
 }
 
 /// Why a match is called off.
@@ -322,7 +342,7 @@ pub(crate) struct AbortRequest {
 ///
 /// Its creator may before the start, and the operator at any time.
 #[utoipa::path(
-    tag = "matches", security(("bearer" = [])), params(MatchPath, RetryHeader), request_body = Option<AbortRequest>,
+    tag = "matches", security(("bearer" = [])), params(MatchPath, RetryHeader, Words), request_body = Option<AbortRequest>,
     responses(
         (status = 200, description = "The aborted match.", body = Snapshot),
         (status = 409, description = "`match_not_playing`: it is already over."),
@@ -332,13 +352,14 @@ pub(crate) struct AbortRequest {
 pub(crate) async fn abort_match(
     Appender(state): Appender,
     MatchPath { id }: MatchPath,
+    Query(Words { lang }): Query<Words>,
     body: Body<AbortRequest>,
 ) -> Reply {
     let reason = body.value.reason.clone().map(Reason::new).transpose()?;
     if reason.is_some() && state.session.caller() != Caller::Operator {
         return Err(Invalid::new("reason", "only the operator's reasons are recorded").into());
     }
-    carry_out_for(reason, &state, id, &body, Command::Abort).await
+    carry_out_for(reason, &state, id, lang, &body, Command::Abort).await
 }
 
 /// A move, and who makes it.
@@ -361,7 +382,7 @@ pub(crate) struct MoveRequest {
 ///
 /// The answer comes once the move is on disk, and before any bot replies.
 #[utoipa::path(
-    tag = "matches", security(("bearer" = [])), params(MatchPath, ClientParam, RetryHeader), request_body = MoveRequest,
+    tag = "matches", security(("bearer" = [])), params(MatchPath, ClientParam, RetryHeader, Words), request_body = MoveRequest,
     responses(
         (status = 200, description = "The match as the moving seat sees it.", body = Snapshot),
         (status = 409, description = "`match_not_playing`, `stale_seq` or `not_your_turn`."),
@@ -373,6 +394,7 @@ pub(crate) async fn play_move(
     Appender(state): Appender,
     MatchPath { id }: MatchPath,
     Query(ClientParam { client }): Query<ClientParam>,
+    Query(Words { lang }): Query<Words>,
     body: Body<MoveRequest>,
 ) -> Reply {
     let MoveRequest { seat, ref play, expected_seq, signature } = body.value;
@@ -386,5 +408,5 @@ pub(crate) async fn play_move(
             .play(author, id, Command::Play { seat, play, expected_seq, signature })
             .await?)
     });
-    Ok(done_as_json(HttpResponse::Ok(), scene.await?.render(None, to_json)))
+    Ok(done_as_json(HttpResponse::Ok(), scene.await?.render(lang, to_json)))
 }

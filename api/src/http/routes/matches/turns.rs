@@ -15,6 +15,7 @@ use validator::Validate;
 use super::commands::{ClientParam, change_match};
 use crate::http::body::{Body, RetryHeader};
 use crate::http::extract::{Appender, MatchPath, Query};
+use crate::http::language::Words;
 use crate::http::problem::{Document, Problem};
 use crate::http::reply::{Reply, done};
 use crate::http::{State, language};
@@ -106,7 +107,7 @@ struct PlayedTurn {
 /// They are judged one by one and stored together. The moves before a refused one stand, and those
 /// after it are dropped. If the first is refused, that is the error.
 #[utoipa::path(
-    tag = "matches", security(("bearer" = [])), params(MatchPath, ClientParam, RetryHeader), request_body = TurnRequest,
+    tag = "matches", security(("bearer" = [])), params(MatchPath, ClientParam, RetryHeader, Words), request_body = TurnRequest,
     responses(
         (status = 200, description = "At least the first move was made.", body = PlayedTurn),
         (status = 409, description = "`match_not_playing`, `stale_seq` or `not_your_turn`."),
@@ -118,6 +119,7 @@ pub(crate) async fn play_turn(
     Appender(state): Appender,
     MatchPath { id }: MatchPath,
     Query(ClientParam { client }): Query<ClientParam>,
+    Query(Words { lang }): Query<Words>,
     body: Body<TurnRequest>,
 ) -> Reply {
     let TurnRequest { seat, ref moves, expected_seq, ref signatures } = body.value;
@@ -131,5 +133,9 @@ pub(crate) async fn play_turn(
     let turn = turn.await?;
     let language = language::preferred(&state.request);
     let refusal = turn.refusal.map(|it| Problem::from(it).document(language));
-    Ok(done(&PlayedTurn { r#match: turn.scene.snapshot(), played: turn.played, refusal }))
+    Ok(done(&PlayedTurn {
+        r#match: turn.scene.snapshot().in_words(lang),
+        played: turn.played,
+        refusal,
+    }))
 }
