@@ -8,7 +8,8 @@ use std::time::Duration;
 use anyhow::Context;
 use kharman_domain::app::{App, Environment, Ports, Task};
 use kharman_infra::{
-    LowPriorityThreads, Meters, Opening, SqlStore, SteadyClock, Supervisor, SystemRandomness,
+    HttpCourier, LowPriorityThreads, Meters, Opening, Reach, SqlStore, SteadyClock, Supervisor,
+    SystemRandomness,
 };
 use tokio::task::JoinSet;
 
@@ -21,7 +22,11 @@ pub(crate) struct Node {
 }
 
 impl Node {
-    pub(crate) async fn start(url: &str, operator_token: Option<&str>) -> anyhow::Result<Self> {
+    pub(crate) async fn start(
+        url: &str,
+        operator_token: Option<&str>,
+        reach: Reach,
+    ) -> anyhow::Result<Self> {
         let meters = Meters::default();
         let store = SqlStore::open(url, Opening::Serve, meters.clone()).await;
         let store = Arc::new(store.context("cannot open the database")?);
@@ -34,6 +39,7 @@ impl Node {
             },
             signer: Arc::new(store.signer().await.context("cannot load the signing key")?),
             runtime: supervisor.clone(),
+            courier: Arc::new(HttpCourier::new(reach)?),
             bot_threads: Arc::new(LowPriorityThreads::start("thinker", half_the_cores())?),
             review_threads: Arc::new(LowPriorityThreads::start("reviewer", 1)?),
         };

@@ -1,6 +1,7 @@
 //! Adapters for the ports of [`kharman_domain::app`]: storage in SQLite or PostgreSQL, the clock,
-//! randomness, signing, threads for calculations, and the supervisor of background work.
+//! randomness, signing, webhooks, threads for calculations, and the supervisor of background work.
 
+mod courier;
 mod meters;
 mod signer;
 mod sql;
@@ -9,6 +10,7 @@ mod supervisor;
 mod system;
 mod threads;
 
+pub use courier::{HttpCourier, Reach};
 pub use meters::Meters;
 pub use signer::Ed25519Signer;
 pub use sql::{Opening, Restoration, SqlStore, StoreError};

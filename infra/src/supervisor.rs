@@ -51,6 +51,10 @@ impl Runtime for Supervisor {
         self.runtime.spawn(job);
     }
 
+    fn sleep(&self, duration: Duration) -> BoxFuture<'static, ()> {
+        Box::pin(tokio::time::sleep(duration))
+    }
+
     fn report(&self, source: &'static str, error: &Error) {
         let cause = error.kind();
         self.meters.count_failure(source, cause);

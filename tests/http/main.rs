@@ -6,7 +6,9 @@
 #![cfg(test)]
 #![cfg(unix)]
 
+mod activity;
 mod analytics;
+mod apps;
 mod audit;
 mod audit_log;
 mod bad_input;
@@ -62,4 +64,5 @@ mod tournament_audits;
 mod tournament_exports;
 mod tournaments;
 mod verify;
+mod webhooks;
 mod words;

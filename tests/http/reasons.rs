@@ -44,8 +44,8 @@ fn a_suspension_is_no_resignation_and_changes_no_figure() {
     ada.beat(&bijan);
     let ratings = bijan.get("/v1/players/me").is(200)["ratings"].clone();
     assert_eq!(each(list(&ratings), "/matches"), json!([1]));
-    let records = ada.items(&format!("/v1/players/{}/records", ada.id));
-    assert_eq!(records[0]["people"], json!({"matches": 1, "wins": 1}));
+    let records = ada.get(&format!("/v1/players/{}/records/orchard", ada.id)).is(200);
+    assert_eq!(records["people"], json!({"matches": 1, "wins": 1}));
 }
 
 #[test]

@@ -57,7 +57,8 @@ impl Restore {
             restoration.make_rehearsal().await.context("cannot restore")?;
         }
         let bar = progress(None, "rows");
-        restoration.finish(|page| bar.inc(page as u64)).await.context("cannot restore")?;
+        let now = environment().clock.now().into();
+        restoration.finish(now, |page| bar.inc(page as u64)).await.context("cannot restore")?;
         drop(bar);
 
         let age = last_change.map(|at| format!(", whose last event is of {at}"));
@@ -96,7 +97,11 @@ fn report(salvaged: &Salvaged, out: &mut impl Write) -> io::Result<Verdict> {
     let Salvaged { unread_players: players, unread_matches: matches, .. } = salvaged;
     list_unread("players, whose revoked tokens may work again", players, out)?;
     list_unread("live matches, whose deals may be known", matches, out)?;
-    Ok(if players.is_empty() && matches.is_empty() { Verdict::Sound } else { Verdict::Flawed })
+    if salvaged.has_unread_apps {
+        writeln!(out, "Unreadable are the apps, so replace their tokens and webhooks' secrets.")?;
+    }
+    let is_whole = players.is_empty() && matches.is_empty() && !salvaged.has_unread_apps;
+    Ok(if is_whole { Verdict::Sound } else { Verdict::Flawed })
 }
 
 fn list_unread(what: &str, ids: &[impl std::fmt::Display], out: &mut impl Write) -> io::Result<()> {

@@ -6,6 +6,7 @@ use std::net::IpAddr;
 use anyhow::{Context, ensure};
 use clap::Args;
 use ipnet::IpNet;
+use kharman_infra::Reach;
 use tracing_subscriber::filter::Targets;
 
 use super::maintain::DatabaseUrl;
@@ -24,7 +25,7 @@ pub(super) struct Serve {
     #[command(flatten)]
     database: DatabaseUrl,
 
-    /// A bearer token of 32 characters or more that reads or aborts any match, and renames or suspends players; without it there is no operator
+    /// A bearer token of 32 characters or more that reads or aborts any match, renames or suspends players, and manages apps; without it there is no operator
     #[arg(long, env = "KHARMAN_OPERATOR_TOKEN", hide_env_values = true, value_name = "TOKEN")]
     operator_token: Option<String>,
 
@@ -37,6 +38,11 @@ pub(super) struct Serve {
     #[arg(long, env = "KHARMAN_TRUSTED_PROXY", value_name = "ADDRESS")]
     #[arg(value_delimiter = ',', value_parser = network)]
     trusted_proxy: Vec<Network>,
+
+    /// Networks, split by commas, that webhooks may reach although they are not public
+    #[arg(long, env = "KHARMAN_WEBHOOK_ALLOW", value_name = "CIDR")]
+    #[arg(value_delimiter = ',', value_parser = network)]
+    webhook_allow: Vec<Network>,
 
     /// How much to log: error, warn, info or debug; warn leaves out the line for each request
     #[arg(long, env = "KHARMAN_LOG", default_value = "info", value_name = "LEVEL")]
@@ -77,7 +83,8 @@ impl Serve {
         let socket = http::bind(&self.listen);
         let socket = socket.with_context(|| format!("cannot listen on {}", self.listen))?;
         let address = socket.local_addr()?;
-        let start = Node::start(&self.database.url, operator_token);
+        let reach = Reach(self.webhook_allow.into_iter().flatten().collect());
+        let start = Node::start(&self.database.url, operator_token, reach);
         // A start can wait for as long as another node migrates the database.
         let node = tokio::select! {
             node = start => node.inspect_err(|_| logging::flush())?,

@@ -5,18 +5,19 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 use actix_web::dev::Payload;
-use actix_web::{FromRequest, HttpMessage, HttpRequest};
+use actix_web::{FromRequest, HttpMessage, HttpRequest, web};
 use futures_util::future::LocalBoxFuture;
-use kharman_domain::app::{App, Author, Error, Retry, SeekId};
+use kharman_domain::app::{App, Author, Error, Retry, SeekId, WebhookId};
 use kharman_domain::json::Invalid;
 use kharman_domain::matches::MatchId;
-use kharman_domain::player::{Caller, PlayerId, Scope, TokenId};
+use kharman_domain::player::{AppId, PlayerId, Scope, TokenId, UserId};
 use kharman_domain::registry::GameId;
 use kharman_domain::tournament::TournamentId;
 use serde::de::DeserializeOwned;
 use utoipa::IntoParams;
 use validator::Validate;
 
+use super::admission::gate;
 use super::admission::visit::{TokenCheck, Visit};
 use super::problem::{Code, Problem};
 
@@ -51,6 +52,11 @@ impl State {
         let no_gate = || Problem::new(Code::Unavailable, "the request did not pass the gate");
         let visit = request.extensions().get().cloned().ok_or_else(no_gate)?;
         Ok(Self { request: request.clone(), visit })
+    }
+
+    /// The token as it was sent, from which others are derived.
+    pub(crate) fn bearer(&self) -> Result<String, Error> {
+        Ok(gate::bearer(&self.request)?.ok_or(Error::Unauthorized)?.to_owned())
     }
 
     /// Runs a use case in a task of its own, so that a client who hangs up cannot stop it between
@@ -127,6 +133,8 @@ id_in_path!(MatchPath: MatchId or 0, "The match's id.");
 id_in_path!(TournamentPath: TournamentId or 0, "The tournament's id.");
 id_in_path!(SeekPath: SeekId or 0, "The seek's id.");
 id_in_path!(TokenPath: TokenId or 0, "The token's id.");
+id_in_path!(AppPath: AppId or 0, "The app's id.");
+id_in_path!(WebhookPath: WebhookId or 0, "The webhook's id.");
 // All zeros is the server's own id.
 id_in_path!(PlayerPath: PlayerId or 0xff, "The player's id.");
 
@@ -146,13 +154,31 @@ pub(crate) struct GamePath {
     pub(crate) game: GameId,
 }
 
+/// An app's user in the path.
+#[derive(IntoParams)]
+#[into_params(parameter_in = Path)]
+pub(crate) struct UserPath {
+    /// The app's own id for the user.
+    pub(crate) user: UserId,
+}
+
 extractor! {
     impl EntrantPath: |request| {
         Ok(Self { player: request.match_info().query("player").parse().unwrap_or([0xff; 16].into()) })
     }
 
+    impl UserPath: |request| {
+        // Unlike the router's own copy of the path, this has every escape decoded.
+        let text = web::Path::<String>::extract(request).into_inner();
+        let user = UserId::new(text.as_deref().map_or("", String::as_str));
+        Ok(Self { user: user.map_err(|invalid| invalid.under("user"))? })
+    }
+
     impl Appender: |request| {
         let state = with_token(request)?;
+        if state.session.app().is_some() {
+            state.session.player()?;
+        }
         state.token.set(TokenCheck::LeftToTheAppend);
         Ok(Self(state))
     }
@@ -191,7 +217,7 @@ fn plainly(complaint: String) -> String {
 
 fn with_token(request: &HttpRequest) -> Result<State, Problem> {
     let state = State::unconfirmed(request)?;
-    if state.session.caller() == Caller::Stranger {
+    if state.session.is_anonymous() {
         return Err(Error::Unauthorized.into());
     }
     if !request.method().is_safe() {

@@ -4,9 +4,8 @@ use std::sync::LazyLock;
 
 use actix_web::dev::ServiceRequest;
 use actix_web::http::Method;
-use kharman_domain::app::Error;
+use kharman_domain::app::{Error, Session};
 use kharman_domain::json::Invalid;
-use kharman_domain::player::Caller;
 use utoipa::openapi::RefOr;
 use utoipa::openapi::path::{HttpMethod, ParameterIn};
 
@@ -81,7 +80,7 @@ pub(crate) fn allowed(path: &str) -> Option<String> {
 }
 
 /// Ignoring a misspelt name or an unset variable would answer another question than was asked.
-pub(crate) fn check(request: &ServiceRequest, caller: Caller) -> Result<(), Problem> {
+pub(crate) fn check(request: &ServiceRequest, session: Session) -> Result<(), Problem> {
     let path = request.match_info().as_str();
 
     if !request.query_string().is_empty()
@@ -90,7 +89,7 @@ pub(crate) fn check(request: &ServiceRequest, caller: Caller) -> Result<(), Prob
             ROUTES.iter().find(|route| route.method == request.method() && route.has(path))
         && let Some(fault) = route.first_fault(request.query_string())
     {
-        if route.needs_token && caller == Caller::Stranger {
+        if route.needs_token && session.is_anonymous() {
             return Err(Error::Unauthorized.into());
         }
         return Err(fault.into());

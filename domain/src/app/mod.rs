@@ -6,6 +6,7 @@
 
 mod accounts;
 mod analytics;
+mod apps;
 mod audit;
 mod core;
 mod jobs;
@@ -17,6 +18,7 @@ mod wiring;
 
 pub use self::accounts::*;
 pub use self::analytics::*;
+pub use self::apps::*;
 pub use self::audit::*;
 pub use self::core::*;
 use self::jobs::Jobs;

@@ -2,22 +2,24 @@
 
 use std::sync::Arc;
 
-use parking_lot::Mutex;
+use parking_lot::{Mutex, RwLock};
 use quick_cache::sync::Cache;
 use strum::VariantArray;
-use tokio::sync::Semaphore;
+use tokio::sync::{Semaphore, watch};
 
 use super::JobKind;
 use crate::app::{
-    AccountStore, Accounts, Admission, Archive, ArrangementStore, Arranger, AuditLog, AuditStore,
-    Bots, ChangeFeeds, ChangeStore, Clocks, Commands, CommitLog, Counter, Director, Directory,
+    AccountStore, Accounts, Activity, ActivityStore, Admission, AppStore, Apps, Archive,
+    ArrangementStore, Arranger, AuditLog, AuditStore, Bots, ChangeFeeds, ChangeStore, Clocks,
+    Commands, CommitLog, Counter, Courier, Director, Directory, Dispatcher, DispatcherState,
     Environment, Error, ExportStore, Exports, FairQueue, FinishingOrder, Histories, Indexer,
-    JobStore, Jobs, KeyStore, Lanes, Ledger, LedgerStore, ListingStore, Locks, MatchFeeds,
-    MatchJournal, MatchStore, Matchmaker, Moves, Presenter, ProjectionId, Projector, ProjectorTask,
-    Queries, RUNNER_CAPACITY, Rater, RatingRecount, RatingStore, Ratings, RecentChanges, Rematches,
-    Result, RetryKeys, ReviewStore, Reviewer, Reviews, Runner, Runtime, Scheduler, SeekStore,
-    Seeks, Signer, Statistics, StatisticsStore, TABLES_AT_ONCE, Tail, Task, ThreadPool, Topics,
-    TournamentJournal, TournamentStore, Tournaments, Uptime, Withdrawals,
+    JobStore, Jobs, KeyStore, LabelStore, Labels, Lanes, Ledger, LedgerStore, ListingStore, Locks,
+    MatchFeeds, MatchJournal, MatchStore, Matchmaker, Moves, Presenter, ProjectionId, Projector,
+    ProjectorTask, Queries, RUNNER_CAPACITY, Rater, RatingRecount, RatingStore, Ratings,
+    RecentChanges, Rematches, Result, RetryKeys, ReviewStore, Reviewer, Reviews, Runner, Runtime,
+    Scheduler, SeekStore, Seeks, Signer, Statistics, StatisticsStore, TABLES_AT_ONCE, Tail, Task,
+    ThreadPool, Topics, TournamentJournal, TournamentStore, Tournaments, Uptime, WebhookStore,
+    Webhooks, Withdrawals,
 };
 use crate::player::TokenHash;
 
@@ -40,6 +42,7 @@ pub struct Ports {
     pub environment: Environment,
     pub signer: Arc<dyn Signer>,
     pub runtime: Arc<dyn Runtime>,
+    pub courier: Arc<dyn Courier>,
     pub bot_threads: Arc<dyn ThreadPool>,
     /// Apart from the bots' threads, so that a review keeps no bot waiting.
     pub review_threads: Arc<dyn ThreadPool>,
@@ -49,7 +52,10 @@ pub struct Ports {
 pub struct App {
     pub tail: Arc<Tail>,
     pub directory: Arc<Directory>,
-    pub accounts: Accounts,
+    pub accounts: Arc<Accounts>,
+    pub apps: Apps,
+    pub activity: Arc<Activity>,
+    pub webhooks: Webhooks,
     pub moves: Moves,
     pub commands: Arc<Commands>,
     pub queries: Queries,
@@ -82,18 +88,24 @@ impl App {
         S: CommitLog + KeyStore + JobStore + FinishingOrder + AccountStore + ChangeStore + 'static,
         S: MatchStore + ListingStore + ArrangementStore + SeekStore + TournamentStore,
         S: StatisticsStore + RatingStore + ReviewStore + ExportStore + LedgerStore + AuditStore,
+        S: AppStore + LabelStore + ActivityStore + WebhookStore,
     {
-        let Ports { environment, signer, runtime, bot_threads, review_threads } = ports;
+        let Ports { environment, signer, runtime, courier, bot_threads, review_threads } = ports;
         let tail = Tail::new(store.clone());
         let uptime = Uptime::new(store.clone(), tail.clone(), environment.clone());
-        let directory =
-            Directory::new(store.clone(), tail.clone(), operator_token.map(TokenHash::of));
+        let directory = Directory::new(
+            store,
+            tail.clone(),
+            environment.clone(),
+            operator_token.map(TokenHash::of),
+        );
+        let labels = Labels::new(store.clone());
         let topics = Topics::new(directory.clone());
         let journal = MatchJournal { store: store.clone(), uptime: uptime.clone() };
         let matches = Runner::new(journal, environment.clone());
         let audit_log = Arc::new(service!(AuditLog { store, matches, environment }));
         let presenter = Arc::new(service!(Presenter {
-            directory, arrangements: store, tail, audit_log; tournaments: Cache::new(RUNNER_CAPACITY)
+            directory, arrangements: store, labels, tail, audit_log; tournaments: Cache::new(RUNNER_CAPACITY)
         }));
         let tournaments =
             Runner::new(TournamentJournal { store: store.clone() }, environment.clone());
@@ -107,13 +119,14 @@ impl App {
 
         let admission =
             Arc::new(service!(Admission { directory, listings: store; creators: Locks::new() }));
-        let arranger = Arc::new(service!(Arranger { store, matches, uptime, environment }));
+        let arranger = Arc::new(service!(Arranger { store, matches, labels, uptime, environment }));
         let commands = Arc::new(service!(Commands {
             matches,
             presenter,
             retry_keys,
             admission,
             arranger,
+            labels,
             environment
         }));
         let matchmaker = Arc::new(
@@ -150,6 +163,14 @@ impl App {
         let scheduler =
             Scheduler::new(store.clone(), jobs, runtime.clone(), tail.clone(), environment.clone());
         let recent = Arc::new(RecentChanges::default());
+        let accounts =
+            Arc::new(service!(Accounts { store, directory, retry_keys, withdrawals, environment }));
+        let activity = Arc::new(service!(Activity {
+            store, directory, labels, tail; recent: RwLock::default(), changes: watch::Sender::new(())
+        }));
+        let dispatcher = Arc::new(service!(Dispatcher {
+            store, activity, courier, runtime, environment; state: DispatcherState::default()
+        }));
         // Caches come first, so that a subscriber who is woken finds them up to date.
         tail.set_observers(&[
             directory.clone(),
@@ -158,6 +179,8 @@ impl App {
             scheduler.clone(),
             recent.clone(),
             topics.clone(),
+            activity.clone(),
+            dispatcher.clone(),
         ]);
 
         let rater = Arc::new(service!(Rater { store, archive }));
@@ -168,7 +191,8 @@ impl App {
         let index =
             projector(ProjectionId::ExportIndex, Arc::new(service!(Indexer { store, archive })));
         let ledger = projector(ProjectionId::Ledger, store.clone());
-        let mut tasks: Vec<Arc<dyn Task>> = vec![tail.clone(), uptime.clone(), scheduler.clone()];
+        let mut tasks: Vec<Arc<dyn Task>> =
+            vec![tail.clone(), uptime.clone(), scheduler.clone(), dispatcher];
         tasks.push(Arc::new(service!(RatingRecount { store, draft, runtime })));
         for projector in [&statistics, &ratings, &index, &ledger] {
             tasks.push(Arc::new(service!(ProjectorTask {
@@ -179,11 +203,12 @@ impl App {
         uptime.start().await?;
         tail.read().await?;
         Ok(service!(Self {
-            tail, directory, commands, audit_log, log: store, uptime;
-            accounts: service!(Accounts { store, directory, retry_keys, withdrawals, environment }),
+            tail, directory, commands, accounts, activity, audit_log, log: store, uptime;
+            apps: service!(Apps { store, users: store, accounts, retry_keys, environment }),
+            webhooks: service!(Webhooks { store, activity, courier, retry_keys, environment }),
             moves: service!(Moves { matches, presenter, retry_keys, uptime }),
             queries: service!(Queries {
-                matches, presenter, directory, listings: store; histories: Histories::default()
+                matches, presenter, directory, labels, listings: store; histories: Histories::default()
             }),
             match_feeds: Arc::new(service!(MatchFeeds { matches, presenter, topics })),
             change_feeds: Arc::new(service!(ChangeFeeds {

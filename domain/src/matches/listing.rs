@@ -1,5 +1,6 @@
 //! What is projected from a match so that it can be found: by listings, and when it is due.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -105,7 +106,7 @@ pub struct Progress {
     pub due_at: Option<Timestamp>,
 }
 
-/// A match in a listing. It holds only what is public to all who can see the match.
+/// A match in a listing. Apart from its label, it holds only what all who can see the match may.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
 #[schema(as = MatchSummary)]
 pub struct Summary {
@@ -115,6 +116,10 @@ pub struct Summary {
     pub to_move: Seats,
     /// The time of the last event.
     pub updated_at: Timestamp,
+    /// Shown only to whoever set it, and to their app.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<String>)]
+    pub label: Option<Arc<str>>,
 }
 
 impl Summary {

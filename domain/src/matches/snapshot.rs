@@ -1,5 +1,7 @@
 //! A match as one viewer is sent it.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -82,6 +84,10 @@ pub struct Snapshot {
     /// Present if the match is a table of that tournament.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tournament: Option<TournamentId>,
+    /// Shown only to whoever set it, and to their app.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<String>)]
+    pub label: Option<Arc<str>>,
 }
 
 /// How a match came out.
@@ -187,6 +193,7 @@ impl Match {
             join_by: None,
             rematch: None,
             tournament: None,
+            label: None,
         }
     }
 

@@ -12,7 +12,8 @@ const MAX_BLOCKS: usize = 1000;
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Account {
     pub id: PlayerId,
-
+    /// The token of the player's app, unless they have none or it is disabled.
+    pub app_token: Option<TokenHash>,
     pub is_erased: bool,
     pub is_suspended: bool,
     /// Oldest first.
@@ -26,6 +27,8 @@ pub struct Account {
 pub enum Edit {
     Issue(Credential),
     Revoke(TokenId),
+    /// A token that has run out is forgotten.
+    Expire(TokenId),
     Block(PlayerId),
     Unblock(PlayerId),
     Rename(Name),
@@ -80,6 +83,18 @@ impl Account {
             return Err(Denial::TooManyTokens);
         }
         Ok(vec![Edit::Issue(token)])
+    }
+
+    /// An app's token for its user takes the place of those that have run out, or of the oldest.
+    pub(crate) fn lend(&self, token: Credential, now: Timestamp) -> Vec<Edit> {
+        let lent = self.tokens.iter().filter_map(|it| Some((it.grant.id, it.grant.expires_at?)));
+        let (expired, valid): (Vec<_>, Vec<_>) = lent.partition(|&(_, end)| end <= now);
+        let oldest = valid.first().filter(|_| valid.len() >= MAX_TOKENS);
+        let expiries = expired.iter().map(|&(id, _)| Edit::Expire(id));
+        expiries
+            .chain(oldest.map(|&(id, _)| Edit::Revoke(id)))
+            .chain([Edit::Issue(token)])
+            .collect()
     }
 
     /// The operator may issue a token beyond the limit, since a thief may have filled the account.
@@ -139,8 +154,13 @@ mod tests {
     use crate::player::Grant;
 
     fn token(number: u8, scope: Scope) -> Credential {
-        let grant =
-            Grant { id: [number; 16].into(), name: Name::fixed("spare"), scope, made_by: None };
+        let grant = Grant {
+            id: [number; 16].into(),
+            name: Name::fixed("spare"),
+            scope,
+            made_by: None,
+            expires_at: None,
+        };
         Credential { grant, hash: [number; 32].into(), salt: None }
     }
 
@@ -148,6 +168,7 @@ mod tests {
         let tokens = (0..).zip(scopes).map(|(number, &scope)| token(number, scope)).collect();
         Account {
             id: [7; 16].into(),
+            app_token: None,
             is_erased: false,
             is_suspended: false,
             tokens,

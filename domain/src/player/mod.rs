@@ -1,10 +1,12 @@
 //! Players, and how they prove who they are.
 
 mod account;
+mod app;
 mod name;
 mod token;
 
 pub use account::{Account, Denial, Edit};
+pub use app::{AppAccount, AppId, AppToken, UserId};
 pub use name::Name;
 pub(crate) use name::check_line;
 pub use token::{Credential, Grant, Salt, Scope, Token, TokenHash, TokenId};

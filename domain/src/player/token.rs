@@ -8,6 +8,7 @@ use utoipa::ToSchema;
 use super::{Name, PlayerId};
 use crate::bytes::{self, hex_bytes};
 use crate::json::Invalid;
+use crate::time::Timestamp;
 
 hex_bytes! {
     /// A player's bearer token. It is shown once, and only its hash is stored.
@@ -96,6 +97,9 @@ pub struct Grant {
     /// The token that made it, or once that is revoked, the one that made that.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub made_by: Option<TokenId>,
+    /// When it ends, if an app has made it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expires_at: Option<Timestamp>,
 }
 
 impl Grant {
@@ -106,6 +110,7 @@ impl Grant {
             name: Name::fixed("first"),
             scope: Scope::Full,
             made_by: None,
+            expires_at: None,
         }
     }
 }

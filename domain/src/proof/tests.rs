@@ -227,7 +227,7 @@ fn a_legal_forgery_is_caught_by_the_key_or_by_a_receipt() {
 #[test]
 fn newer_rules_or_a_newer_format_are_unreadable_and_not_invalid() {
     let rules = forge(resigned(), |it| it["events"][0]["data"]["rules_version"] = json!(99));
-    let format = forge(resigned(), |it| it["version"] = json!(2));
+    let format = forge(resigned(), |it| it["version"] = json!(3));
     for export in [rules, format] {
         let error = verify(&export, None).unwrap_err();
         assert!(matches!(error, VerifyError::Unreadable(why) if why.contains("newer")));

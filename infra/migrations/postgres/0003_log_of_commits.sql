@@ -129,6 +129,48 @@ DROP TABLE standings;
 DELETE FROM retry_keys WHERE owner IN (SELECT id FROM players WHERE name IS NULL);
 CREATE INDEX withdrawals ON players (withdraw_at, id) WHERE withdraw_at IS NOT NULL;
 
+-- Step: apps
+
+CREATE TABLE apps (
+    id TEXT COLLATE "C" NOT NULL PRIMARY KEY,
+    name TEXT NOT NULL,
+    token_id TEXT COLLATE "C" NOT NULL,
+    hash BYTEA NOT NULL UNIQUE,
+    salt BYTEA NOT NULL,
+    is_disabled BIGINT NOT NULL DEFAULT 0,
+    users BIGINT NOT NULL DEFAULT 0 -- how many it has made
+);
+
+ALTER TABLE players ADD COLUMN app TEXT COLLATE "C";
+ALTER TABLE players ADD COLUMN app_user TEXT COLLATE "C"; -- the app's own id for them, until they are erased
+CREATE UNIQUE INDEX players_by_app ON players (app, app_user) WHERE app IS NOT NULL;
+ALTER TABLE tokens ADD COLUMN expires_at BIGINT;
+
+CREATE TABLE labels (
+    match_id TEXT COLLATE "C" NOT NULL PRIMARY KEY,
+    label TEXT COLLATE "C" NOT NULL,
+    player TEXT COLLATE "C" NOT NULL, -- who set it
+    app TEXT COLLATE "C"
+);
+CREATE INDEX labels_by_player ON labels (player, label, match_id);
+CREATE INDEX labels_by_app ON labels (app, label, match_id) WHERE app IS NOT NULL;
+
+CREATE TABLE webhooks (
+    id TEXT COLLATE "C" NOT NULL PRIMARY KEY,
+    app TEXT COLLATE "C" NOT NULL,
+    url TEXT NOT NULL,
+    types TEXT NOT NULL, -- a JSON list
+    secret BYTEA NOT NULL,
+    cursor TEXT NOT NULL, -- before the oldest item that has not been delivered
+    is_active BIGINT NOT NULL DEFAULT 1,
+    revision BIGINT NOT NULL DEFAULT 0, -- rises with each of the app's changes
+    old_secret BYTEA,
+    old_secret_until BIGINT,
+    failing_since BIGINT,
+    last_failure TEXT -- JSON
+);
+CREATE INDEX webhooks_by_app ON webhooks (app, id);
+
 -- Step: listings
 
 DROP FUNCTION follow_table CASCADE;

@@ -97,6 +97,48 @@ DROP TABLE standings;
 DELETE FROM retry_keys WHERE owner IN (SELECT id FROM players WHERE name IS NULL);
 CREATE INDEX withdrawals ON players (withdraw_at, id) WHERE withdraw_at IS NOT NULL;
 
+-- Step: apps
+
+CREATE TABLE apps (
+    id TEXT NOT NULL PRIMARY KEY,
+    name TEXT NOT NULL,
+    token_id TEXT NOT NULL,
+    hash BLOB NOT NULL UNIQUE,
+    salt BLOB NOT NULL,
+    is_disabled INTEGER NOT NULL DEFAULT 0,
+    users INTEGER NOT NULL DEFAULT 0 -- how many it has made
+) STRICT, WITHOUT ROWID;
+
+ALTER TABLE players ADD COLUMN app TEXT;
+ALTER TABLE players ADD COLUMN app_user TEXT; -- the app's own id for them, until they are erased
+CREATE UNIQUE INDEX players_by_app ON players (app, app_user) WHERE app IS NOT NULL;
+ALTER TABLE tokens ADD COLUMN expires_at INTEGER;
+
+CREATE TABLE labels (
+    match_id TEXT NOT NULL PRIMARY KEY,
+    label TEXT NOT NULL,
+    player TEXT NOT NULL, -- who set it
+    app TEXT
+) STRICT, WITHOUT ROWID;
+CREATE INDEX labels_by_player ON labels (player, label, match_id);
+CREATE INDEX labels_by_app ON labels (app, label, match_id) WHERE app IS NOT NULL;
+
+CREATE TABLE webhooks (
+    id TEXT NOT NULL PRIMARY KEY,
+    app TEXT NOT NULL,
+    url TEXT NOT NULL,
+    types TEXT NOT NULL, -- a JSON list
+    secret BLOB NOT NULL,
+    cursor TEXT NOT NULL, -- before the oldest item that has not been delivered
+    is_active INTEGER NOT NULL DEFAULT 1,
+    revision INTEGER NOT NULL DEFAULT 0, -- rises with each of the app's changes
+    old_secret BLOB,
+    old_secret_until INTEGER,
+    failing_since INTEGER,
+    last_failure TEXT -- JSON
+) STRICT, WITHOUT ROWID;
+CREATE INDEX webhooks_by_app ON webhooks (app, id);
+
 -- Step: listings
 
 DROP TRIGGER tables_follow_new_listings;

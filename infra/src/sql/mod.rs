@@ -3,6 +3,7 @@
 
 mod accounts;
 mod analytics;
+mod apps;
 mod audit;
 mod core;
 mod db;

@@ -32,7 +32,7 @@ pub(crate) async fn a_token_that_another_node_has_revoked_or_suspended_writes_no
     there.app.accounts.revoke(Author::new(ada, None), first, false).await.unwrap();
     suspend(&there, bijan, true).await;
     let sessions = [ada, bijan, here.session(spare).await.unwrap()];
-    let create = |it| here.app.commands.create(Author::new(it, None), terms([ME, ME]));
+    let create = |it| here.app.commands.create(Author::new(it, None), terms([ME, ME]), None);
     let refusals = join_all(sessions.map(create)).await.into_iter().map(Result::err);
     assert_eq!(
         refusals.collect::<Vec<_>>(),

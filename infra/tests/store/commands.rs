@@ -42,7 +42,9 @@ pub(crate) async fn a_repeated_creation_with_a_deadline_to_join_leaves_nothing_b
     for _ in 0..3 {
         let mut terms = terms([ME, OPEN]);
         terms.join_within = Some(JoinWithin::default());
-        ids.push(node.app.commands.create(Author::new(ada, Some(&key)), terms).await.unwrap().id);
+        ids.push(
+            node.app.commands.create(Author::new(ada, Some(&key)), terms, None).await.unwrap().id,
+        );
     }
     rig.skip(86_400_000);
     let arrangements = rig.store.due(JobKind::Arrangement, rig.now(), None).await.unwrap();

@@ -46,7 +46,8 @@ pub(crate) async fn a_reader_who_stops_after_any_item_misses_none_of_the_rest(ri
     for count in [5, 50] {
         for writer in [&here, &there] {
             let (mut feed, _) = follow(&here, ada).await;
-            let create = |_| writer.app.commands.create(Author::new(ada, None), terms([ME, ME]));
+            let create =
+                |_| writer.app.commands.create(Author::new(ada, None), terms([ME, ME]), None);
             try_join_all((0..count).map(create)).await.unwrap();
             let items = drain(&here, &mut feed).await;
             assert_eq!(items.len(), count);

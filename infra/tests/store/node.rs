@@ -24,6 +24,10 @@ impl Runtime for ByHand {
         self.jobs.lock().push(job);
     }
 
+    fn sleep(&self, _: std::time::Duration) -> BoxFuture<'static, ()> {
+        Box::pin(std::future::pending())
+    }
+
     fn report(&self, _: &'static str, error: &Error) {
         self.failures.lock().push(error.clone());
     }
@@ -61,6 +65,9 @@ impl Rig {
             environment: self.environment(),
             signer: Arc::new(store.signer().await.unwrap()),
             runtime: runtime.clone(),
+            courier: Arc::new(
+                kharman_infra::HttpCourier::new(kharman_infra::Reach::default()).unwrap(),
+            ),
             bot_threads: threads.clone(),
             review_threads: threads,
         };
@@ -104,11 +111,11 @@ impl Node {
     }
 
     pub(crate) async fn session(&self, token: impl ToString) -> Result<Session> {
-        self.app.directory.authenticate(TokenHash::of(&token.to_string())).await
+        self.app.directory.authenticate(TokenHash::of(&token.to_string()), None).await
     }
 
     pub(crate) async fn create(&self, creator: Session, terms: Blueprint) -> Snapshot {
-        self.app.commands.create(Author::new(creator, None), terms).await.unwrap()
+        self.app.commands.create(Author::new(creator, None), terms, None).await.unwrap()
     }
 
     pub(crate) async fn send(

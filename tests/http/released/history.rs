@@ -43,7 +43,9 @@ pub(super) fn play_all_kinds(
 /// The ends and events that no game has a part in.
 pub(super) fn end_in_other_ways([roya, bijan]: &[Client; 2]) -> [Match; 3] {
     let invitation = seats("orchard", &["me", &bijan.id]);
-    let left = Match(bijan.ask("leave", &roya.create(&invitation)).is(200));
+    let open = roya.create(&seats("orchard", &["me", "open", "open"]));
+    bijan.ask("join", &open).is(200);
+    let left = Match(bijan.ask("leave", &open).is(200));
     let called_off = Match(roya.ask("abort", &left).is(200));
     let private = roya.create_with(invitation, &json!({"visibility": "private"}));
     let declined = Match(bijan.ask("leave", &private).is(200));

@@ -1,5 +1,6 @@
 //! Servers, databases and clients for tests.
 
+mod apps;
 mod client;
 mod command;
 mod database;
@@ -20,6 +21,7 @@ use std::sync::Barrier;
 use std::time::{Duration, Instant};
 use std::{fs, thread};
 
+pub(crate) use apps::Receiver;
 pub(crate) use client::{Answer, Client, insist};
 pub(crate) use command::{Run, kharman};
 pub(crate) use database::{Cluster, Database};

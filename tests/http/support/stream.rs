@@ -77,6 +77,8 @@ impl Iterator for Stream {
         match &*kind {
             "event" => SPEC.check_named("Event", &data),
             "match" => SPEC.check_named("Match", &data),
+            "activity" => SPEC.check_named("ActivityItem", &data),
+            "cursor" => {}
             other => assert_eq!(other, "end"),
         }
         if self.is_of_one_match {

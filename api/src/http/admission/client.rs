@@ -6,7 +6,8 @@ use std::sync::Once;
 use actix_web::HttpRequest;
 use actix_web::http::header::HeaderName;
 use ipnet::IpNet;
-use kharman_domain::player::{Caller, PlayerId};
+use kharman_domain::app::Holder;
+use kharman_domain::player::{AppId, PlayerId};
 use strum::Display;
 
 /// What a node is first shared out by. Players cost nothing to make, but addresses do.
@@ -15,6 +16,9 @@ pub(crate) enum Origin {
     /// The operator, who shares with nobody, whatever their address.
     #[strum(to_string = "operator")]
     Operator,
+    /// An app, from however many addresses. Only the operator can make one.
+    #[strum(transparent)]
+    App(AppId),
     #[strum(transparent)]
     Address(IpAddr),
 }
@@ -64,10 +68,13 @@ impl Client {
         Self::stranger(address)
     }
 
-    /// `caller` at the same address.
-    pub(crate) fn of(self, caller: Caller) -> Self {
-        let origin = if caller == Caller::Operator { Origin::Operator } else { self.origin };
-        Self { origin, player: caller.player() }
+    /// The `holder` of a token that came from the same address.
+    pub(crate) const fn of(self, holder: Holder) -> Self {
+        match holder {
+            Holder::Operator => Self { origin: Origin::Operator, player: None },
+            Holder::App(app) => Self { origin: Origin::App(app), player: None },
+            Holder::Player(player) => Self { origin: self.origin, player: Some(player) },
+        }
     }
 
     pub(crate) fn payer(self) -> Payer {

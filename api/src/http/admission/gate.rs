@@ -12,11 +12,11 @@ use actix_web::middleware::Next;
 use actix_web::web::{Bytes, Data};
 use actix_web::{HttpMessage, HttpRequest};
 use futures_util::stream;
-use kharman_domain::app::{Error, Session};
-use kharman_domain::player::{Caller, TokenHash};
+use kharman_domain::app::{Error, Holder, Session};
+use kharman_domain::player::{TokenHash, UserId};
 use tokio_util::sync::CancellationToken;
 
-use super::client::Client;
+use super::client::{Client, Origin};
 use super::visit::{TokenCheck, Visit};
 use crate::http::problem::{Code, Problem};
 use crate::http::transport::connection::Connection;
@@ -24,6 +24,8 @@ use crate::http::transport::{chunked, cors};
 use crate::http::{Shared, language, parameters};
 
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
+const USER: HeaderName = HeaderName::from_static("kharman-user");
+const USERS: &str = "/v1/apps/me/users/";
 
 pub(crate) async fn guard(
     shared: Data<Shared>,
@@ -47,7 +49,7 @@ pub(crate) async fn guard(
             match admit(&shared, &request).await {
                 Ok(visit) => {
                     let session = visit.session;
-                    caller = (session.caller() != Caller::Stranger).then(|| session.actor());
+                    caller = (!session.is_anonymous()).then(|| session.actor());
                     answer(&Rc::new(visit), request, next).await?
                 }
                 Err(problem) => request.error_response(problem),
@@ -87,7 +89,7 @@ pub(crate) async fn guard(
         trace_id = trace_id(response.request()),
         caller = caller.map(display),
         method = method.as_str(),
-        path = response.request().path().get(..200).unwrap_or(response.request().path()),
+        path = logged_path(response.request()),
         status = status.as_u16(),
         code = problem.map(|problem| problem.code.as_str()),
         micros = u64::try_from(elapsed.as_micros()).unwrap_or(u64::MAX),
@@ -116,39 +118,65 @@ async fn admit(shared: &Data<Shared>, request: &ServiceRequest) -> Result<Visit,
         return Ok(Visit::new(shared.clone(), Session::STRANGER, sender, None));
     }
     let token = bearer(request.request()).map(|token| token.map(TokenHash::of));
-    let client = match token {
+    let mut client = match token {
         Ok(Some(token)) => sender.of(holder(shared, token, sender).await?),
         _ => sender,
     };
+    let user = user(request.request());
+    if let Origin::App(app) = client.origin {
+        limits.app_rate.spend(client.origin)?;
+        let user = user.as_ref().ok().and_then(Option::as_ref);
+        client.player = user.and_then(|user| shared.app.directory.last_player(app, user));
+    }
     if let Some(connection) = Connection::of(request.request()) {
         connection.used_by(client);
     }
-    limits.request_rate.spend(client.payer())?;
+    if !matches!(client, Client { origin: Origin::App(_), player: None }) {
+        limits.request_rate.spend(client.payer())?;
+    }
     let slot = limits.requests.take(client)?;
     let permit = slot.hold(limits.active.acquire(client)).await??;
-    let session = match token? {
-        Some(token) => shared.app.directory.authenticate(token).await?,
-        None => Session::STRANGER,
+    let session = match (token?, user?) {
+        (Some(token), user) => shared.app.directory.authenticate(token, user.as_ref()).await?,
+        (None, Some(_)) => return Err(Error::UnknownUser.into()),
+        (None, None) => Session::STRANGER,
     };
     Ok(Visit::new(shared.clone(), session, client, Some((slot, permit))))
 }
 
 /// Whom a token is charged to. An unknown one is looked up only if its sender has not used up their
 /// allowance of bad tokens.
-async fn holder(shared: &Shared, token: TokenHash, sender: Client) -> Result<Caller, Problem> {
+async fn holder(shared: &Shared, token: TokenHash, sender: Client) -> Result<Holder, Problem> {
     let (directory, limits) = (&shared.app.directory, &shared.limits);
-    if let Some(caller) = directory.last_holder(token) {
-        return Ok(caller);
+    if let Some(holder) = directory.last_holder(token) {
+        return Ok(holder);
     }
     // These may be the tokens of a thousand players, so no limit on one caller applies yet.
     let slot = limits.requests.force(sender, CancellationToken::new());
     let _permit = slot.hold(limits.lookups.acquire(sender)).await??;
     limits.bad_tokens.check(sender.origin)?;
-    let session = directory.authenticate(token).await;
+    let session = directory.authenticate(token, None).await;
     if matches!(session, Err(Error::Unauthorized)) {
         limits.bad_tokens.charge(sender.origin, 1);
     }
-    Ok(session?.caller())
+    let session = session?;
+    Ok(session
+        .app()
+        .map_or_else(|| session.player().map(Holder::Player), |it| Ok(Holder::App(it)))?)
+}
+
+/// The user for whom an app acts.
+fn user(request: &HttpRequest) -> Result<Option<UserId>, Error> {
+    let Some(value) = request.headers().get(USER) else { return Ok(None) };
+    value.to_str().ok().and_then(|it| UserId::new(it).ok()).map(Some).ok_or(Error::UnknownUser)
+}
+
+/// An app's ids for its users must go with their erasure, so no log gets them.
+fn logged_path(request: &HttpRequest) -> &str {
+    if request.match_info().as_str().starts_with(USERS) {
+        return USERS;
+    }
+    request.path().get(..200).unwrap_or(request.path())
 }
 
 pub(crate) fn bearer(request: &HttpRequest) -> Result<Option<&str>, Error> {
@@ -167,7 +195,7 @@ async fn answer(
     next: Next<BoxBody>,
 ) -> actix_web::Result<ServiceResponse> {
     request.extensions_mut().insert(Rc::clone(visit));
-    let mut response = match parameters::check(&request, visit.session.caller()) {
+    let mut response = match parameters::check(&request, visit.session) {
         Ok(()) => explained(next.call(request).await?),
         Err(problem) => request.error_response(problem),
     };

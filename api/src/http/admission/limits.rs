@@ -22,6 +22,8 @@ pub(crate) struct Limits {
     pub(crate) shed: Counts,
 
     pub(crate) request_rate: Allowance<Payer>,
+    /// All that an app asks, for itself and for its users.
+    pub(crate) app_rate: Allowance,
     // These are counted by address, or each new player would bring a fresh allowance.
     pub(crate) registrations: Allowance,
     pub(crate) bad_tokens: Allowance,
@@ -72,6 +74,10 @@ impl Limits {
             trusted_proxies,
 
             request_rate: Allowance::new(requests, shedder("requests a second")),
+            app_rate: Allowance::new(
+                Rate::new(25 * rate, SECOND, 50 * rate),
+                shedder("requests of an app"),
+            ),
             registrations: allowance("new players", (rate / 2).max(5), MINUTE),
             bad_tokens: Allowance::new(requests, shedder("bad tokens")),
             forked_events: allowance("forked events", 20 * rate, SECOND),

@@ -203,7 +203,7 @@ fn count_down<Key: Ord>(entry: Entry<'_, Key, usize>) {
 
 #[cfg(test)]
 mod tests {
-    use kharman_domain::player::Caller;
+    use kharman_domain::app::Holder;
 
     use super::*;
     use crate::http::admission::shedding::Counts;
@@ -214,7 +214,7 @@ mod tests {
     }
 
     fn player(address: u8, player: u8) -> Client {
-        Client::stranger([192, 0, 2, address].into()).of(Caller::Player([player; 16].into()))
+        Client::stranger([192, 0, 2, address].into()).of(Holder::Player([player; 16].into()))
     }
 
     /// Takes slots until refused, and says how.
@@ -269,7 +269,7 @@ mod tests {
         let slots = slots(3);
         let held = [1, 2, 3].map(|it| slots.take(player(it, it)).unwrap());
         assert_eq!(fill(&slots, player(4, 4)).1, Code::Unavailable);
-        assert!(slots.take(player(4, 4).of(Caller::Operator)).is_ok());
+        assert!(slots.take(player(4, 4).of(Holder::Operator)).is_ok());
         assert_eq!(kept(&held), [true; 3]);
     }
 

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use futures_util::future::OptionFuture;
 use kharman_domain::app::Error;
 use tokio::time::timeout;
 
@@ -46,11 +47,13 @@ impl StreamSlot {
 
     /// Resolves when the request must end, with a refusal if the slot has gone to a lighter caller.
     pub(crate) async fn ended(&self) -> Result<(), Problem> {
+        let expiry = self.state.app.directory.time_left(self.state.session).map(tokio::time::sleep);
         tokio::select! {
             biased;
             () = self.state.stopped() => Ok(()),
             problem = self.slot.evicted() => Err(problem),
             () = self.hangup.happened() => Ok(()),
+            Some(()) = OptionFuture::from(expiry) => Err(Error::Unauthorized.into()),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 mod accounts;
 mod analytics;
+mod apps;
 mod audit;
 mod catalogue;
 mod csv;
@@ -87,6 +88,22 @@ routes! {
     accounts::blocks::list_blocks,
     accounts::blocks::block_player,
     accounts::blocks::unblock_player,
+    apps::activity::list_activity,
+    apps::activity::stream_activity,
+    apps::users::put_user,
+    apps::users::get_user,
+    apps::users::erase_user,
+    apps::users::create_user_token,
+    apps::webhooks::create_webhook,
+    apps::webhooks::list_webhooks,
+    apps::webhooks::get_webhook,
+    apps::webhooks::amend_webhook,
+    apps::webhooks::remove_webhook,
+    apps::webhooks::rotate_webhook_secret,
+    apps::operator::create_app,
+    apps::operator::list_apps,
+    apps::operator::amend_app,
+    apps::operator::replace_app_token,
     analytics::careers::get_rating_history,
     analytics::careers::get_records,
     catalogue::list_games,

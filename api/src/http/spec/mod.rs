@@ -30,6 +30,7 @@ use super::{problem, routes};
         (name = "matches", description = "Creating, playing and following matches."),
         (name = "seeks", description = "Finding opponents."),
         (name = "tournaments", description = "Round robins and Swiss events."),
+        (name = "apps", description = "Services with users of their own, the activity, and webhooks."),
         (name = "audit", description = "Signed exports, and checking them."),
         (name = "analytics", description = "The bulk export, statistics and ratings."),
         (name = "operations", description = "Probes and metrics."),
@@ -58,7 +59,7 @@ impl Spec {
         document["components"]["securitySchemes"] = json!({"bearer": {
             "type": "http",
             "scheme": "bearer",
-            "description": "A player's token, or the operator's.",
+            "description": "A player's token, an app's, or the operator's.",
         }});
         operations::complete(&mut document);
         sequences::describe_items(&mut document);

@@ -21,11 +21,17 @@ pub(super) fn complete(document: &mut Value) {
             {
                 add_revalidation(operation);
             }
-            // Generated clients demand any token that is optional, so only match routes offer one.
+            // Generated clients demand any token that is optional, so only those that use one offer it.
             if operation["security"].is_null() {
-                let has_viewer = path.starts_with("/v1/matches");
+                let has_viewer =
+                    path.starts_with("/v1/matches") || path.starts_with("/v1/activity");
                 operation["security"] =
                     if has_viewer { json!([{}, {"bearer": []}]) } else { json!([]) };
+            }
+            let is_a_players = operation["tags"][0] != "apps" && operation["security"] != json!([]);
+            if is_a_players {
+                let about = "With an app's token: its id for the user as whom it acts.";
+                add_header(operation, "Kharman-User", about);
             }
             for (status, response) in entries_mut(&mut operation["responses"]) {
                 describe(status, response);
@@ -82,11 +88,15 @@ fn add_revalidation(operation: &mut Value) {
     operation["responses"]["200"]["headers"]["ETag"] = etag.clone();
     operation["responses"]["304"] =
         json!({"description": "The body has not changed.", "headers": {"ETag": etag}});
+    add_header(operation, "If-None-Match", "The `ETag` of an answer that you hold.");
+}
+
+fn add_header(operation: &mut Value, name: &str, description: &str) {
     let mut parameters = operation["parameters"].as_array().cloned().unwrap_or_default();
     parameters.push(json!({
-        "name": "If-None-Match",
+        "name": name,
         "in": "header",
-        "description": "The `ETag` of an answer that you hold.",
+        "description": description,
         "required": false,
         "schema": {"type": "string"},
     }));

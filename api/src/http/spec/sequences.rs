@@ -13,7 +13,10 @@ pub(super) fn describe_items(document: &mut Value) {
     let end = event("EndFrame", "end", &json!({"type": "object"}));
     let frames = [event("EventFrame", "event", &reference("Event")), snapshot.clone(), end];
     let of_a_match = json!({"title": "MatchStreamFrame", "oneOf": frames});
+    let start = event("CursorFrame", "cursor", &json!({"type": "object"}));
+    let frames = [event("ActivityFrame", "activity", &reference("ActivityItem")), start];
     for (path, item) in [
+        ("/v1/activity/stream", json!({"title": "ActivityStreamFrame", "oneOf": frames})),
         ("/v1/exports", reference("Export")),
         ("/v1/matches/{id}/stream", of_a_match),
         ("/v1/players/me/stream", snapshot),

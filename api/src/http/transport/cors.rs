@@ -20,7 +20,7 @@ pub(crate) fn allow_any_origin(headers: &mut HeaderMap) {
 }
 
 pub(crate) fn preflight() -> HttpResponse {
-    let headers = "Authorization, Content-Encoding, Content-Type, Idempotency-Key, If-None-Match, Last-Event-ID, Traceparent, Tracestate";
+    let headers = "Authorization, Content-Encoding, Content-Type, Idempotency-Key, If-None-Match, Kharman-User, Last-Event-ID, Traceparent, Tracestate";
     HttpResponse::NoContent()
         .insert_header((header::ACCESS_CONTROL_ALLOW_METHODS, "GET, POST, PUT, PATCH, DELETE"))
         .insert_header((header::ACCESS_CONTROL_ALLOW_HEADERS, headers))

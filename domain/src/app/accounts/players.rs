@@ -29,14 +29,20 @@ impl Accounts {
 
     /// Changes the caller's name everywhere, past matches included.
     pub async fn rename(&self, session: Session, name: Name) -> Result<()> {
-        self.edit_own(session, Edit::Rename(name)).await
+        let (author, player) = (Author::new(session, None), session.owner()?);
+        let rename = |_: &Account| Ok::<_, Denial>(vec![Edit::Rename(name.clone())]);
+        self.edit(author, player, player.as_bytes(), rename).await.map(drop)
     }
 
     /// Gives up the caller's seats and forgets their name, tokens and blocks.
     pub async fn erase(&self, session: Session) -> Result<()> {
-        let player = session.owner()?;
-        self.edit_own(session, Edit::Erase(self.environment.now())).await?;
-        // The token is gone, so the caller could not retry. What fails here is left as due work.
+        self.erase_player(session, session.owner()?).await
+    }
+
+    pub(crate) async fn erase_player(&self, session: Session, player: PlayerId) -> Result<()> {
+        let erase = |_: &Account| Ok::<_, Denial>(vec![Edit::Erase(self.environment.now())]);
+        self.edit(Author::new(session, None), player, player.as_bytes(), erase).await?;
+        // The account is gone, so the caller could not retry. What fails here is left as due work.
         if let Err(error) = self.withdrawals.withdraw(player).await {
             tracing::debug!(%error, "an erased player will be withdrawn later");
         }
@@ -65,29 +71,27 @@ impl Accounts {
         Ok(())
     }
 
-    async fn edit_own(&self, session: Session, edit: Edit) -> Result<()> {
-        let (author, player) = (Author::new(session, None), session.owner()?);
-        self.edit(author, player, player.as_bytes(), |_| Ok(vec![edit.clone()])).await.map(drop)
-    }
-
     /// Makes the edits that `decide` finds, and returns `subject`: the id of the token or player
     /// that they are about. A repeated request changes nothing, and gets the first one's.
-    pub(super) async fn edit(
+    pub(crate) async fn edit<E: Into<Error>>(
         &self,
         author: Author<'_>,
         player: PlayerId,
         subject: &[u8; 16],
-        decide: impl Fn(&Account) -> Result<Vec<Edit>, Denial> + Sync,
+        decide: impl Fn(&Account) -> Result<Vec<Edit>, E> + Sync,
     ) -> Result<[u8; 16]> {
-        let checked = |account: &Account| match author.session.token {
+        let recorded = |account: &Account| {
+            let act = (self.environment.now(), author.session.actor(), author.reason);
+            let edits = decide(account).map_err(Into::into)?;
+            let entries = AuditEntry::of_edits(&edits, player, act);
+            Ok((edits, entries))
+        };
+        let checked = |account: &Account| match author.session.token() {
+            // An app may erase a suspended user, so what else it may do is for `decide` to say.
+            Some(token) if account.app_token == Some(token) => recorded(account),
             Some(token) if account.token_with(token).is_none() => Err(Error::Unauthorized),
             Some(_) if account.is_suspended => Err(Error::Suspended),
-            _ => {
-                let act = (self.environment.now(), author.session.actor(), author.reason);
-                let edits = decide(account)?;
-                let entries = AuditEntry::of_edits(&edits, player, act);
-                Ok((edits, entries))
-            }
+            _ => recorded(account),
         };
         match self.store.edit(player, author.claim(Answer::about(subject)), &checked).await {
             Ok(()) => Ok(*subject),

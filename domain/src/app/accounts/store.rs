@@ -5,7 +5,9 @@ use std::hash::Hash;
 use async_trait::async_trait;
 
 use crate::app::{AuditEntry, Claim, Result};
-use crate::player::{Account, Credential, Edit, Name, Player, PlayerId, Scope, TokenHash, TokenId};
+use crate::player::{
+    Account, AppId, Credential, Edit, Name, Player, PlayerId, Scope, TokenHash, TokenId, UserId,
+};
 use crate::time::Timestamp;
 
 /// What a node needs to know of a player to let them in and to name them.
@@ -13,7 +15,18 @@ use crate::time::Timestamp;
 pub struct Identity {
     pub player: Player,
     pub is_suspended: bool,
-    pub tokens: Vec<(TokenHash, TokenId, Scope)>,
+    pub tokens: Vec<Pass>,
+    /// The app whose user they are, with its id for them until they are erased.
+    pub app: Option<(AppId, Option<UserId>)>,
+}
+
+/// What a node needs to know of a token.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Pass {
+    pub hash: TokenHash,
+    pub id: TokenId,
+    pub scope: Scope,
+    pub expires_at: Option<Timestamp>,
 }
 
 /// One player's refusal to meet another.
@@ -36,6 +49,9 @@ pub trait AccountStore: Send + Sync {
 
     /// The player who holds `token`.
     async fn holder(&self, token: TokenHash) -> Result<Option<Identity>>;
+
+    /// The player whom `app` calls `user`.
+    async fn user(&self, app: AppId, user: &UserId) -> Result<Option<Identity>>;
 
     async fn account(&self, player: PlayerId) -> Result<Account>;
 

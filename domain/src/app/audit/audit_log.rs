@@ -118,7 +118,7 @@ impl AuditEntry {
                 Edit::Suspend(_) => (AuditAction::PlayerSuspended, None),
                 Edit::Reinstate => (AuditAction::PlayerReinstated, None),
                 Edit::Erase(_) => (AuditAction::PlayerErased, None),
-                Edit::Block(_) | Edit::Unblock(_) => return None,
+                Edit::Expire(_) | Edit::Block(_) | Edit::Unblock(_) => return None,
             };
             let reason = reason.map(|it| it.0.clone());
             Some(Self { player: Some(player), token, reason, ..Self::new(at, action, actor) })
@@ -140,6 +140,10 @@ pub struct Reason(String);
 impl Reason {
     pub fn new(text: String) -> Result<Self, Invalid> {
         check_line("reason", &text, MAX_REASON_CHARS).map(|()| Self(text))
+    }
+
+    pub(crate) fn fixed(text: &'static str) -> Self {
+        Self(text.to_owned())
     }
 }
 

@@ -6,8 +6,8 @@
 use std::sync::Arc;
 
 use crate::app::{
-    AccountStore, Author, CommitLog, Environment, MatchJournal, MatchStore, Result, Runner, Tail,
-    Uptime,
+    AccountStore, Actor, AppEdit, AppStore, AuditEntry, Author, CommitLog, Environment,
+    MatchJournal, MatchStore, Reason, Result, Runner, Tail, Uptime, WebhookEdit, WebhookStore,
 };
 use crate::matches::{Command, Match, MatchId};
 use crate::player::{Account, Caller, Edit, PlayerId};
@@ -31,16 +31,18 @@ pub struct Salvaged {
     pub erased_players: u64,
     pub suspended_players: u64,
     pub aborted_matches: u64,
+    pub has_unread_apps: bool,
     pub unread_players: Vec<PlayerId>,
     pub unread_matches: Vec<MatchId>,
 }
 
-impl<S: AccountStore + MatchStore + CommitLog + 'static> Salvage<'_, S> {
+impl<S: AccountStore + AppStore + WebhookStore + MatchStore + CommitLog + 'static> Salvage<'_, S> {
     /// Gives `players` the tokens and the standing that they have in the original, and aborts
     /// those of the `live` matches that are over there.
     pub async fn run(&self, players: &[PlayerId], live: &[MatchId]) -> Result<Salvaged> {
         let mut salvaged = Salvaged::default();
         self.abort_ended(live, &mut salvaged).await?;
+        salvaged.has_unread_apps = self.update_apps().await?.is_none();
         for page in players.chunks(PAGE) {
             // If a page cannot be read, each of its players is tried alone.
             let later = self.original.identities(page).await.unwrap_or_default();
@@ -63,7 +65,10 @@ impl<S: AccountStore + MatchStore + CommitLog + 'static> Salvage<'_, S> {
             match log.and_then(|log| log.fold(None).ok()) {
                 Some(later) if later.status().is_over() => {
                     let abort = |state: &Match, _| state.decide(Caller::Operator, Command::Abort);
-                    match matches.change(Author::SERVER, id, abort).await {
+                    let reason =
+                        Reason::fixed("it had ended before a restore, so its deal is known");
+                    let author = Author { reason: Some(&reason), ..Author::SERVER };
+                    match matches.change(author, id, abort).await {
                         Ok(_) => salvaged.aborted_matches += 1,
                         Err(error) if error.is_transient() => return Err(error),
                         // It is damaged in the backup, which must not cost the whole restore.
@@ -75,6 +80,27 @@ impl<S: AccountStore + MatchStore + CommitLog + 'static> Salvage<'_, S> {
             }
         }
         Ok(())
+    }
+
+    /// Gives apps their later tokens and standing, and their webhooks their later secrets. It gives
+    /// `None` if the original's cannot be read.
+    async fn update_apps(&self) -> Result<Option<()>> {
+        let Ok(apps) = self.original.apps(None, u32::MAX).await else { return Ok(None) };
+        for later in apps {
+            if self.restored.app(later.id).await?.is_some_and(|it| it != later) {
+                let edits = [AppEdit::Token(later.token), AppEdit::Disabled(later.is_disabled)];
+                self.restored.edit_app(later.id, None, &edits, &[]).await?;
+            }
+            let Ok(kept) = self.original.webhooks_of(later.id).await else { return Ok(None) };
+            for webhook in self.restored.webhooks_of(later.id).await? {
+                let edit = match kept.iter().find(|it| it.id == webhook.id) {
+                    Some(it) => WebhookEdit::Secrets(it.secrets),
+                    None => WebhookEdit::Remove,
+                };
+                self.restored.edit_webhook(webhook.id, None, &[edit]).await?;
+            }
+        }
+        Ok(Some(()))
     }
 
     async fn update_account(&self, player: PlayerId, salvaged: &mut Salvaged) -> Result<()> {
@@ -92,7 +118,10 @@ impl<S: AccountStore + MatchStore + CommitLog + 'static> Salvage<'_, S> {
                 _ => {}
             }
         }
-        self.restored.edit(player, None, &|_| Ok(edits.clone())).await
+        let reason = Reason::fixed("carried over by a restore");
+        let act = (self.environment.now(), Actor::Server, Some(&reason));
+        let entries = AuditEntry::of_edits(&edits, player, act);
+        self.restored.edit(player, None, &|_| Ok((edits.clone(), entries.clone()))).await
     }
 }
 

@@ -40,7 +40,7 @@ impl TournamentListing {
         let unended = state.tables().filter(|table| table.ending.is_none());
         Self {
             summary: state.summary(),
-            due_at: is_over.then_some(state.updated_at).or(state.expires_at()),
+            due_at: is_over.then_some(state.updated_at).or(state.due_at()),
             entries: still_in.filter_map(|it| it.player).collect(),
             unended: unended.map(|table| table.seating.id).collect(),
         }

@@ -6,8 +6,8 @@ use async_trait::async_trait;
 use tokio::sync::OnceCell;
 
 use crate::app::{Place, Result, Tail, Update};
-use crate::matches::{MatchId, Seq};
-use crate::player::PlayerId;
+use crate::matches::{Digest, MatchId, Seq};
+use crate::player::{AppId, PlayerId};
 use crate::time::Timestamp;
 use crate::tournament::TournamentId;
 
@@ -49,6 +49,10 @@ pub enum Touch {
     Seeks(PlayerId),
     /// The player's name, tokens, blocks or suspension.
     Account(PlayerId),
+    /// The app's token or standing, and with that its users' tokens.
+    App(AppId),
+    /// Some webhook, by its app.
+    Webhooks,
 }
 
 /// A change to a match. Its `seq` stays the same if only a deadline or its rematch has changed.
@@ -58,6 +62,8 @@ pub struct MatchTouch {
     pub seq: Seq,
     /// Every player for whom this is a change.
     pub players: Vec<PlayerId>,
+    /// What the activity feed tells of it, if it has new events.
+    pub digest: Option<Arc<Digest>>,
     /// Known from the start on the node that appended. Elsewhere the first subscriber to need it
     /// reads it for all.
     pub(crate) update: OnceCell<Arc<Update>>,
@@ -66,7 +72,18 @@ pub struct MatchTouch {
 impl Touch {
     /// A change to a match whose new events, if any, have to be read from the store.
     pub fn of_match(id: MatchId, seq: Seq, players: Vec<PlayerId>) -> Self {
-        Self::Match(Arc::new(MatchTouch { id, seq, players, update: OnceCell::new() }))
+        Self::of_append(id, seq, players, None)
+    }
+
+    /// The same, with the `digest` of its new events.
+    pub fn of_append(
+        id: MatchId,
+        seq: Seq,
+        players: Vec<PlayerId>,
+        digest: Option<Digest>,
+    ) -> Self {
+        let (digest, update) = (digest.map(Arc::new), OnceCell::new());
+        Self::Match(Arc::new(MatchTouch { id, seq, players, digest, update }))
     }
 }
 

@@ -90,6 +90,14 @@ pub enum Error {
         "this match could not be reviewed, and the server's log says why; asking again retries it"
     )]
     ReviewFailed(Duration),
+    #[error("`Kharman-User` must come with an app's token, and name one of that app's users")]
+    UnknownUser,
+    /// There is no app, user or webhook with that id.
+    #[error("there is no such {0}; check the id")]
+    Missing(&'static str),
+    /// An app has as many users or webhooks as one may.
+    #[error("this app has {0} {1}, which is as many as one may")]
+    AppIsFull(u32, &'static str),
 }
 
 /// What sort of [`Error`] one is, for whoever answers, logs or counts it.
@@ -133,13 +141,16 @@ impl Error {
     /// What sort of error this is.
     pub const fn kind(&self) -> ErrorKind {
         match self {
-            Self::Unauthorized => ErrorKind::Unauthorized,
+            Self::Unauthorized | Self::UnknownUser => ErrorKind::Unauthorized,
             Self::KeyReused => ErrorKind::KeyReused,
             Self::TooManyBotMatches(_)
             | Self::TooManyInvitations(..)
             | Self::TooManySeeks(_)
+            | Self::AppIsFull(..)
             | Self::KeepsFailingToJoin(_) => ErrorKind::OverLimit,
-            Self::NoSuchPlayer | Self::NoSuchSeek | Self::NotInLedger => ErrorKind::NotFound,
+            Self::NoSuchPlayer | Self::NoSuchSeek | Self::NotInLedger | Self::Missing(_) => {
+                ErrorKind::NotFound
+            }
             Self::Unreadable(..) | Self::Damaged(..) | Self::DamagedTournament(..) => {
                 ErrorKind::DamagedMatch
             }

@@ -28,7 +28,7 @@ pub struct Retry {
 /// A retry key, within the scope of the caller who sent it.
 #[derive(Debug, Clone)]
 pub struct RetryKey {
-    /// A player, or none for the operator.
+    /// A player or an app, or none for the operator.
     pub owner: Option<PlayerId>,
     pub retry: Retry,
 }
@@ -104,7 +104,8 @@ impl<'a> Author<'a> {
     }
 
     fn key(self) -> Option<RetryKey> {
-        Some(RetryKey { owner: self.caller().player(), retry: self.retry?.clone() })
+        let app = self.session.app().map(|app| PlayerId::from(*app.as_bytes()));
+        Some(RetryKey { owner: self.caller().player().or(app), retry: self.retry?.clone() })
     }
 }
 

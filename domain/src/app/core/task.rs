@@ -29,6 +29,8 @@ pub trait Task: Send + Sync {
 pub trait Runtime: Send + Sync {
     fn spawn(&self, job: BoxFuture<'static, ()>);
 
+    fn sleep(&self, duration: Duration) -> BoxFuture<'static, ()>;
+
     /// Logs and counts a failure of the task or the kind of job named `source`.
     fn report(&self, source: &'static str, error: &Error);
 

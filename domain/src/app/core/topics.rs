@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 
 use crate::app::{ClientId, Commit, Directory, Observer, Position, Result, Session, Touch, Update};
 use crate::matches::{MatchId, Seq};
-use crate::player::PlayerId;
+use crate::player::{AppId, PlayerId};
 use crate::tournament::TournamentId;
 
 const MAX_UNREAD: usize = 32;
@@ -26,6 +26,7 @@ pub(crate) enum Topic {
     /// A player's matches and seeks.
     Player(PlayerId),
     Account(PlayerId),
+    App(AppId),
 }
 
 /// Touches in the order of their commits. A commit's touches always come together.
@@ -65,7 +66,8 @@ impl Topics {
         client: Option<ClientId>,
     ) -> Result<Subscription> {
         let account = session.caller().player().map(Topic::Account);
-        let topics: Vec<_> = account.into_iter().chain([topic]).collect();
+        let topics: Vec<_> =
+            account.into_iter().chain(session.sponsor().map(Topic::App)).chain([topic]).collect();
         let number = self.registry.lock().add(&topics, client);
         let subscription = Subscription { all: Arc::clone(self), number, topics, session };
         // The token may have been revoked just before.
@@ -116,6 +118,8 @@ impl Observer for Topics {
                 Touch::Tournament(id, _) => (Topic::Tournament(*id), &[][..]),
                 Touch::Seeks(player) => (Topic::Player(*player), &[][..]),
                 Touch::Account(player) => (Topic::Account(*player), &[][..]),
+                Touch::App(app) => (Topic::App(*app), &[][..]),
+                Touch::Webhooks => continue,
             };
             for topic in players.iter().copied().map(Topic::Player).chain([topic]) {
                 registry.deliver(topic, commit.position, touch, &mut wakers);
@@ -138,7 +142,7 @@ pub struct Subscription {
     all: Arc<Topics>,
     number: u64,
     topics: Vec<Topic>,
-    session: Session,
+    pub(crate) session: Session,
 }
 
 impl Subscription {
@@ -158,7 +162,8 @@ impl Subscription {
     pub(crate) async fn take(&self) -> Result<Option<News>> {
         let empty = |mailbox: &mut Mailbox| mailbox.unread.replace(Vec::new());
         let news = self.all.registry.lock().mailboxes.get_mut(&self.number).and_then(empty);
-        let is_of_account = |(_, touch): &(_, Touch)| matches!(touch, Touch::Account(_));
+        let is_of_account =
+            |(_, touch): &(_, Touch)| matches!(touch, Touch::Account(_) | Touch::App(_));
         if news.as_ref().is_none_or(|news| news.iter().any(is_of_account)) {
             self.all.directory.confirm(self.session).await?;
         }
@@ -170,7 +175,7 @@ impl Subscription {
         let is_later = |(_, touch): &(_, Touch)| match touch {
             Touch::Match(touch) => touch.seq > seq,
             Touch::Tournament(_, latest) => *latest > seq,
-            Touch::Seeks(_) | Touch::Account(_) => false,
+            _ => false,
         };
         while self.take().await?.is_some_and(|news| !news.iter().any(is_later)) {
             self.ready().await;

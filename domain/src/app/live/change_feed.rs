@@ -182,6 +182,6 @@ impl ChangeFeed {
 
     async fn show(&self, update: Arc<Update>) -> Result<Scene> {
         let viewpoint = update.state.default_viewpoint(self.player)?;
-        self.feeds.presenter.scene(update, viewpoint).await
+        self.feeds.presenter.scene(self.subscription.session, update, viewpoint).await
     }
 }

@@ -7,7 +7,6 @@ use crate::app::{
 };
 use crate::game::Seats;
 use crate::matches::{Event, Match, MatchId, Seq, Sight};
-use crate::player::Caller;
 use crate::time::Timestamp;
 
 /// Opens subscriptions to matches.
@@ -30,8 +29,7 @@ impl MatchFeeds {
         let subscription = self.topics.subscribe(Topic::Match(id), session, None).await?;
         let (outage, state) = (self.presenter.outage(), self.matches.recent(id).await?);
         state.viewpoint(session.caller(), sight, Seats::NONE)?;
-        let (feeds, caller) = (Arc::clone(self), session.caller());
-        Ok(MatchFeed { feeds, subscription, caller, sight, cursor, state, outage })
+        Ok(MatchFeed { feeds: Arc::clone(self), subscription, sight, cursor, state, outage })
     }
 }
 
@@ -39,7 +37,6 @@ impl MatchFeeds {
 pub struct MatchFeed {
     feeds: Arc<MatchFeeds>,
     subscription: Subscription,
-    caller: Caller,
     sight: Sight,
     cursor: Seq,
     /// The latest state that the feed knows, and the one at the cursor once it has caught up.
@@ -123,10 +120,11 @@ impl MatchFeed {
     }
 
     async fn show(&mut self, update: Arc<Update>) -> Result<Scene> {
-        let viewpoint = update.state.viewpoint(self.caller, self.sight, Seats::NONE)?;
+        let session = self.subscription.session;
+        let viewpoint = update.state.viewpoint(session.caller(), self.sight, Seats::NONE)?;
         (self.cursor, self.state) = (update.state.seq(), Arc::clone(&update.state));
         // The bytes that others have rendered may be from before the latest outage.
-        let scene = self.feeds.presenter.scene(update, viewpoint).await?;
+        let scene = self.feeds.presenter.scene(session, update, viewpoint).await?;
         self.outage = scene.outage;
         Ok(scene)
     }

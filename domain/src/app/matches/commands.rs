@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::app::{
-    Admission, Answer, Arrangement, Arranger, Author, Environment, Error, Matches, Presenter,
-    Result, RetryKeys, Update,
+    Admission, Answer, Arrangement, Arranger, Author, Environment, Error, Label, Labels, Matches,
+    Presenter, Result, RetryKeys, Update,
 };
 use crate::matches::{
     Blueprint, Command, Creation, ForkTerms, Match, MatchId, Rejection, Seq, Snapshot,
@@ -21,13 +21,19 @@ pub struct Commands {
     pub(crate) retry_keys: Arc<RetryKeys>,
     pub(crate) admission: Arc<Admission>,
     pub(crate) arranger: Arc<Arranger>,
+    pub(crate) labels: Arc<Labels>,
     pub(crate) environment: Environment,
 }
 
 impl Commands {
     /// Creates a match, and starts it if no seat is missing.
-    pub async fn create(&self, author: Author<'_>, blueprint: Blueprint) -> Result<Snapshot> {
-        self.answer(author, self.open(author, blueprint).await).await
+    pub async fn create(
+        &self,
+        author: Author<'_>,
+        blueprint: Blueprint,
+        label: Option<&str>,
+    ) -> Result<Snapshot> {
+        self.answer(author, self.open(author, blueprint, label).await).await
     }
 
     /// Creates a match that continues a finished one from event `at`.
@@ -41,7 +47,7 @@ impl Commands {
             let log = self.matches.log(parent).await?;
             match Blueprint::fork(&log, author.caller(), at, terms) {
                 Err(Rejection::Unreadable(why)) => Err(Error::Damaged(parent, why)),
-                blueprint => self.open(author, blueprint?).await,
+                blueprint => self.open(author, blueprint?, None).await,
             }
         };
         self.answer(author, forked.await).await
@@ -73,7 +79,7 @@ impl Commands {
         }
     }
 
-    async fn open(&self, author: Author<'_>, blueprint: Blueprint) -> Changed {
+    async fn open(&self, author: Author<'_>, blueprint: Blueprint, label: Option<&str>) -> Changed {
         let creator = match author.session.player() {
             Ok(creator) => creator,
             Err(refusal) => return Err(blueprint.check().map_or_else(Error::from, |_| refusal)),
@@ -83,8 +89,11 @@ impl Commands {
         let arrangement = join_by.map(|at| Arrangement::deadline_only(id, at));
         let secret = Secret::from(self.environment.random()?);
         let creation = Creation { join_by, ..blueprint.settle(id, creator, &secret)? };
+        let label = label.map(|text| Label::new(text, author.session)).transpose()?;
+        self.labels.remember(id, label.clone());
         let _guard = self.admission.admit(&creation).await?;
-        let created = self.matches.create(author, (creation, secret), arrangement, now).await?;
+        let created =
+            self.matches.create(author, (creation, secret), (arrangement, label), now).await?;
         created.map(|update| (Arc::clone(&update.state), Some(update))).ok_or(Error::Contended)
     }
 
@@ -102,7 +111,7 @@ impl Commands {
                 (Update::new(state.into(), Vec::new()), seat, is_latest)
             }
         };
-        let scene = self.presenter.answer(author.caller(), update, seat).await;
+        let scene = self.presenter.answer(author.session, update, seat).await;
         Ok(if is_latest { scene } else { scene.in_the_past() }.snapshot())
     }
 }

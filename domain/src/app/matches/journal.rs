@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::app::{
     Aggregate, Answer, Append, Appended, Arrangement, AuditEntry, Author, Base, ClientId, Commit,
-    Error, Journal, MatchStore, Observer, Occasion, Result, Runner, Touch, Update, Uptime,
+    Error, Journal, Label, MatchStore, Observer, Occasion, Result, Runner, Touch, Update, Uptime,
 };
 use crate::game::Seat;
 use crate::matches::{
@@ -72,18 +72,18 @@ impl Journal for MatchJournal {
 }
 
 impl Matches {
-    /// Stores a new match, with any deadline to join it; `None` if its id is taken.
+    /// Stores a new match, with any deadline to join it and any label; `None` if its id is taken.
     pub(crate) async fn create(
         &self,
         author: Author<'_>,
         (creation, secret): (Creation, Secret),
-        arrangement: Option<Arrangement>,
+        (arrangement, label): (Option<Arrangement>, Option<Arc<Label>>),
         now: Timestamp,
     ) -> Result<Option<Arc<Update>>> {
         let inherited = self.journal.inheritance(creation.fork).await?;
         let change = Change::create(creation, secret, now, &inherited)?;
         let (append, update) = prepare(author, change, Base::New(secret));
-        let append = Append { arrangement: arrangement.map(Box::new), ..append };
+        let append = Append { arrangement: arrangement.map(Box::new), label, ..append };
         Ok(self.journal.commit(append).await?.then_some(update))
     }
 
@@ -171,8 +171,8 @@ impl MatchJournal {
 }
 
 fn prepare(author: Author<'_>, mut change: Change, base: Base) -> (Append, Arc<Update>) {
-    if let Some((player, token)) = author.caller().player().zip(author.session.token_id) {
-        change.attribute(player, token);
+    if let Some((player, token)) = author.caller().player().zip(author.session.pass) {
+        change.attribute(player, token.id);
     }
     let Change { state, records, events } = change;
     let seat = events.first().and_then(|event| event.data.acting_seat());
@@ -184,6 +184,6 @@ fn prepare(author: Author<'_>, mut change: Change, base: Base) -> (Append, Arc<U
     let audit = (state.abort_reason() == Some(AbortReason::Operator))
         .then(|| AuditEntry::of_abort(state.updated_at(), state.id(), author.reason).into());
     let update = Update::answering(client, state.into(), events);
-    let token = author.session.token;
+    let token = author.caller().player().zip(author.session.token());
     (Append { token, claim, audit, ..Append::of(base, records, &update) }, update)
 }

@@ -79,7 +79,7 @@ impl Moves {
         match self.matches.change(author, id, |state, _| decide(state)).await {
             Ok((_, Some(update))) => {
                 let seat = update.acting_seat();
-                Ok(self.presenter.answer(author.caller(), update, seat).await)
+                Ok(self.presenter.answer(author.session, update, seat).await)
             }
             Ok((_, None)) => Err(Error::Internal("a move led to no event".to_owned())),
             Err(failure) => Box::pin(self.recall(author, id, decide, failure)).await,
@@ -113,7 +113,7 @@ impl Moves {
         let is_latest = log.records.last().is_some_and(|last| last.seq == state.seq());
         let update = Update::new(state.into(), events);
         let seat = update.acting_seat();
-        let scene = self.presenter.answer(author.caller(), update, seat).await;
+        let scene = self.presenter.answer(author.session, update, seat).await;
         Ok(if is_latest { scene } else { scene.in_the_past() })
     }
 }

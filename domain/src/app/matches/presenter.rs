@@ -1,14 +1,16 @@
-//! Showing a match with what its log does not hold: names, grace, and how it was arranged.
+//! Showing a match with what its log does not hold: names, grace, its label, and how it was arranged.
 
 use std::sync::Arc;
 
 use ::bytes::Bytes;
 use quick_cache::sync::Cache;
 
-use crate::app::{ArrangementStore, AuditLog, Directory, Part, Result, Tail, Update};
+use crate::app::{
+    ArrangementStore, AuditLog, Directory, Labels, Part, Result, Session, Tail, Update,
+};
 use crate::game::{Language, Seat};
 use crate::matches::{Event, LogVersion, MatchId, Snapshot, Status, Viewpoint};
-use crate::player::{Caller, Player, PlayerId};
+use crate::player::{Player, PlayerId};
 use crate::time::Timestamp;
 use crate::tournament::TournamentId;
 
@@ -19,6 +21,7 @@ pub struct Scene {
     viewpoint: Viewpoint,
     players: Vec<Player>,
     arranged: Arranged,
+    label: Option<Arc<str>>,
     pub(crate) outage: Timestamp,
 }
 
@@ -33,7 +36,8 @@ impl Scene {
     pub fn snapshot(&self) -> Snapshot {
         let Arranged { join_by, tournament, rematch } = self.arranged;
         let snapshot = self.update.state.snapshot(self.viewpoint, &self.players);
-        Snapshot { join_by, rematch, tournament, ..snapshot }.with_grace(self.outage)
+        let label = self.label.clone();
+        Snapshot { join_by, rematch, tournament, label, ..snapshot }.with_grace(self.outage)
     }
 
     pub fn is_over(&self) -> bool {
@@ -46,7 +50,8 @@ impl Scene {
         language: Option<Language>,
         render: impl FnOnce(&Snapshot) -> Vec<u8>,
     ) -> Bytes {
-        let audience = (self.viewpoint, Part::Snapshot(language), self.outage);
+        let part = Part::Snapshot { language, has_label: self.label.is_some() };
+        let audience = (self.viewpoint, part, self.outage);
         self.update.rendered(audience, || render(&self.snapshot().in_words(language)))
     }
 
@@ -73,6 +78,7 @@ impl Scene {
 pub(crate) struct Presenter {
     pub(crate) directory: Arc<Directory>,
     pub(crate) arrangements: Arc<dyn ArrangementStore>,
+    pub(crate) labels: Arc<Labels>,
     pub(crate) tail: Arc<Tail>,
     pub(crate) audit_log: Arc<AuditLog>,
     /// The tournament, if any, of each arranged match whose log is too old to say. It never changes.
@@ -93,27 +99,33 @@ impl Presenter {
         Ok(())
     }
 
-    pub(crate) async fn scene(&self, update: Arc<Update>, viewpoint: Viewpoint) -> Result<Scene> {
+    pub(crate) async fn scene(
+        &self,
+        session: Session,
+        update: Arc<Update>,
+        viewpoint: Viewpoint,
+    ) -> Result<Scene> {
         self.note_privilege(update.state.id(), viewpoint).await?;
         let players = self.directory.players(&update.state.players()).await?;
         let arranged = self.arranged(&update).await?;
-        Ok(Scene { update, viewpoint, players, arranged, outage: self.outage() })
+        let label = self.labels.shown(session, &update.state).await?;
+        Ok(Scene { update, viewpoint, players, arranged, label, outage: self.outage() })
     }
 
     /// The match as the caller who has just acted for `seat` sees it. The command is stored, so a
     /// failure to read what goes with it leaves that out and does not become the answer.
     pub(crate) async fn answer(
         &self,
-        caller: Caller,
+        session: Session,
         update: Arc<Update>,
         seat: Option<Seat>,
     ) -> Scene {
-        let viewpoint = update.state.viewpoint_after_command(caller, seat);
-        self.scene(Arc::clone(&update), viewpoint).await.unwrap_or_else(|_| {
+        let viewpoint = update.state.viewpoint_after_command(session.caller(), seat);
+        self.scene(session, Arc::clone(&update), viewpoint).await.unwrap_or_else(|_| {
             // Subscribers must not be sent what is rendered of this.
             let update = Update::new(Arc::clone(&update.state), Vec::new());
-            let (players, arranged) = Default::default();
-            Scene { update, viewpoint, players, arranged, outage: self.outage() }
+            let (players, arranged, label) = Default::default();
+            Scene { update, viewpoint, players, arranged, label, outage: self.outage() }
         })
     }
 

@@ -6,7 +6,8 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::app::{
-    Directory, Histories, ListFilter, ListingStore, Matches, Presenter, Result, Session, Update,
+    Directory, Histories, Labels, ListFilter, ListingStore, Matches, Presenter, Result, Session,
+    Update,
 };
 use crate::game::{Language, Seat, Seats};
 use crate::json::Invalid;
@@ -29,6 +30,7 @@ pub struct Queries {
     pub(crate) presenter: Arc<Presenter>,
     pub(crate) directory: Arc<Directory>,
     pub(crate) listings: Arc<dyn ListingStore>,
+    pub(crate) labels: Arc<Labels>,
     pub(crate) histories: Histories,
 }
 
@@ -58,7 +60,11 @@ impl Queries {
     pub async fn get(&self, session: Session, id: MatchId, sight: Sight) -> Result<Snapshot> {
         let state = self.matches.recent(id).await?;
         let viewpoint = state.viewpoint_on(&state, session.caller(), sight)?;
-        Ok(self.presenter.scene(Update::new(state, Vec::new()), viewpoint).await?.snapshot())
+        Ok(self
+            .presenter
+            .scene(session, Update::new(state, Vec::new()), viewpoint)
+            .await?
+            .snapshot())
     }
 
     /// A match as it was just after event `at`.
@@ -76,8 +82,10 @@ impl Queries {
         let beyond = || Invalid::new("at", format!("this match has events 1 to {}", now.seq()));
         let then = then.ok_or_else(beyond)?;
         let viewpoint = now.viewpoint_on(then, session.caller(), sight)?;
-        let scene =
-            self.presenter.scene(Update::new(then.clone().into(), Vec::new()), viewpoint).await?;
+        let scene = self
+            .presenter
+            .scene(session, Update::new(then.clone().into(), Vec::new()), viewpoint)
+            .await?;
         Ok(Snapshot { join_by: None, ..scene.in_the_past().snapshot() })
     }
 
@@ -116,12 +124,21 @@ impl Queries {
         Ok(points)
     }
 
-    /// Public matches and the caller's own, newest first.
-    pub async fn list(&self, session: Session, filter: &ListFilter) -> Result<Vec<Summary>> {
+    /// Public matches and the caller's own, or those with a `label` of theirs, newest first.
+    pub async fn list(
+        &self,
+        session: Session,
+        filter: &ListFilter,
+        label: Option<&str>,
+    ) -> Result<Vec<Summary>> {
         if filter.my_turn || filter.invited {
             session.player()?;
         }
-        let mut summaries = self.listings.list(session.caller(), filter).await?;
+        let mut summaries = match label {
+            Some(label) => self.labels.search(session, label, filter).await?,
+            None => self.listings.list(session.caller(), filter).await?,
+        };
+        self.labels.add_to(session, &mut summaries).await?;
         let ids: Vec<_> = summaries.iter().flat_map(|it| it.outline.players()).collect();
         let players = self.directory.current_players(&ids).await?;
         for summary in &mut summaries {

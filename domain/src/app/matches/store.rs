@@ -5,7 +5,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use tokio::sync::OnceCell;
 
-use crate::app::{Arrangement, AuditEntry, Claim, MatchTouch, Result, Touch, Update};
+use crate::app::{Arrangement, AuditEntry, Claim, Label, MatchTouch, Result, Touch, Update};
 use crate::matches::{
     AbortReason, Change, Event, EventData, ForfeitReason, Log, MatchId, Outline, Progress, Record,
     Seq, Status, Summary,
@@ -19,8 +19,8 @@ use crate::registry::GameId;
 pub trait MatchStore: Send + Sync {
     /// Writes all of `append` durably, or none of it. It goes on even if the caller stops waiting.
     ///
-    /// It fails with [`Error::Unauthorized`] if the token is revoked or its player suspended, and
-    /// with [`Error::QueueFull`] if as many appends are waiting as may.
+    /// It fails with `Unauthorized` if the token is revoked or its player suspended, and with
+    /// `QueueFull` if as many appends are waiting as may.
     async fn append(&self, append: Append) -> Result<Appended>;
 
     /// A match's whole log.
@@ -46,10 +46,12 @@ pub struct Append {
     pub departed: Vec<PlayerId>,
     /// The deadline to join a player's own new match.
     pub arrangement: Option<Box<Arrangement>>,
-    /// A token that must still be valid.
-    pub token: Option<TokenHash>,
+    /// A token that must still be valid for its player.
+    pub token: Option<(PlayerId, TokenHash)>,
     /// A retry key that must still be free. That of a move need only be free in its match.
     pub claim: Option<Claim>,
+    /// The label of a new match.
+    pub label: Option<Arc<Label>>,
     /// What the audit log records of it.
     pub audit: Option<Box<AuditEntry>>,
     /// What the commit tells this node's tail.
@@ -76,6 +78,7 @@ impl Append {
             !only_moves && (state.status().is_over() || !state.players().contains(it))
         };
         let departed = players.iter().copied().filter(has_departed).collect();
+        let digest = Some(state.digest(events, &players).into());
         let update = OnceCell::new_with(Some(Arc::clone(update)));
         Self {
             id: state.id(),
@@ -90,8 +93,9 @@ impl Append {
             token: None,
             claim: None,
             audit: None,
+            label: None,
             touch: Touch::Match(
-                MatchTouch { id: state.id(), seq: state.seq(), players, update }.into(),
+                MatchTouch { id: state.id(), seq: state.seq(), players, digest, update }.into(),
             ),
         }
     }

@@ -34,7 +34,7 @@ pub(crate) type Audience = (Viewpoint, Part, Timestamp);
 /// What is rendered of an update.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Part {
-    Snapshot(Option<Language>),
+    Snapshot { language: Option<Language>, has_label: bool },
     Events(Option<Language>),
 }
 

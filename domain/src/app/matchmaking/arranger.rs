@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 
-use crate::app::{Author, Changed, Environment, Error, Matches, Outcome, Result, Uptime};
+use crate::app::{Author, Changed, Environment, Error, Labels, Matches, Outcome, Result, Uptime};
 use crate::matches::{
     AbortReason, Attendance, Blueprint, Command, Creation, JoinWithin, Match, MatchId, Plan,
     Rejection, Status,
@@ -87,6 +87,7 @@ pub trait ArrangementStore: Send + Sync {
 pub(crate) struct Arranger {
     pub(crate) store: Arc<dyn ArrangementStore>,
     pub(crate) matches: Arc<Matches>,
+    pub(crate) labels: Arc<Labels>,
     pub(crate) uptime: Arc<Uptime>,
     pub(crate) environment: Environment,
 }
@@ -113,7 +114,9 @@ impl Arranger {
         let join_by = Some(join_by.max(now + least_wait));
         let terms = blueprint.settle(id, PlayerId::SERVER, &secret)?;
         let creation = Creation { join_by, tournament, rematch_of, ..terms };
-        match self.matches.create(Author::SERVER, (creation, secret), None, now).await? {
+        let label = if let Some(first) = rematch_of { self.labels.of(first).await? } else { None };
+        self.labels.remember(id, label.clone());
+        match self.matches.create(Author::SERVER, (creation, secret), (None, label), now).await? {
             Some(update) => Ok((Arc::clone(&update.state), true)),
             None => Ok((self.matches.recent(id).await?, false)),
         }

@@ -54,7 +54,8 @@ fn declining_aborts_a_private_match_which_strangers_cannot_find() {
     let mut scene = Scene::new(Blueprint { visibility: Visibility::Private, ..public });
     assert_eq!(scene.join(2), Err(Rejection::NotFound));
     let aborted = json!({"type": "match_aborted", "reason": "declined"});
-    assert_eq!(scene.when(1, LEAVE), Ok(vec![aborted]));
+    let left = json!({"type": "player_left", "seat": 1, "player": player(1)});
+    assert_eq!(scene.when(1, LEAVE), Ok(vec![left, aborted]));
 }
 
 #[test]

@@ -3,13 +3,14 @@
 //! A transaction locks `head` as its very last step, and on PostgreSQL in the same round trip as
 //! its commit. Nodes thus commit in turn, yet one that freezes never holds the others up.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::atomic::AtomicI64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{OnceLock, Weak};
 
 use kharman_domain::app::{Head, MAX_CLOCK_SKEW, Place, Position, Tail, Touch};
-use kharman_domain::matches::MatchId;
+use kharman_domain::matches::{Digest, MatchId};
 use kharman_domain::player::PlayerId;
 use kharman_domain::registry::GameId;
 use kharman_domain::time::Timestamp;
@@ -32,12 +33,14 @@ const ADD_FINISH: &str =
 
 /// An item of `commits.touched`. This is a stored format: variants may only be added, at the end.
 #[derive(Serialize, Deserialize)]
-enum Touched {
-    Match([u8; 16], i64, Vec<[u8; 16]>),
+enum Touched<'a> {
+    Match([u8; 16], i64, Vec<[u8; 16]>, Option<Cow<'a, Digest>>),
     Tournament([u8; 16], i64),
     Seeks([u8; 16]),
     Account([u8; 16]),
     Outage(i64),
+    App([u8; 16]),
+    Webhooks,
 }
 
 /// What one transaction adds to the log.
@@ -81,22 +84,25 @@ impl Entry {
     }
 
     fn changes_account(&self) -> bool {
-        self.touches.iter().any(|touch| matches!(touch, Touch::Account(_)))
+        self.touches.iter().any(|touch| matches!(touch, Touch::Account(_) | Touch::App(_)))
     }
 
     fn touched(&self) -> db::Result<Vec<u8>> {
-        let stored = |touch: &Touch| match touch {
+        let stored = self.touches.iter().map(|touch| match touch {
             Touch::Match(it) => Touched::Match(
                 *it.id.as_bytes(),
                 it.seq.into(),
                 it.players.iter().map(|it| *it.as_bytes()).collect(),
+                it.digest.as_deref().map(Cow::Borrowed),
             ),
             Touch::Tournament(id, seq) => Touched::Tournament(*id.as_bytes(), (*seq).into()),
             Touch::Seeks(player) => Touched::Seeks(*player.as_bytes()),
             Touch::Account(player) => Touched::Account(*player.as_bytes()),
-        };
+            Touch::App(app) => Touched::App(*app.as_bytes()),
+            Touch::Webhooks => Touched::Webhooks,
+        });
         let outage = self.outage.map(|at| Touched::Outage(at.millis()));
-        let touched: Vec<_> = self.touches.iter().map(stored).chain(outage).collect();
+        let touched: Vec<_> = stored.chain(outage).collect();
         Ok(postcard::to_stdvec(&touched).map_err(std::io::Error::other)?)
     }
 }
@@ -176,23 +182,28 @@ impl Commits {
 
     /// The touches of the commit with this tag, or `None` if its column cannot be read.
     pub(crate) fn touches(&self, tag: i64, touched: &[u8]) -> Option<Vec<Touch>> {
-        if let Some(own) = self.own.lock().remove(&tag) {
-            return Some(own);
-        }
+        let own = self.own.lock().remove(&tag);
+        own.or_else(|| Self::decode(touched))
+    }
+
+    pub(crate) fn decode(touched: &[u8]) -> Option<Vec<Touch>> {
         let touch = |stored| match stored {
-            Touched::Match(id, seq, players) => Some(Touch::of_match(
+            Touched::Match(id, seq, players, digest) => Some(Touch::of_append(
                 id.into(),
                 seq.try_into().ok()?,
                 players.into_iter().map(PlayerId::from).collect(),
+                digest.map(Cow::into_owned),
             )),
             Touched::Tournament(id, seq) => {
                 Some(Touch::Tournament(id.into(), seq.try_into().ok()?))
             }
             Touched::Seeks(player) => Some(Touch::Seeks(player.into())),
             Touched::Account(player) => Some(Touch::Account(player.into())),
+            Touched::App(app) => Some(Touch::App(app.into())),
+            Touched::Webhooks => Some(Touch::Webhooks),
             Touched::Outage(_) => None,
         };
-        let stored: Vec<Touched> = postcard::from_bytes(touched).ok()?;
+        let stored: Vec<Touched<'_>> = postcard::from_bytes(touched).ok()?;
         Some(stored.into_iter().filter_map(touch).collect())
     }
 

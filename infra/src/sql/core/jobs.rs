@@ -89,13 +89,22 @@ impl JobStore for SqlStore {
     }
 
     async fn lease(&self, job: Job, now: Timestamp, until: Timestamp) -> Result<bool> {
+        self.lease_named(format!("{:?} {job}", JobKind::from(job)), now, until).await
+    }
+}
+
+impl SqlStore {
+    pub(crate) async fn lease_named(
+        &self,
+        job: String,
+        now: Timestamp,
+        until: Timestamp,
+    ) -> Result<bool> {
         // A SQLite file has one node.
         if !self.database.is_postgres() {
             return Ok(true);
         }
-        let (job, node) =
-            (format!("{:?} {job}", JobKind::from(job)), self.commits.node.to_string());
-        let lease = sql(LEASE, params![job, node, now, until]);
+        let lease = sql(LEASE, params![job, self.commits.node.to_string(), now, until]);
         Ok(!self.database.write().await?.fetch(lease).await?.is_empty())
     }
 }

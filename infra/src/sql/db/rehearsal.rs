@@ -4,8 +4,16 @@ use super::tables::Table;
 use super::{Result, Statement, schema};
 
 /// The tables of which a rehearsal gets no row.
-const EMPTIED: [&str; 7] =
-    ["signing_keys", "tokens", "retry_keys", "seeks", "leases", "entries", "tournament_tables"];
+const EMPTIED: [&str; 8] = [
+    "signing_keys",
+    "tokens",
+    "retry_keys",
+    "seeks",
+    "leases",
+    "entries",
+    "tournament_tables",
+    "webhooks",
+];
 
 /// This runs on a draft, which is a SQLite file. Its guards can go, because the target has its own.
 /// An unfinished tournament would wait for ever for its missing tables. Old commits hold the ids of
@@ -13,6 +21,8 @@ const EMPTIED: [&str; 7] =
 const LEFT_OUT: &str = "
     DROP TRIGGER IF EXISTS events_are_never_deleted;
     DROP TRIGGER IF EXISTS tournament_events_are_never_deleted;
+    DROP TRIGGER IF EXISTS audit_log_is_never_deleted;
+    UPDATE apps SET hash = randomblob(32);
     DELETE FROM tournaments WHERE status IN ('open', 'playing');
     DELETE FROM tournament_events WHERE tournament NOT IN (SELECT id FROM tournaments);
     DELETE FROM commits WHERE position < (SELECT position FROM head);

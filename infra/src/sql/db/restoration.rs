@@ -8,7 +8,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use kharman_domain::app::Signer;
+use kharman_domain::app::{Actor, AuditAction, AuditEntry, Signer};
 use kharman_domain::matches::MatchId;
 use kharman_domain::player::PlayerId;
 use kharman_domain::time::Timestamp;
@@ -93,8 +93,10 @@ impl Restoration {
         self.draft.signer().await.map(drop)
     }
 
-    /// Fills the target, telling `advance` of each page of rows.
-    pub async fn finish(self, advance: impl FnMut(usize)) -> Result<()> {
+    /// Records the restore as of `now` and fills the target, telling `advance` of each page of rows.
+    pub async fn finish(self, now: Timestamp, advance: impl FnMut(usize)) -> Result<()> {
+        let entry = AuditEntry::new(now, AuditAction::Restored, Actor::Server);
+        self.draft.database.write().await?.fetch(self.draft.record(&entry)).await?;
         let copied = copy(&self.draft.database, &self.target, advance).await;
         self.draft.close().await;
         self.target.close().await;

@@ -8,7 +8,7 @@ use super::{Result, Statement, sql};
 use crate::sql::SqlStore;
 
 /// The tables that hold text of which an erasure leaves nothing.
-const PERSONAL: [&str; 3] = ["players", "tokens", "retry_keys"];
+const PERSONAL: [&str; 4] = ["labels", "players", "tokens", "retry_keys"];
 
 /// The file's `user_version` counts the erasures that have been scrubbed, and so survives a crash.
 const UNSCRUBBED: &str = "SELECT erased FROM pragma_user_version,

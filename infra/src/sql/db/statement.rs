@@ -8,10 +8,10 @@ use std::time::Duration;
 
 use futures_util::stream::BoxStream;
 use futures_util::{StreamExt, TryStreamExt};
-use kharman_domain::app::{Place, Pool, ProjectionId, SeekId, TableStage};
+use kharman_domain::app::{Place, Pool, ProjectionId, SeekId, TableStage, WebhookId};
 use kharman_domain::game::Seats;
 use kharman_domain::matches::{MatchId, Seq, Status};
-use kharman_domain::player::{PlayerId, TokenId};
+use kharman_domain::player::{AppId, PlayerId, TokenId};
 use kharman_domain::registry::GameId;
 use kharman_domain::time::Timestamp;
 use kharman_domain::tournament::TournamentId;
@@ -103,7 +103,7 @@ params_from! {
     f64 => Real(|number| number);
     String => Text(|text| text);
     &str => Text(|text| text.into());
-    MatchId, PlayerId, GameId, TournamentId, TokenId, SeekId, Pool => Text(|id| id.to_string());
+    MatchId, PlayerId, GameId, TournamentId, TokenId, SeekId, Pool, AppId, WebhookId => Text(|id| id.to_string());
     Status => Text(|status| status.as_str().into());
     ProjectionId, TableStage => Text(|name| <&str>::from(name).into());
     Vec<u8> => Bytes(|bytes| bytes);

@@ -8,7 +8,6 @@ use std::collections::HashSet;
 use std::sync::{Arc, LazyLock};
 
 use kharman_domain::app::{Append, Appended, Error, Result};
-use kharman_domain::player::TokenHash;
 use kharman_domain::proof::EventHash;
 
 use super::Rows;
@@ -21,11 +20,14 @@ use crate::sql::db::{
 };
 
 /// What the database holds that could stand in the way of an append.
-fn obstacles([id, token, move_key, owner, name]: [&str; 5]) -> String {
+fn obstacles([id, player, token, move_key, owner, name]: [&str; 6]) -> String {
     format!(
         "SELECT (SELECT hash FROM events WHERE match_id = {id} ORDER BY seq DESC LIMIT 1) AS head,
             (SELECT is_suspended FROM players
-                WHERE id = (SELECT player FROM tokens WHERE hash = {token})) AS is_suspended,
+                WHERE id = {player} AND (EXISTS (SELECT 1 FROM tokens WHERE hash = {token})
+                    OR (app_user IS NOT NULL AND {token} =
+                        (SELECT hash FROM apps WHERE id = app AND is_disabled = 0)))
+            ) AS is_suspended,
             CASE WHEN {move_key} IS NULL
                 THEN (SELECT seq FROM retry_keys WHERE owner = {owner} AND name = {name})
                 ELSE (SELECT seq FROM events WHERE match_id = {id} AND retry_key = {move_key})
@@ -34,11 +36,11 @@ fn obstacles([id, token, move_key, owner, name]: [&str; 5]) -> String {
 }
 
 static OBSTACLES_OF_ONE: LazyLock<String> =
-    LazyLock::new(|| obstacles(["$1", "$2", "$3", "$4", "$5"]));
+    LazyLock::new(|| obstacles(["$1", "$2", "$3", "$4", "$5", "$6"]));
 static OBSTACLES_OF_MANY: LazyLock<String> = LazyLock::new(|| {
-    obstacles(["new.id", "new.token", "new.move_key", "new.owner", "new.name"])
-        + " FROM unnest($1, $2, $3, $4, $5) WITH ORDINALITY
-        AS new (id, token, move_key, owner, name, number) ORDER BY number"
+    obstacles(["new.id", "new.player", "new.token", "new.move_key", "new.owner", "new.name"])
+        + " FROM unnest($1, $2, $3, $4, $5, $6) WITH ORDINALITY
+        AS new (id, player, token, move_key, owner, name, number) ORDER BY number"
 });
 
 const STORED: Result<Appended> = Ok(Appended::Stored);
@@ -132,7 +134,7 @@ async fn mark_conflicts(
     appends: &[Append],
     outcomes: &mut [Result<Appended>],
 ) -> db::Result<()> {
-    let mut columns = [TEXT, BYTES, INT, TEXT, TEXT];
+    let mut columns = [TEXT, TEXT, BYTES, INT, TEXT, TEXT];
     for append in appends {
         let row = conditions(append, keys(append).0.map(|(key, _)| key));
         columns.iter_mut().zip(row).for_each(|(column, it)| column.push(it));
@@ -155,11 +157,11 @@ async fn mark_conflicts(
     Ok(())
 }
 
-fn conditions(append: &Append, move_key: Option<i64>) -> [Param; 5] {
+fn conditions(append: &Append, move_key: Option<i64>) -> [Param; 6] {
     let claim = keys(append).1;
     let (owner, name) = claim.map(|(key, _)| (retry_keys::owner(key), &*key.retry.key)).unzip();
-    let token = append.token.as_ref().map(TokenHash::as_bytes);
-    params![append.id, token, move_key, owner, name]
+    let (player, token) = append.token.as_ref().map(|it| (it.0, it.1.as_bytes())).unzip();
+    params![append.id, player, token, move_key, owner, name]
 }
 
 fn judge(append: &Append, obstacles: &Row) -> Result<Appended> {

@@ -168,11 +168,12 @@ async fn connection_for(database: &Database, ranges: &[MemberRange]) -> Result<C
     Ok(database.scan().await?)
 }
 
-fn summary(row: &Row) -> Result<Summary> {
+pub(crate) fn summary(row: &Row) -> Result<Summary> {
     Ok(Summary {
         outline: row.json("outline")?,
         seq: row.number("seq")?,
         to_move: Seats::from_bits(row.number("to_move")?),
         updated_at: row.time("updated_at")?,
+        label: None,
     })
 }

@@ -2,7 +2,7 @@
 
 mod batch;
 mod known_keys;
-mod listings;
+pub(crate) mod listings;
 pub(crate) mod logs;
 mod queues;
 mod rows;

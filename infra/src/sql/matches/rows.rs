@@ -3,9 +3,9 @@
 
 use kharman_domain::app::{Append, Base, Claim, Occasion, TableStage};
 use kharman_domain::matches::{Member, Outline, Progress, Record, Status, Visibility};
-use kharman_domain::player::TokenHash;
 use kharman_domain::proof::EventHash;
 
+use crate::sql::apps::labels;
 use crate::sql::audit::audit_log;
 use crate::sql::core::{Entry, retry_keys};
 use crate::sql::db::{Array, BYTES, INT, Param, Result, Statement, TEXT, params, sql};
@@ -31,13 +31,14 @@ enum Target {
     Listing,
     Member,
     Audit,
+    Label,
 }
 
 /// For each [`Target`], its columns and what SQLite runs for one row.
-const TARGETS: [(&[Array], &[&str]); 8] = [
+const TARGETS: [(&[Array], &[&str]); 9] = [
     (&[TEXT, TEXT, BYTES, TEXT, INT, INT], &[retry_keys::CLAIM]),
     (
-        &[TEXT, INT, INT, TEXT, BYTES, INT, INT, BYTES, BYTES, BYTES],
+        &[TEXT, INT, INT, TEXT, BYTES, INT, INT, BYTES, BYTES, BYTES, TEXT],
         &["INSERT INTO events VALUES ($1, $2, $3, $4, $5, $6, $7, $8)"],
     ),
     (&[TEXT, BYTES], &["INSERT INTO secrets VALUES ($1, $2)"]),
@@ -63,6 +64,7 @@ const TARGETS: [(&[Array], &[&str]); 8] = [
         &["INSERT INTO members VALUES ($1, $2, $3, $4, $5, $6, $7, $8)"],
     ),
     (&[INT, INT, TEXT, TEXT, TEXT, TEXT, TEXT, TEXT], &[audit_log::RECORD]),
+    (&[TEXT, TEXT, TEXT, TEXT], &["INSERT INTO labels VALUES ($1, $2, $3, $4)"]),
 ];
 
 /// Rows to be written in one transaction.
@@ -80,13 +82,23 @@ impl Rows {
             let (hash, maker) = (hash.as_bytes(), maker.map(|it| it.as_bytes().to_vec()));
             let (move_key, previous, token) = std::mem::take(&mut first);
             let (key, fingerprint) = move_key.unzip();
-            let (previous, token) = (
-                previous.as_ref().map(EventHash::as_bytes),
-                token.as_ref().map(TokenHash::as_bytes),
-            );
+            let previous = previous.as_ref().map(EventHash::as_bytes);
+            let (player, token) = token.as_ref().map(|it| (it.0, it.1.as_bytes())).unzip();
             self.add(
                 Target::Event,
-                params![id, *seq, *at, &**data, hash, key, fingerprint, maker, previous, token],
+                params![
+                    id,
+                    *seq,
+                    *at,
+                    &**data,
+                    hash,
+                    key,
+                    fingerprint,
+                    maker,
+                    previous,
+                    token,
+                    player
+                ],
             );
         }
         if let Base::New(secret) = append.base {
@@ -96,6 +108,9 @@ impl Rows {
         self.add(Target::Progress, params![id, seq, to_move, updated_at, due_at, tag]);
         if let Some(arrangement) = &append.arrangement {
             self.add(Target::Arrangement, arrangements::row(arrangement)?);
+        }
+        if let Some(label) = &append.label {
+            self.add(Target::Label, labels::row(id, label));
         }
         if let Some(entry) = &append.audit {
             // A match has one such entry, and the end of its id is random.

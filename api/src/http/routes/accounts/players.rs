@@ -13,7 +13,7 @@ use crate::http::extract::{Bearer, PlayerPath};
 use crate::http::problem::Problem;
 use crate::http::reply::{Reply, created, done};
 
-/// What a player wants to be called.
+/// What a player or an app is to be called.
 #[derive(Deserialize, Validate, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct NameRequest {
@@ -28,7 +28,7 @@ pub(crate) struct NameRequest {
     #[schema(pattern = "^[^\\x00-\\x1f\\x7f-\\x9f]*\
         [^\\x00-\\x20\\x7f-\\xa0\\u1680\\u2000-\\u200a\\u2028\\u2029\\u202f\\u205f\\u3000]\
         [^\\x00-\\x1f\\x7f-\\x9f]*$")]
-    name: String,
+    pub(crate) name: String,
 }
 
 /// A player with a token that will never be shown again.

@@ -1,13 +1,12 @@
 //! A player's tokens.
 
 use actix_web::{HttpResponse, delete, get, post};
-use kharman_domain::app::{App, Author, Error};
+use kharman_domain::app::{App, Author};
 use kharman_domain::player::{Grant, Name, Scope, Token};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use validator::Validate;
 
-use crate::http::admission::gate;
 use crate::http::body::{self, Body, RetryHeader};
 use crate::http::extract::{Bearer, Query, TokenPath};
 use crate::http::paging::listing;
@@ -42,7 +41,7 @@ struct IssuedToken {
 #[post("/v1/players/me/tokens")]
 pub(crate) async fn create_token(Bearer(state): Bearer, body: Body<TokenRequest>) -> Reply {
     let (retry, name, scope) = (body.retry()?, Name::chosen(&body.value.name)?, body.value.scope);
-    let bearer = gate::bearer(&state.request)?.ok_or(Error::Unauthorized)?.to_owned();
+    let bearer = state.bearer()?;
     let issue = state.uninterrupted(retry, async move |app, me| {
         app.accounts.issue_token(me, &bearer, name, scope).await
     });

@@ -42,11 +42,11 @@ pub(crate) struct Poll {
     /// The most seconds to wait while there is no item.
     #[validate(range(max = 30, message = "wait from 0 to 30 seconds"))]
     #[param(maximum = 30)]
-    wait: Option<u32>,
-    /// The most matches to send. The cursor leads on to the rest.
+    pub(crate) wait: Option<u32>,
+    /// The most items to send. The cursor leads on to the rest.
     #[validate(range(min = 1, max = 200, message = "a limit is from 1 to 200"))]
     #[param(minimum = 1, maximum = 200, default = 50)]
-    limit: Option<u32>,
+    pub(crate) limit: Option<u32>,
 }
 
 /// Some of your matches, each as it is now.

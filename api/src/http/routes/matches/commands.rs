@@ -109,6 +109,9 @@ pub(crate) struct CreateMatchRequest {
     rules_version: Option<RulesVersion>,
     /// Aborts the match unless it starts within this many seconds, and at once if you leave it.
     join_within: Option<JoinWithin>,
+    /// A note of one line, which only you and your app are shown. A rematch has it too.
+    #[schema(min_length = 1, max_length = 200)]
+    label: Option<String>,
     /// An Ed25519 public key. Your `me` seats must then sign their moves and resignations.
     signing_key: Option<PublicKey>,
 }
@@ -142,7 +145,9 @@ pub(crate) async fn create_match(
         join_within: wish.join_within,
         signing_key: wish.signing_key,
     };
-    let new = state.uninterrupted(retry, async |app, me| app.commands.create(me, blueprint).await);
+    let new = state.uninterrupted(retry, async move |app, me| {
+        app.commands.create(me, blueprint, wish.label.as_deref()).await
+    });
     new.await.map(|new| created(format!("/v1/matches/{}", new.id), &new.in_words(lang)))
 }
 

@@ -158,6 +158,9 @@ pub(crate) struct ListParams {
     /// Only matches that this player made: an id, or with a token `me`.
     #[param(value_type = Option<String>, pattern = "^([0-9a-f]{32}|me)$")]
     creator: Option<Whom>,
+    /// Only matches to which you gave this label, or with an app's token those to which its users did.
+    #[param(max_length = 200)]
+    label: Option<String>,
 }
 
 /// A player as a filter names them.
@@ -208,7 +211,7 @@ pub(crate) async fn list_matches(state: State, Query(params): Query<ListParams>)
         limit: limit + 1,
     };
     let page = state.cacheable_in_bulk(async move |node| {
-        let mut items = node.app.queries.list(session, &filter).await?;
+        let mut items = node.app.queries.list(session, &filter, params.label.as_deref()).await?;
         Ok(MatchPage { next_cursor: cut(&mut items, limit, |it| it.outline.id), items })
     });
     page.await
