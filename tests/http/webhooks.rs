@@ -173,9 +173,9 @@ fn each_turn_is_told_in_order_and_to_the_right_app_through_kills_and_failures() 
     let mut nodes: Vec<_> = (0..count).map(|_| Server::for_webhooks(&database)).collect();
     let (apps, is_failing) =
         (["Chat", "Club"].map(|it| nodes[0].app(it)), Arc::new(AtomicBool::new(true)));
-    let receivers = [1, 2].map(|seed| {
+    let receivers = [1_u8, 2].map(|seed| {
         let (receiver, is_failing) = (Receiver::start(), Arc::clone(&is_failing));
-        let mut dice = Dice::from_hash([seed; 32]);
+        let mut dice = Dice::new(seed.into());
         receiver.answer_with(move |_| {
             if is_failing.load(SeqCst) && dice.below(5) == 0 { "503 Busy" } else { "200 OK" }.into()
         });
@@ -188,7 +188,7 @@ fn each_turn_is_told_in_order_and_to_the_right_app_through_kills_and_failures() 
         [[&a, &b], [&b, &c], [&c, &d]].map(|seated| (seated, seated[0].challenge(seated[1])));
     // The turns that were seen by playing, for each table as (seq, seat).
     let mut turns = [(); 3].map(|()| vec![json!([3, 0])]);
-    let mut dice = Dice::from_hash([9; 32]);
+    let mut dice = Dice::new(9);
     for step in 1..=90 {
         let (table, node) = (dice.below(3), dice.below(count));
         let (seated, game) = &tables[table];

@@ -7,7 +7,6 @@ import copy
 import json
 import os
 import re
-from itertools import islice
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
@@ -151,6 +150,25 @@ def tell(server: Server, examples: Examples) -> Examples:
     show("abort_tournament", id=again["id"])
     token = OPERATOR
     show("amend_player", id=rival["id"])
+    show("read_audit_log", player=rival["id"])
+    app = show("create_app")["id"]
+    show("list_apps")
+    show("amend_app", id=app)
+    token = show("replace_app_token", id=app)["token"]
+    show("put_user", user="u42")
+    show("get_user", user="u42")
+    show("create_user_token", user="u42")
+    cursor = server.call("list_activity", token)["cursor"]
+    server.call("create_match", token, alone | {"label": "#games"}, **{"Kharman-User": "u42"})
+    show("list_activity", cursor=cursor)
+    told["stream_activity"] = {"200": first_lines(server, token, f"activity/stream?cursor={cursor}")}
+    # Nothing happens after this, so nothing is posted to the example's address.
+    webhook = show("create_webhook")["id"]
+    show("amend_webhook", id=webhook)
+    show("get_webhook", id=webhook)
+    show("list_webhooks")
+    show("rotate_webhook_secret", id=webhook)
+    server.call("remove_webhook", token, id=webhook)
     told["refusals"] = examples["refusals"] | refusals.provoke(server)
     return told
 
@@ -171,9 +189,17 @@ def first_change(server: Server) -> str:
     token = server.register("Roya")
     terms = {"game": "orchard", "seats": [{"kind": "me"}, {"kind": "open"}]}
     server.call("create_match", token, terms)
-    headers = {"Authorization": f"Bearer {token}"}
-    with server.http.stream("GET", "/v1/players/me/stream", headers=headers) as stream:
-        return "".join(f"{line}\n" for line in islice(stream.iter_lines(), 6))
+    return first_lines(server, token, "players/me/stream")
+
+
+def first_lines(server: Server, token: str, path: str) -> str:
+    """A stream up to the end of its first frame that has a match or an item."""
+    headers, text = {"Authorization": f"Bearer {token}"}, ""
+    with server.http.stream("GET", f"/v1/{path}", headers=headers) as stream:
+        lines = stream.iter_lines()
+        while '"game"' not in text or not text.endswith("\n\n"):
+            text += next(lines) + "\n"
+    return text
 
 
 def steady(examples: Examples) -> str:
@@ -197,6 +223,7 @@ def steady(examples: Examples) -> str:
     text = json.dumps(examples, indent=1, sort_keys=True)
     text = re.sub(r"[0-9a-f]{32,}", lambda digits: f"hex{len(digits[0])}", text)
     text = re.sub(r"[0-9A-Za-z+/]{43,}=", "base64", text)
+    text = re.sub(r"\b[0-9a-f]+_[0-9a-f]{10,}(_[0-9a-f]+)?\b", "place", text)
     text = re.sub(r'cursor\\":\\"\d+', "cursor", text)
     text = re.sub(r'("cursor": "|id: )\w+_[\w-]+', "cursor", text)
     return re.sub(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z", "time", text)

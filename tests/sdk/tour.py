@@ -27,6 +27,7 @@ def take(client: Client) -> None:
     meet(client, host["token"], guest["token"])
     compete(client, host["token"], guest["token"])
     manage(client, host, guest["id"])
+    run_an_app(client)
     browse(client, guest)
 
 
@@ -79,8 +80,9 @@ def come_and_go(client: Client, host: str, guest: Any) -> None:
     terms = {"game": "orchard", "seats": seats, "clock": {"seconds_per_move": 3600}}
     match = client.call("create_match", host, terms)
     client.call("join_match", guest["token"], {"entropy": "ab" * 32}, id=match["id"])
-    assert client.call("leave_match", guest["token"], id=match["id"])["status"] == "open"
-    assert client.call("abort_match", host, id=match["id"])["status"] == "aborted"
+    assert client.call("leave_match", guest["token"], id=match["id"])["abort_reason"] == "declined"
+    other = client.call("create_match", host, terms)
+    assert client.call("abort_match", host, id=other["id"])["status"] == "aborted"
     client.call("list_events", host, id=match["id"])
     verify(client, match)
 
@@ -171,6 +173,35 @@ def compete(client: Client, host: str, guest: str) -> None:
     for tournament in (cup, other):
         client.call("list_tournament_events", None, id=tournament)
     assert client.call("list_tournaments", None, status="aborted")["items"][0]["id"] == other
+
+
+def run_an_app(client: Client) -> None:
+    """An app acts for a user, reads its activity, and manages a webhook that it never sets off."""
+    app = client.call("create_app", OPERATOR, {"name": "گپ"})["id"]
+    assert client.call("list_apps", OPERATOR)["items"][0]["id"] == app
+    assert not client.call("amend_app", OPERATOR, {"disabled": False}, id=app)["disabled"]
+    token = client.call("replace_app_token", OPERATOR, id=app)["token"]
+    player = client.call("put_user", token, {"name": "رویا"}, user="u42")["id"]
+    assert client.call("get_user", token, user="u42")["id"] == player
+    client.call("create_user_token", token, {"scope": "read", "expires_in": 60}, user="u42")
+
+    cursor, as_user = client.call("list_activity", token)["cursor"], {"Kharman-User": "u42"}
+    terms = {"game": "orchard", "seats": [ME, ME], "label": "#games", "visibility": "private"}
+    match = client.call("create_match", token, terms, **as_user)
+    assert (match["creator"], match["label"]) == (player, "#games")
+    client.call("resign_match", token, {"seat": 0}, id=match["id"], **as_user)
+    items = client.call("list_activity", token, cursor=cursor)["items"]
+    assert [it["type"] for it in items[2:]] == ["match.turn", "match.finished"]
+    assert client.call("read_audit_log", token, **as_user)["items"][0]["actor"] == app
+
+    wish = {"url": "http://localhost/hook", "types": ["match.aborted"]}
+    webhook = client.call("create_webhook", token, wish)["id"]
+    client.call("amend_webhook", token, {"active": False, "cursor": cursor}, id=webhook)
+    client.call("rotate_webhook_secret", token, {"overlap": 60}, id=webhook)
+    assert client.call("get_webhook", token, id=webhook)["cursor"] == cursor
+    assert len(client.call("list_webhooks", token)["items"]) == 1
+    assert client.call("remove_webhook", token, id=webhook) is None
+    assert client.call("erase_user", token, user="u42") is None
 
 
 def browse(client: Client, player: Any) -> None:

@@ -163,3 +163,14 @@ pub(super) fn crash_during_review(server: &mut Server, asker: &Client, of: &Matc
     });
     database.execute("DROP TRIGGER stall").unwrap();
 }
+
+/// An app with a user, a lent token, a labelled match and a webhook that is paused.
+pub(super) fn run_an_app(server: &Server) {
+    let app = server.app("Chat");
+    let terms = json!({"label": "#games", "visibility": "private"});
+    app.user("u42").create_with(hot_seat("orchard"), &terms);
+    app.post("/v1/apps/me/users/u42/tokens", &json!({"scope": "read"})).is(201);
+    let webhook = json!({"url": "http://localhost/hook", "types": ["match.aborted"]});
+    let path = format!("/v1/apps/me/webhooks/{}", text(&app.post("/v1/apps/me/webhooks", &webhook).is(201)["id"]));
+    app.send("PATCH", &path, r#"{"active": false}"#).is(200);
+}

@@ -27,6 +27,7 @@ fn this_build_writes_fixtures_that_pass_the_same_check() {
     let arranged = history::arrange_matches(&players);
     let ended = history::end_tournaments(&players);
     history::start_tournament(&players);
+    history::run_an_app(&server);
     let retries = history::make_with_keys(roya).into();
 
     let mut paths = overviews_of(roya);

@@ -183,7 +183,7 @@ impl Database {
         self.execute(relent).unwrap();
     }
 
-    pub(super) fn is_sqlite(&self) -> bool {
+    pub(crate) fn is_sqlite(&self) -> bool {
         self.url.starts_with("sqlite:")
     }
 }
