@@ -19,6 +19,11 @@ use crate::usage::Process;
 /// The highest rate limit. No load reaches it, but every request is counted against it.
 pub(crate) const COUNTING: [&str; 2] = ["--rate-limit", "1000000"];
 
+pub(crate) const OPERATOR: &str = "the-token-of-the-operator-of-the-benchmark";
+/// Lets the benchmark make apps, and take their webhooks on loopback.
+pub(crate) const FOR_APPS: [&str; 4] =
+    ["--operator-token", OPERATOR, "--webhook-allow", "127.0.0.1"];
+
 /// Killed when it is dropped.
 pub(crate) struct Server {
     pub(crate) address: SocketAddr,
@@ -43,7 +48,7 @@ impl Server {
     pub(crate) async fn limited(database: &str, files: Option<usize>) -> Result<Self> {
         let limit = files.map(|files| format!("ulimit -n {files} && ")).unwrap_or_default();
         let mut command = Command::new("sh");
-        command.args(["-c", &format!(r#"{limit}exec "$0" "$@""#)]).arg(binary());
+        command.args(["-c", &format!(r#"{limit}exec "$0" "$@""#)]).arg(binary()).args(FOR_APPS);
         Self::start(command.args(["--listen", "127.0.0.1:0", "--database-url", database])).await
     }
 

@@ -111,7 +111,7 @@ fn a_long_poll_waits_past_what_is_not_for_its_reader() {
         if index == 0 {
             return chat.items(&format!("/v1/activity?cursor={cursor}&wait=30"))[0]["data"]["match"].clone();
         }
-        eventually("it waits", || server.metric("streams") == 1);
+        eventually("it waits", || server.metric("open_streams") == 1);
         eve.create(&hot_seat("orchard"));
         ada.create(&hot_seat("orchard"))["id"].clone()
     });

@@ -27,9 +27,13 @@ fn amend(app: &Client, path: &str, request: &Value) -> Value {
     app.send("PATCH", path, request.to_string()).is(200)
 }
 
-/// Which of `secrets` have signed the latest delivery.
-fn signers<const N: usize>(receiver: &Receiver, secrets: [&str; N]) -> [bool; N] {
-    let last = receiver.deliveries().pop().unwrap();
+/// Which of `secrets` sign the delivery of a new match of `user`.
+fn signers<const N: usize>(receiver: &Receiver, user: &Client, secrets: [&str; N]) -> [bool; N] {
+    let game = open_match(user);
+    let find =
+        || receiver.deliveries().into_iter().find(|it| it.item["data"]["match"] == game.id());
+    eventually("it comes", || find().is_some());
+    let last = find().unwrap();
     let (id, time) = (&last.headers["webhook-id"], &last.headers["webhook-timestamp"]);
     assert_eq!(last.item["id"], **id);
     secrets.map(|secret| {
@@ -52,20 +56,14 @@ fn later_items_are_posted_and_signed_and_a_secret_can_be_rotated_with_an_overlap
     ada.play_briefly(&json!({"label": "#games", "visibility": "private"}));
     let items = app.activity(&cursor, USUAL);
     assert_eq!(receiver.await_items(items.len()), items);
-    assert_eq!(signers(&receiver, [&first]), [true]);
+    assert_eq!(signers(&receiver, &ada, [&first]), [true]);
 
     let mut secrets = vec![first];
     for (overlap, signing) in [(3600, [true, true]), (0, [false, true])] {
         let made = app.post(&format!("{path}/secret"), &json!({"overlap": overlap})).is(200);
         secrets.push(text(&made["secret"]).to_owned());
         let [.., old, new] = &secrets[..] else { unreachable!() };
-        eventually("the new secret signs", || {
-            let game = open_match(&ada);
-            eventually("it comes", || {
-                receiver.deliveries().last().unwrap().item["data"]["match"] == game.id()
-            });
-            signers(&receiver, [old, new]) == signing
-        });
+        eventually("the new secret signs", || signers(&receiver, &ada, [old, new]) == signing);
     }
     assert!(!app.get("/v1/apps/me/webhooks").text.contains("whsec_"));
     let other = server.app("Club");

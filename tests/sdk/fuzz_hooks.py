@@ -13,7 +13,7 @@ import httpx
 import schemathesis
 from schemathesis import Case, HookContext, Response
 from schemathesis.core.failures import Failure
-from server import Server
+from server import OPERATOR, Server
 from spec import tags
 
 URL, TOKEN = os.environ["KHARMAN_URL"], os.environ["KHARMAN_TOKEN"]
@@ -74,17 +74,38 @@ def match_for(operation: str, body: Any) -> Any:
     return DICE.choice([*OVER, PLAYING[game]])
 
 
+def open_to_appeals(cup: Any) -> Any:
+    SERVER.call("start_tournament", TOKEN, id=cup["id"])
+    cup = SERVER.call("leave_tournament", ENTRANTS[0], id=cup["id"])
+    while "appeal_by" not in cup:
+        cup = SERVER.call("get_tournament", None, id=cup["id"], after=cup["seq"], wait=30)
+    return cup
+
+
 def tournament_for(operation: str) -> Any:
     """A new one, in the state that the operation needs. Earlier ones would reach the limit."""
     for status in ("open", "playing"):
         for old in SERVER.call("list_tournaments", None, status=status)["items"]:
             SERVER.send("abort_tournament", TOKEN, id=old["id"])
-    terms = {"name": "Cup", "game": GAMES[0], "format": "round_robin"}
+    terms = {"name": "Cup", "game": GAMES[0], "format": "round_robin", "appeal_within": 600}
     cup = SERVER.call("create_tournament", TOKEN, terms)
     for token in [*ENTRANTS, *[TOKEN] * (operation == "leave_tournament")]:
         SERVER.call("join_tournament", token, id=cup["id"])
+    if operation == "finish_tournament":
+        return open_to_appeals(cup)
     step = {"rule_on_table": "start_tournament", "export_tournament": "abort_tournament"}
     return SERVER.call(step[operation], TOKEN, id=cup["id"]) if operation in step else cup
+
+
+# This app's users never play, so no webhook has anything to post to the addresses that are made up.
+APP = os.environ["APP_TOKEN"]
+OTHER_APP = SERVER.call("create_app", OPERATOR, {"name": "Other"})["id"]
+
+
+def only_webhook() -> Any:
+    for old in SERVER.call("list_webhooks", APP)["items"]:
+        SERVER.call("remove_webhook", APP, id=old["id"])
+    return SERVER.call("create_webhook", APP, {"url": "http://localhost/hook"})
 
 
 def is_id(value: object) -> bool:
@@ -96,7 +117,18 @@ def make_real(case: Case[Any], operation: str) -> None:
     path = case.path_parameters
     if "game" in path and DICE.random() < 0.8:
         path["game"] = DICE.choice(GAMES)
-    if operation in ("revoke_token", "create_token"):
+    # With a player's token it would only ever give a 401.
+    if DICE.random() < 0.95:
+        case.headers.pop("Kharman-User", None)
+    if "webhook" in operation:
+        webhook = only_webhook()
+        if is_id(path.get("id")):
+            path["id"] = webhook["id"]
+    elif "user" in path and DICE.random() < 0.8:
+        path["user"] = SERVER.call("put_user", APP, {"name": "User"}, user="u42")["user"]
+    elif operation in ("amend_app", "replace_app_token") and is_id(path["id"]):
+        path["id"] = OTHER_APP
+    elif operation in ("revoke_token", "create_token"):
         spare = spare_token()
         if is_id(path.get("id")):
             path["id"] = spare["id"]
@@ -105,7 +137,10 @@ def make_real(case: Case[Any], operation: str) -> None:
     elif operation in ("get_seek", "cancel_seek") and is_id(path["id"]):
         path["id"] = SEEK
     elif case.operation.path.startswith("/v1/tournaments/") and is_id(path["id"]):
-        path["id"] = tournament_for(operation)["id"]
+        cup = tournament_for(operation)
+        path["id"] = cup["id"]
+        if is_id(path.get("player")):
+            path["player"] = SERVER.call("get_me", ENTRANTS[0])["id"]
     elif operation == "prove_inclusion" and is_id(case.query.get("match")):
         case.query["match"] = DICE.choice(OVER)["id"]
     elif is_id(path.get("id")):

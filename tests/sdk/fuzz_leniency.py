@@ -15,11 +15,14 @@ from spec import SCHEMAS
 
 # Refusals that depend on the game, the match, another field or Unicode's tables.
 DEPENDENT = [
-    "a (name|reason) (cannot hold|needs a character|has 1 to)",
+    "a (name|reason|label) (cannot hold|needs a character|has 1 to)",
     "expected points|each seat gets|no table of this tournament",
     "as many rounds as its entrants|too few for|bots times legs|it takes at most",
     "hex digits, or `me`",
-    "no cursor of a player's changes",
+    "no cursor of (a player's changes|the activity)|does not have this cursor",
+    "expected the `next_cursor`|a match or a player, not both|expected types such as",
+    "^`(signing_key|signatures?|expected_seq|url|scope)`: ",
+    "only the operator's reasons",
     "restored or moved since this cursor",
     "this player is (suspended|erased)",
     "no such (game|player)",

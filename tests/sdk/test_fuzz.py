@@ -24,11 +24,12 @@ def test_generated_requests_get_the_documented_answers(server: Server, tmp_path:
     settings = {"KHARMAN_URL": server.url, "KHARMAN_TOKEN": token, "PYTHONHASHSEED": "0"}
     settings["ERASED_TOKEN"] = server.register("Spare")
     settings["OPERATOR_TOKEN"] = OPERATOR
+    settings["APP_TOKEN"] = server.call("create_app", OPERATOR, {"name": "Fuzzer"})["token"]
     hooks = {"SCHEMATHESIS_HOOKS": "fuzz_hooks", "PYTHONPATH": str(HERE)}
     run = subprocess.run(command, cwd=tmp_path, env=os.environ | settings | hooks, timeout=1800)
     assert run.returncode == 0
 
     answers = [line.split() for line in (tmp_path / "statuses.txt").read_text().splitlines()]
     served = {name for name, status in answers if int(status) < 400}
-    assert served == set(OPERATIONS) - {"stream_changes"}
+    assert served == set(OPERATIONS) - {"stream_changes", "stream_activity"}
     assert server.send("get_me", token).is_success, "the token must have lasted to the end"

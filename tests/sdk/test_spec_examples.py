@@ -161,7 +161,9 @@ def tell(server: Server, examples: Examples) -> Examples:
     cursor = server.call("list_activity", token)["cursor"]
     server.call("create_match", token, alone | {"label": "#games"}, **{"Kharman-User": "u42"})
     show("list_activity", cursor=cursor)
-    told["stream_activity"] = {"200": first_lines(server, token, f"activity/stream?cursor={cursor}")}
+    told["stream_activity"] = {
+        "200": first_lines(server, token, f"activity/stream?cursor={cursor}")
+    }
     # Nothing happens after this, so nothing is posted to the example's address.
     webhook = show("create_webhook")["id"]
     show("amend_webhook", id=webhook)

@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{AbortReason, Event, EventData, Match, Seq, Visibility};
+use super::{AbortReason, Event, EventData, Match, Visibility};
 use crate::game::Seat;
 use crate::player::PlayerId;
 use crate::registry::GameId;
@@ -21,7 +21,8 @@ pub struct Digest {
     pub(crate) seats: Vec<Option<u8>>,
     /// The creator, if they are a player without a seat.
     pub(crate) host: Option<[u8; 16]>,
-    pub(crate) happenings: Vec<(Seq, Happening)>,
+    /// Each with its `seq`.
+    pub(crate) happenings: Vec<(i64, Happening)>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -55,14 +56,14 @@ impl Match {
                 _ => continue,
             };
             has_just_started |= happening == Happening::Started;
-            happenings.push((event.seq, happening));
+            happenings.push((event.seq.into(), happening));
         }
         let (terms, at) = (self.creation(), self.updated_at().millis());
         let first = events.first().map_or(self.seq().next(), |event| event.seq);
         let is_called = |&seat: &Seat| self.chairs[seat].decision.0 >= first && Some(seat) != mover;
         let time = |seat| Some((seat, self.deadline(seat)?.millis() - at));
         let turn: Vec<_> = self.to_move().iter().filter(is_called).filter_map(time).collect();
-        happenings.extend((!turn.is_empty()).then(|| (self.seq(), Happening::Turn(turn))));
+        happenings.extend((!turn.is_empty()).then(|| (self.seq().into(), Happening::Turn(turn))));
 
         // A guest who has just declined is still told of, in the seat that was kept for them.
         let leaver = |seat| {

@@ -6,7 +6,9 @@ use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 
 use super::{Connection, text_field};
+use crate::random;
 use crate::script::{Length, Script, Step};
+use crate::server::OPERATOR;
 
 #[derive(Clone)]
 pub(crate) struct Member {
@@ -18,6 +20,15 @@ impl Member {
     pub(crate) async fn register(connection: &mut Connection) -> Result<Self> {
         let player = connection.post("/v1/players", None, r#"{"name":"Player"}"#).await?;
         Ok(Self { id: text_field(player, "id")?, token: text_field(player, "token")? })
+    }
+
+    /// A new user of an app, with a token that the app has lent them.
+    pub(crate) async fn of_app(connection: &mut Connection, app: &str) -> Result<Self> {
+        let path = format!("/v1/apps/me/users/{}", hex::encode(random::bytes::<8>()));
+        let head = connection.ask("PUT", &path, Some(app), r#"{"name":"User"}"#).await?;
+        let id = text_field(connection.body(head).await?, "id")?;
+        let lent = connection.post(path + "/tokens", Some(app), r#"{"scope":"play"}"#).await?;
+        Ok(Self { id, token: text_field(lent, "token")? })
     }
 }
 
@@ -61,6 +72,11 @@ impl Connection {
     /// The token of a new player.
     pub(crate) async fn register(&mut self) -> Result<String> {
         Ok(Member::register(self).await?.token)
+    }
+
+    /// The token of a new app.
+    pub(crate) async fn create_app(&mut self) -> Result<String> {
+        text_field(self.post("/v1/apps", Some(OPERATOR), r#"{"name":"App"}"#).await?, "token")
     }
 }
 

@@ -21,6 +21,8 @@ pub(crate) struct Way {
     pub(crate) play: Play,
     pub(crate) following: Following,
     pub(crate) seating: Seating,
+    /// The token of the app whose users play, if any.
+    pub(crate) app: Option<&'static str>,
 }
 
 impl Way {
@@ -30,6 +32,7 @@ impl Way {
         play: Play::Moves,
         following: Following::Stream,
         seating: Seating::Together,
+        app: None,
     };
 }
 
@@ -84,7 +87,10 @@ impl Table {
         let (mut members, mut chairs) = (Vec::new(), Vec::new());
         for node in nodes {
             let mut commands = Connection::open(node).await?;
-            let member = members.push_mut(Member::register(&mut commands).await?);
+            let member = members.push_mut(match way.app {
+                Some(app) => Member::of_app(&mut commands, app).await?,
+                None => Member::register(&mut commands).await?,
+            });
             let feed = Feed::open(node, &member.token, way.following).await?;
             chairs.push(Chair { commands, feed });
         }

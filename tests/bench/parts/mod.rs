@@ -10,9 +10,11 @@ mod nodes;
 mod pairing;
 mod review;
 mod scale;
+mod signed;
 mod simulate;
 mod stored;
 mod verify;
+mod webhooks;
 mod wide;
 
 use std::fmt;
@@ -33,6 +35,10 @@ pub(crate) enum Part {
     Stored,
     /// Several nodes on one PostgreSQL, near and far, and what an idle node asks of it
     Nodes,
+    /// What a signature adds to a move, on the server and in `verify`
+    Signed,
+    /// How soon a webhook tells of a turn, and what that costs the moves
+    Webhooks,
     /// Every route, command and kit, on a small input and a large one
     Wide,
     /// Random playouts, against OpenSpiel's Hearts
@@ -63,6 +69,8 @@ impl Part {
             Self::Moves => Box::pin(moves::run(options, report)).await,
             Self::Stored => Box::pin(stored::run(options, report)).await,
             Self::Nodes => Box::pin(nodes::run(options, report)).await,
+            Self::Signed => Box::pin(signed::run(options, report)).await,
+            Self::Webhooks => Box::pin(webhooks::run(options, report)).await,
             Self::Wide => Box::pin(wide::run(options, report)).await,
             Self::Simulate => Box::pin(simulate::run(options, report)).await,
             Self::Verify => Box::pin(verify::run(options, report)).await,

@@ -171,6 +171,9 @@ pub(super) fn run_an_app(server: &Server) {
     app.user("u42").create_with(hot_seat("orchard"), &terms);
     app.post("/v1/apps/me/users/u42/tokens", &json!({"scope": "read"})).is(201);
     let webhook = json!({"url": "http://localhost/hook", "types": ["match.aborted"]});
-    let path = format!("/v1/apps/me/webhooks/{}", text(&app.post("/v1/apps/me/webhooks", &webhook).is(201)["id"]));
+    let path = format!(
+        "/v1/apps/me/webhooks/{}",
+        text(&app.post("/v1/apps/me/webhooks", &webhook).is(201)["id"])
+    );
     app.send("PATCH", &path, r#"{"active": false}"#).is(200);
 }

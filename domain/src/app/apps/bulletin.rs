@@ -166,7 +166,7 @@ impl Bulletin {
     /// Everything that happened, each with its id.
     pub(crate) fn happenings(
         &self,
-    ) -> impl Iterator<Item = (ActivityCursor, &Notice, &(Seq, Happening))> {
+    ) -> impl Iterator<Item = (ActivityCursor, &Notice, &(i64, Happening))> {
         let all =
             self.notices.iter().flat_map(|it| it.digest.happenings.iter().map(move |h| (it, h)));
         let id = |index| ActivityCursor { position: self.position, item: Some(index) };
@@ -194,7 +194,7 @@ impl Notice {
     }
 
     /// The item as anyone is shown it, with no label and no user.
-    pub(crate) fn item(&self, id: ActivityCursor, (seq, what): &(Seq, Happening)) -> ActivityItem {
+    pub(crate) fn item(&self, id: ActivityCursor, (seq, what): &(i64, Happening)) -> ActivityItem {
         let Digest { game, at, ref seats, .. } = *self.digest;
         let seat = |seat: Seat, time: Option<i64>| {
             let place = seats.get(seat.index()).copied().flatten();
@@ -215,7 +215,7 @@ impl Notice {
         let data = ActivityData {
             r#match: self.id,
             game,
-            seq: *seq,
+            seq: (*seq).try_into().unwrap_or_default(),
             label: None,
             seats,
             scores,

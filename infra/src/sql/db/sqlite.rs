@@ -89,6 +89,10 @@ pub(crate) fn for_each_row(
         };
         prepared.raw_bind_parameter(index, ToSqlOutput::Borrowed(value))?;
     }
+    // Most statements of a move give no row, and so need none of what follows.
+    if prepared.column_count() == 0 {
+        return Ok(prepared.raw_execute().map(drop)?);
+    }
     let names: Arc<[String]> = prepared.column_names().map(str::to_owned).collect();
     let mut rows = prepared.raw_query();
     while let Some(row) = rows.next()? {

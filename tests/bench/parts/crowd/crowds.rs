@@ -16,14 +16,14 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::time::sleep;
 
 use super::stage::{Stage, TOURNAMENTS, bots, create};
-use crate::client::{Connection, dial};
+use crate::client::{Connection, Member, dial};
 use crate::script;
 
 /// How long one of the crowd's connections rests after a refusal.
 const REST: Duration = Duration::from_millis(500);
 const FILES: usize = 4096;
 
-/// In the order in which they run. The last four leave work behind, which the next one meets too.
+/// In the order in which they run. The last six leave work behind, which the next one meets too.
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Crowd {
     /// 17 players hold 256 unfinished bodies each
@@ -42,6 +42,8 @@ pub(crate) enum Crowd {
     Forks,
     /// Listings of a player with 20,000 private matches in play, over 256 connections
     Listings,
+    /// 20 apps keep 100 webhooks busy, whose receiver never answers
+    DeadWebhooks,
     /// 23 players invite the bystander as fast and as often as allowed
     Invitations,
     /// 40 players create matches whose clocks run out together, every 3 seconds
@@ -129,6 +131,7 @@ impl Crowd {
                 };
                 caller.repeat(256, list).await
             }
+            Self::DeadWebhooks => caller.keep_dead_webhooks().await,
             Self::Invitations => {
                 let guest = json!({"kind": "invited", "player": stage.bystander.id});
                 let terms = script::terms(GameId::Orchard, &[json!({"kind": "me"}), guest]);
@@ -179,6 +182,25 @@ struct Caller<'a> {
 }
 
 impl Caller<'_> {
+    /// Each app's user opens a match every 50 ms, of which all five of its webhooks try to tell.
+    async fn keep_dead_webhooks(&self) -> Result<Infallible> {
+        let deaf = tokio::net::TcpListener::bind("127.0.0.1:0").await?;
+        let webhook = json!({"url": format!("http://{}/", deaf.local_addr()?)}).to_string();
+        self.on_each(20, async |_| {
+            let mut connection = Connection::over(dial(self.from, self.server).await?)?;
+            let app = connection.create_app().await?;
+            for _ in 0..5 {
+                connection.post("/v1/apps/me/webhooks", Some(&app), &webhook).await?;
+            }
+            let user = Member::of_app(&mut connection, &app).await?;
+            loop {
+                create(&mut connection, "/v1/matches", &user, &script::hot_seat_terms()).await?;
+                sleep(Duration::from_millis(50)).await;
+            }
+        })
+        .await
+    }
+
     /// On each connection sends a text and reads what comes, and starts again once it is closed.
     async fn hold(&self, lanes: usize, text: impl Fn(usize) -> String) -> Result<Infallible> {
         self.on_each(lanes, async |lane| {

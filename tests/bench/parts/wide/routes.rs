@@ -100,8 +100,9 @@ impl<'a> Request<'a> {
             } else {
                 while let Some(chunk) = connection.chunk().await? {
                     answer += chunk;
-                    // A player's stream has no end, so it is timed until its first frames.
-                    if self.path.starts_with(STREAM) && answer.contains("id: ") {
+                    // These streams have no end, so they are timed until their first frames.
+                    let is_endless = [STREAM, "/v1/activity/stream"].contains(&self.path);
+                    if is_endless && answer.contains("id: ") {
                         break;
                     }
                 }
