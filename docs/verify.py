@@ -343,10 +343,16 @@ def verify(args: argparse.Namespace) -> tuple[int, list[str]]:
     for place, export in documents(args.file, "match"):
         with blaming(f"the match on {place}"):
             seat_keys = check(export, key)
+            log = [event["data"] for event in export["events"]]
             for seat, wanted in args.seat_key:
-                require(seat_keys.get(seat) == wanted, f"seat {seat} did not sign with {wanted}")
+                # Anyone can give a seat a key that never signs.
+                has_acted = any(it.get("seat") == seat and it.get("signed") for it in log)
+                is_signer = has_acted and seat_keys.get(seat) == wanted
+                require(is_signer, f"seat {seat} signed nothing with {wanted}")
             for seat, found in sorted(seat_keys.items()):
-                notes.append(f"seat {seat} of match {export['id']} signed its moves with {found}")
+                moves = [it for it in log if it["type"] == "move_played" and it["seat"] == seat]
+                share = f"{sum(bool(it.get('signed')) for it in moves)} of its {len(moves)} moves"
+                notes.append(f"seat {seat} of match {export['id']} signed {share} with {found}")
             events = [(event["seq"], event["hash"]) for event in export["events"]]
             for it in (it for it in receipts if it["id"] == export["id"]):
                 held = (it["seq"], it["head"]) in events

@@ -180,6 +180,11 @@ fn a_label_is_shown_to_its_setter_and_their_app_and_passes_to_a_rematch() {
     for filter in ["status=open", "invited=true", &format!("player={}&limit=1", eve.id)] {
         assert_eq!(each(&ada.items(&format!("{search}&{filter}")), "/id"), json!([rematch["id"]]));
     }
+    // The rematch of outsiders is no longer the app's to find.
+    let hosted = ada.create_with(seats("orchard", &[&eve.id, "easy"]), &json!({"label": "hosted"}));
+    eve.ask("leave", &hosted).is(200);
+    eve.ask("rematch", &hosted).is(200);
+    assert_eq!(each(&chat.items("/v1/matches?label=hosted"), "/id"), json!([hosted["id"]]));
     let mut request = hot_seat("orchard");
     request["label"] = "x".repeat(201).into();
     ada.post("/v1/matches", &request).blames("label");

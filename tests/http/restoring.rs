@@ -132,6 +132,8 @@ fn a_rehearsal_holds_no_key_token_or_live_deal_of_the_server() {
     let [ada, bijan] = ["Ada", "Bijan"].map(|name| server.player(name));
     let finished = ada.beat(&bijan);
     let live = ada.with("idempotency-key", "live").create(&hot_seat("orchard"));
+    let seeded = ada.create_with(seats("orchard", &["me", "open"]), &json!({"seed": SEED}));
+    ada.ask("abort", &seeded).is(200);
     ada.post("/v1/seeks", &json!({"game": "orchard"})).is(201);
     let cup = Cup(ada.tell("start", &ada.organise(&json!({}), &[&ada, &bijan])).is(200));
     let backup = server.database.backup();
@@ -152,6 +154,8 @@ fn a_rehearsal_holds_no_key_token_or_live_deal_of_the_server() {
     for path in [live.path(""), cup.path("")] {
         stage.operator().get(&path).refused(404, "not_found");
     }
+    assert!(!file.contains(&hex::encode_upper(SEED)));
+    assert!(stage.operator().items("/v1/audit-log").iter().any(|it| it["action"] == "restored"));
     let [real, staged] = [&server, &stage].map(|it| it.stranger().export(&finished));
     assert!(real["events"] == staged["events"] && real != staged);
     assert_eq!(keys(&stage).len(), 1);

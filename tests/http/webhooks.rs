@@ -1,5 +1,6 @@
 //! Webhooks, delivered to receivers that the tests start on loopback.
 
+use std::net::TcpListener;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::{Duration, Instant};
@@ -161,6 +162,52 @@ fn by_default_no_webhook_reaches_loopback_by_address_or_by_name() {
         app.items("/v1/apps/me/webhooks").iter().all(|it| it["last_failure"].is_object())
     });
     assert!(receiver.deliveries().is_empty());
+}
+
+#[test]
+fn a_webhook_whose_cursor_is_lost_pauses_and_can_still_be_found_and_mended() {
+    let (mut server, app, receiver) = setting();
+    let (path, _) = receiver.subscribe(&app);
+    server.kill();
+    server.database.tamper("UPDATE webhooks SET cursor = '1_1'");
+    server.restart();
+    eventually("it pauses", || app.items("/v1/apps/me/webhooks")[0]["active"] == false);
+    amend(&app, &path, &json!({"active": true, "cursor": app.cursor()}));
+    let game = open_match(&app.user("ada"));
+    assert_eq!(receiver.await_items(1)[0]["data"]["match"], game.id());
+}
+
+#[test]
+fn a_receiver_that_never_answers_holds_one_connection_and_delays_no_other_app() {
+    let (server, app, receiver) = setting();
+    let (dead, deaf) = (server.app("Dead"), TcpListener::bind("127.0.0.1:0").unwrap());
+    let url = format!("http://{}/", deaf.local_addr().unwrap());
+    dead.post("/v1/apps/me/webhooks", &json!({"url": url})).is(201);
+    receiver.subscribe(&app);
+    let users = [dead.user("eve"), app.user("ada")];
+    for user in users.iter().cycle().take(40) {
+        open_match(user);
+    }
+    receiver.await_items(20);
+    let _first = deaf.accept().unwrap();
+    deaf.set_nonblocking(true).unwrap();
+    // One more may follow each attempt that has timed out on a slow machine.
+    assert!(deaf.incoming().map_while(Result::ok).count() < 8);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn two_healthy_nodes_deliver_each_item_once() {
+    let database = Database::postgres();
+    let nodes = [(); 2].map(|()| Server::for_webhooks(&database));
+    let (app, receiver) = (nodes[0].app("Chat"), Receiver::start());
+    receiver.subscribe(&app);
+    let ada = app.user("ada");
+    for node in nodes.iter().cycle().take(30) {
+        open_match(&ada.at(node));
+    }
+    receiver.await_items(30);
+    assert_eq!(receiver.deliveries().len(), 30);
 }
 
 /// Two apps' users play each other on two nodes, while nodes are killed and receivers fail.

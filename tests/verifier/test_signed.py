@@ -67,7 +67,7 @@ def assert_both_name(verify, export, seq):
 def test_both_verifiers_say_which_seats_signed_and_can_demand_a_key(verify, signed, exports):
     status, said = verify(signed, "--seat-key", f"1={public(BO)}")
     assert status == 0
-    assert f"seat 0 of match {signed['id']} signed its moves with {public(ANN)}" in said
+    assert f"seat 0 of match {signed['id']} signed 6 of its 6 moves with {public(ANN)}" in said
     assert_invalid(verify(signed, "--seat-key", f"1={public(ANN)}"), "seat 1")
     assert_invalid(verify(exports["orchard"], "--seat-key", f"0={public(ANN)}"), "seat 0")
 
@@ -157,6 +157,16 @@ def test_inherited_moves_and_those_of_a_bot_after_a_forfeit_are_not_signed(verif
     assert [it["type"] for it in own if "signed" in it] == ["seat_forfeited"]
     assert own[0]["type"] == own[-1]["type"] == "move_played"
     assert verify(export, "--seat-key", f"0={public(ANN)}")[0] == 0
+
+
+def test_a_key_whose_moves_are_all_called_inherited_has_signed_nothing(verify, exports):
+    export = copy.deepcopy(exports["seeded"])
+    terms = export["events"][0]["data"]
+    terms["seats"][0] = {"kind": "player", "player": terms["creator"]}
+    terms["fork"] = {"id": "00" * 16, "at": 9, "hash": "00" * 32}
+    terms["fork"]["moves"], terms["signing_key"] = len(export["events"]) - 3, public(ANN)
+    assert "signed 0 of its" in verify(forged(export))[1]
+    assert_invalid(verify(forged(export), "--seat-key", f"0={public(ANN)}"), "signed nothing")
 
 
 def test_an_export_cannot_claim_another_version(verify, export):

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use anyhow::bail;
 use clap::Args;
 use kharman_domain::game::Seat;
-use kharman_domain::matches::MatchId;
+use kharman_domain::matches::{MatchId, Signatory};
 use kharman_domain::proof::{
     self, Claims, EventHash, Leaf, LedgerEntry, PublicKey, Receipt, Scoresheets, TournamentExport,
     TournamentLog, VerifyError,
@@ -63,7 +63,7 @@ enum Valid {
         seeded: bool,
         has_head: bool,
         sheets: Scoresheets,
-        seat_keys: Vec<(Seat, PublicKey)>,
+        signatories: Vec<Signatory>,
     },
     Entry(Box<LedgerEntry>),
     Tournament {
@@ -79,7 +79,7 @@ struct Totals<'a> {
     events: usize,
     seeded: u64,
     /// How many seats had a key, and the first few of them.
-    signers: (usize, Vec<(MatchId, Seat, PublicKey)>),
+    signers: (usize, Vec<(MatchId, Signatory)>),
     entries: u64,
     has_head: bool,
     /// The matches of receipts whose exports have not come yet.
@@ -165,7 +165,7 @@ impl Verify {
         receipts.get(&log.id).into_iter().flatten().try_for_each(|receipt| receipt.check(log))?;
         self.seat_keys.iter().try_for_each(|&(seat, key)| verified.check_seat_key(seat, key))?;
         Ok(Valid::Export {
-            seat_keys: verified.seat_keys.clone(),
+            signatories: verified.signatories.clone(),
             leaf: Leaf::of(log),
             events: log.records.len(),
             seeded: verified.seeded,
@@ -207,11 +207,12 @@ impl Verify {
             )?;
         }
         let (signers, named) = &totals.signers;
-        for (id, seat, key) in named {
-            writeln!(out, "note: seat {seat} of match {id} signed its moves with {key}")?;
+        for (id, Signatory { seat, key, signed_moves, moves, .. }) in named {
+            let share = format!("{signed_moves} of its {moves} moves");
+            writeln!(out, "note: seat {seat} of match {id} signed {share} with {key}")?;
         }
         if *signers > named.len() {
-            writeln!(out, "note: {signers} seats in all signed their moves")?;
+            writeln!(out, "note: {signers} seats in all had a key")?;
         }
         if entries > 0 {
             writeln!(out, "note: a ledger entry proves the place of {}", matches(entries))?;
@@ -225,10 +226,10 @@ impl<'a> Totals<'a> {
     /// Fails if the document contradicts an earlier one.
     fn add(&mut self, valid: Valid, source: Source<'a>) -> Result<(), String> {
         let claimed = match valid {
-            Valid::Export { leaf, events, seeded, has_head, sheets, seat_keys } => {
+            Valid::Export { leaf, events, seeded, has_head, sheets, signatories } => {
                 let (signers, named) = &mut self.signers;
-                *signers += seat_keys.len();
-                named.extend(seat_keys.into_iter().map(|(seat, key)| (leaf.id, seat, key)));
+                *signers += signatories.len();
+                named.extend(signatories.into_iter().map(|it| (leaf.id, it)));
                 named.truncate(MAX_SIGNERS_NAMED);
                 if source.is_table() {
                     self.sheets.merge(sheets);

@@ -119,7 +119,8 @@ impl App {
 
         let admission =
             Arc::new(service!(Admission { directory, listings: store; creators: Locks::new() }));
-        let arranger = Arc::new(service!(Arranger { store, matches, labels, uptime, environment }));
+        let arranger =
+            Arc::new(service!(Arranger { store, matches, directory, labels, uptime, environment }));
         let commands = Arc::new(service!(Commands {
             matches,
             presenter,

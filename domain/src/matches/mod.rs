@@ -43,7 +43,7 @@ pub use log::{Log, Record, Unreadable};
 pub use preview::{Preview, PreviewError};
 pub use rejection::Rejection;
 pub use seating::{Occupant, SeatRequest};
-pub use signing::{Pledge, Signed};
+pub use signing::{Pledge, Signatory, Signed};
 pub use snapshot::{MatchResult, SeatKind, SeatState, Snapshot};
 pub use state::{Match, Status};
 pub(crate) use turn::DecidedTurn;

@@ -81,6 +81,7 @@ pub(super) struct Chair {
     /// The later of the seat's own last move and the event that put it into `to_move`.
     pub(super) decision: (Seq, Timestamp),
     pub(super) moves: u32,
+    pub(super) signed_moves: u32,
 }
 
 impl Chair {
@@ -94,6 +95,7 @@ impl Chair {
             never_showed: false,
             decision: Default::default(),
             moves: 0,
+            signed_moves: 0,
         }
     }
 

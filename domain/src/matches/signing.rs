@@ -7,7 +7,8 @@ use serde_json::json;
 use utoipa::ToSchema;
 
 use super::chain::EventHash;
-use super::{Match, MatchId, Rejection, Seq};
+use super::seating::Chair;
+use super::{ForfeitReason, Match, MatchId, Rejection, Seq};
 use crate::game::Seat;
 use crate::json::{self, Invalid};
 use crate::registry::Move;
@@ -24,6 +25,17 @@ pub struct Signed {
     #[schema(value_type = u32)]
     pub index: u8,
     pub value: SignatureValue,
+}
+
+/// How much a seat with a key has signed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Signatory {
+    pub seat: Seat,
+    pub key: PublicKey,
+    /// The rest of its `moves` are a fork's inherited ones, or a bot's after its forfeit.
+    pub signed_moves: u32,
+    pub moves: u32,
+    pub has_resigned: bool,
 }
 
 /// One request of a seat, as far as it has been signed.
@@ -72,6 +84,16 @@ impl Match {
     /// The key with which `seat` signs, or did until it forfeited.
     pub(crate) fn signing_key(&self, seat: Seat) -> Option<PublicKey> {
         self.chairs[seat].signing_key
+    }
+
+    /// Each seat that has a key.
+    pub(crate) fn signatories(&self) -> Vec<Signatory> {
+        let signatory = |seat| {
+            let Chair { signing_key, signed_moves, moves, forfeit, .. } = self.chairs[seat];
+            let has_resigned = forfeit == Some(ForfeitReason::Resigned);
+            Some(Signatory { seat, key: signing_key?, signed_moves, moves, has_resigned })
+        };
+        self.seats().filter_map(signatory).collect()
     }
 
     /// The key that the next move of `seat` needs. The bot in a forfeited seat needs none.

@@ -134,11 +134,12 @@ impl Match {
             EventData::MatchStarted {} => {
                 self.stage = Stage::Playing(self.rules().deal(self.deal_seed()));
             }
-            EventData::MovePlayed { seat, play, .. } => {
+            EventData::MovePlayed { seat, play, ref signed } => {
                 if let (Stage::Playing(table), Some(play)) = (&mut self.stage, play) {
                     table.apply(seat, play, effects);
                 }
                 self.chairs[seat].moves += 1;
+                self.chairs[seat].signed_moves += u32::from(signed.is_some());
                 self.chairs[seat].last_act = record.seq;
                 self.chairs[seat].decision = (record.seq, record.at);
                 undisturbed = undisturbed.with(seat);

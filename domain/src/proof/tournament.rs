@@ -126,9 +126,7 @@ impl TournamentLog {
             let fault = match sheets.0.get(&id) {
                 None if ending.is_some() => "is missing, invalid or not an arranged match",
                 Some((_, signer)) if *signer != self.signer => "is signed by another key",
-                Some((sheet, _))
-                    if Some(&sheet.plan) != self.state.plan(table.seating).as_ref() =>
-                {
+                Some((sheet, _)) if !sheet.is_of(&self.state, table) => {
                     "does not have the players, seats and terms of its table"
                 }
                 Some((sheet, _)) if ending.is_some_and(|it| *it != sheet.ending) => {

@@ -7,7 +7,7 @@ use super::export::FORMAT;
 use super::referee::Referee;
 use super::{EventHash, Flaw, PublicKey, Secret, Signature};
 use crate::game::{Deal, DealSeed, Seat};
-use crate::matches::{Log, Match, Record, Seq};
+use crate::matches::{Log, Match, Record, Seq, Signatory};
 use crate::registry::GameId;
 use crate::tournament::Scoresheet;
 
@@ -21,8 +21,7 @@ pub struct Verified {
     pub signer: PublicKey,
     /// Whether the deal was chosen, so that nothing is proved of its fairness.
     pub seeded: bool,
-    /// Each seat that had a key, with which it signed all that it did.
-    pub seat_keys: Vec<(Seat, PublicKey)>,
+    pub signatories: Vec<Signatory>,
     pub(super) scoresheet: Option<Scoresheet>,
 }
 
@@ -32,12 +31,13 @@ impl Verified {
         self.log.records.iter().any(|record| record.hash == receipt)
     }
 
-    /// Fails unless `seat` signed with `key`.
+    /// Fails unless `seat` signed with `key`. Anyone can give a seat a key that never signs.
     pub fn check_seat_key(&self, seat: Seat, key: PublicKey) -> Result<(), Flaw> {
-        match self.seat_keys.iter().find(|it| it.0 == seat) {
-            Some(&(_, found)) if found == key => Ok(()),
-            Some((_, other)) => Err(outside(format!("seat {seat} signed with {other}, not {key}"))),
-            None => Err(outside(format!("seat {seat} had no key, so it signed nothing"))),
+        let signed = self.signatories.iter().filter(|it| it.signed_moves > 0 || it.has_resigned);
+        match signed.filter(|it| it.seat == seat).map(|it| it.key).next() {
+            Some(found) if found == key => Ok(()),
+            Some(other) => Err(outside(format!("seat {seat} signed with {other}, not {key}"))),
+            None => Err(outside(format!("seat {seat} signed nothing"))),
         }
     }
 }
@@ -96,8 +96,13 @@ pub fn verify(document: &Value, expected_key: Option<PublicKey>) -> Result<Verif
     }
     check_signer(signature.key, expected_key)?;
     let (seeded, scoresheet) = (state.creation().seed.is_some(), Scoresheet::of(&state));
-    let seat_keys = state.seats().filter_map(|it| Some((it, state.signing_key(it)?))).collect();
-    Ok(Verified { log, signer: signature.key, seeded, seat_keys, scoresheet })
+    Ok(Verified {
+        log,
+        signer: signature.key,
+        seeded,
+        signatories: state.signatories(),
+        scoresheet,
+    })
 }
 
 /// Says who answers for a log that breaks the rules, since anyone can chain such a log anew.

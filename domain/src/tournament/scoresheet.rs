@@ -1,14 +1,17 @@
 //! What a tournament needs to know of a match that is over.
 
-use super::{Ending, EventData, Outcome, Points, Tournament};
+use super::{Ending, EventData, Outcome, Points, Table, Tournament, TournamentId};
 use crate::game::Seat;
-use crate::matches::{Match, MatchId, Occupant, Plan};
+use crate::matches::{Creation, LogVersion, Match, MatchId, Occupant, Plan};
 
 /// An arranged match of two seats that is over.
 #[derive(Debug, Clone)]
 pub(crate) struct Scoresheet {
     pub(crate) id: MatchId,
-    pub(crate) plan: Plan,
+    plan: Plan,
+    /// A log of version 1 names none.
+    tournament: Option<TournamentId>,
+    version: LogVersion,
     pub(crate) ending: Ending,
 }
 
@@ -22,7 +25,14 @@ impl Scoresheet {
             (None, None) => unstarted(seats, seats.map(|seat| state.occupant(seat))),
         };
         let ending = Ending { head: state.head(), outcome, points, absent };
-        Some(Self { id: state.id(), plan, ending })
+        let Creation { tournament, version, .. } = *state.creation();
+        Some(Self { id: state.id(), plan, tournament, version, ending })
+    }
+
+    /// Whether it has the players, seats and terms of a table, and names that table's tournament.
+    pub(crate) fn is_of(&self, state: &Tournament, table: &Table) -> bool {
+        Some(&self.plan) == state.plan(table.seating).as_ref()
+            && (self.version == LogVersion::First || self.tournament == Some(state.id))
     }
 }
 

@@ -167,6 +167,7 @@ CREATE TABLE webhooks (
     old_secret BYTEA,
     old_secret_until BIGINT,
     failing_since BIGINT,
+    not_before BIGINT NOT NULL DEFAULT 0, -- from the receiver's Retry-After
     last_failure TEXT -- JSON
 );
 CREATE INDEX webhooks_by_app ON webhooks (app, id);

@@ -135,6 +135,7 @@ CREATE TABLE webhooks (
     old_secret BLOB,
     old_secret_until INTEGER,
     failing_since INTEGER,
+    not_before INTEGER NOT NULL DEFAULT 0, -- from the receiver's Retry-After
     last_failure TEXT -- JSON
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX webhooks_by_app ON webhooks (app, id);

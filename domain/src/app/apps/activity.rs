@@ -83,7 +83,7 @@ impl Activity {
         self.directory.confirm(session).await?;
         let coverage = match (session.app(), session.caller()) {
             (_, Caller::Operator) => Coverage::All,
-            (Some(app), Caller::Stranger) => Coverage::App(app),
+            (Some(app), _) => Coverage::App(app),
             _ => Coverage::Public,
         };
         self.page(coverage, cursor, types, limit).await

@@ -8,6 +8,8 @@ use std::collections::{HashSet, VecDeque};
 use std::future::pending;
 use std::pin::pin;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use ::bytes::Bytes;
@@ -16,6 +18,7 @@ use futures_util::future::{Either, select};
 use futures_util::stream::FuturesUnordered;
 use futures_util::{FutureExt, StreamExt};
 use parking_lot::Mutex;
+use tokio::sync::{Semaphore, SemaphorePermit};
 
 use crate::app::{
     Activity, ActivityCursor, ActivityItem, ActivityPage, Coverage, Environment, Error, Result,
@@ -27,6 +30,9 @@ use crate::time::Timestamp;
 const WINDOW: usize = 512;
 /// How many items, each of another match, are under way at once.
 const AT_ONCE: usize = 16;
+/// How many attempts a node makes at once beyond one for each webhook. Only a webhook whose last
+/// attempt got through may use them, so dead receivers hold one connection each and delay nobody.
+const SPARE_LINES: usize = 64;
 /// Looking for news less often takes several commits at a time.
 const READS_APART: Duration = Duration::from_millis(10);
 const SHORTEST_WAIT: Duration = Duration::from_secs(1);
@@ -63,12 +69,28 @@ pub trait Courier: Send + Sync {
 pub(crate) struct Delivery {
     pub(crate) webhook: Webhook,
     pub(crate) progress: Mutex<WebhookProgress>,
-    /// The receiver has asked for nothing more until then.
-    pub(crate) not_before: Mutex<Timestamp>,
+    /// Whether the last attempt got through.
+    pub(crate) is_healthy: AtomicBool,
+    /// The one connection that the webhook can always have.
+    pub(crate) own_line: Semaphore,
+    pub(crate) shared: Arc<SharedDelivery>,
     pub(crate) activity: Arc<Activity>,
     pub(crate) courier: Arc<dyn Courier>,
     pub(crate) runtime: Arc<dyn Runtime>,
     pub(crate) environment: Environment,
+}
+
+/// What all of a node's deliveries have in common.
+pub(crate) struct SharedDelivery {
+    /// Nothing is sent after this, since another node may then have taken over.
+    pub(crate) leased_until: Mutex<Timestamp>,
+    spare_lines: Semaphore,
+}
+
+impl Default for SharedDelivery {
+    fn default() -> Self {
+        Self { leased_until: Mutex::default(), spare_lines: Semaphore::new(SPARE_LINES) }
+    }
 }
 
 struct Queued {
@@ -150,6 +172,7 @@ impl Delivery {
     async fn deliver(&self, item: Arc<ActivityItem>) -> Option<ActivityCursor> {
         let (id, body) = (item.id.to_string(), Bytes::from(serde_json::to_vec(&item).ok()?));
         loop {
+            let line = self.line().await?;
             while let Some(wait) = self.hold() {
                 self.runtime.sleep(wait).await;
             }
@@ -161,26 +184,39 @@ impl Delivery {
             ];
             let letter = Letter { url: &self.webhook.url, headers, body: body.clone() };
             let answer = self.courier.post(letter).await;
-            if answer.is_some_and(|it| (200..300).contains(&it.status)) {
+            let is_delivered = answer.is_some_and(|it| (200..300).contains(&it.status));
+            self.is_healthy.store(is_delivered, Relaxed);
+            drop(line);
+            if is_delivered {
                 return Some(item.id);
             }
             self.runtime.sleep(self.note_failure(answer)?).await;
         }
     }
 
-    /// How much longer the receiver wants nothing.
+    /// Waits for the webhook's own connection, and takes a spare one instead as soon as it may.
+    async fn line(&self) -> Option<SemaphorePermit<'_>> {
+        let own = self.own_line.acquire().await.ok()?;
+        let is_welcome = self.is_healthy.load(Relaxed) && self.hold().is_none();
+        Some(
+            is_welcome.then(|| self.shared.spare_lines.try_acquire().ok()).flatten().unwrap_or(own),
+        )
+    }
+
+    /// How long to wait while the receiver wants nothing, or this node's lease is in doubt.
     fn hold(&self) -> Option<Duration> {
-        Some(self.not_before.lock().since(self.environment.now())).filter(|it| !it.is_zero())
+        let now = self.environment.now();
+        let asked = Some(self.progress.lock().not_before.since(now)).filter(|it| !it.is_zero());
+        asked.or((*self.shared.leased_until.lock() <= now).then_some(SHORTEST_WAIT))
     }
 
     /// How long to wait before the next attempt, unless there is to be none.
     fn note_failure(&self, answer: Option<Acknowledgement>) -> Option<Duration> {
         let (now, status) = (self.environment.now(), answer.map(|it| it.status));
-        if let Some(wait) = answer.and_then(|it| it.retry_after) {
-            let mut not_before = self.not_before.lock();
-            *not_before = (now + wait.min(GIVE_UP_AFTER)).max(*not_before);
-        }
         let mut progress = self.progress.lock();
+        if let Some(wait) = answer.and_then(|it| it.retry_after) {
+            progress.not_before = (now + wait.min(GIVE_UP_AFTER)).max(progress.not_before);
+        }
         progress.last_failure = Some(WebhookFailure { at: now, status });
         let failing_for = now.since(*progress.failing_since.get_or_insert(now));
         back_off(failing_for).filter(|_| status != Some(GONE))

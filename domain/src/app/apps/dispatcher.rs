@@ -11,11 +11,11 @@ use std::time::Duration;
 use async_trait::async_trait;
 use futures_util::FutureExt;
 use futures_util::future::{AbortHandle, abortable};
-use tokio::sync::{Mutex, Notify};
+use tokio::sync::{Mutex, Notify, Semaphore};
 
 use crate::app::{
-    Activity, Commit, Courier, Delivery, Environment, Observer, Result, Runtime, Task, Touch,
-    Webhook, WebhookId, WebhookProgress, WebhookStore, catch_panic,
+    Activity, Commit, Courier, Delivery, Environment, Observer, Result, Runtime, SharedDelivery,
+    Task, Touch, Webhook, WebhookId, WebhookProgress, WebhookStore, catch_panic,
 };
 
 /// How often progress is stored and the lease is renewed. A crash repeats about this much.
@@ -39,6 +39,7 @@ pub(crate) struct DispatcherState {
     /// Whether the log has gone back, so that deliveries may be beyond its end.
     is_lost: AtomicBool,
     changed: Notify,
+    shared: Arc<SharedDelivery>,
 }
 
 /// A delivery, which ends when this is dropped.
@@ -59,18 +60,20 @@ impl Dispatcher {
         if self.state.is_lost.swap(false, SeqCst) {
             running.clear();
         }
-        self.save(running).await?;
         let is_current = self.state.is_current.swap(true, SeqCst);
-        let active = if is_current { None } else { Some(self.store.active_webhooks().await?) };
-        if active.as_ref().map_or(running.is_empty(), Vec::is_empty) {
-            running.clear();
+        if running.is_empty() && (is_current || self.store.active_webhooks().await?.is_empty()) {
             return Ok(());
         }
         let now = self.environment.now();
         if !self.store.lease_delivery(now, now + LEASE).await? {
             running.clear();
             self.state.is_current.store(false, SeqCst);
-        } else if let Some(active) = active {
+            return Ok(());
+        }
+        *self.state.shared.leased_until.lock() = now + LEASE;
+        self.save(running).await?;
+        if !is_current {
+            let active = self.store.active_webhooks().await?;
             let revisions: HashMap<_, _> = active.iter().map(|it| (it.id, it.revision)).collect();
             running.retain(|id, it| revisions.get(id) == Some(&it.delivery.webhook.revision));
             for webhook in active {
@@ -96,7 +99,9 @@ impl Dispatcher {
         let delivery = Arc::new(Delivery {
             webhook,
             progress: stored.into(),
-            not_before: parking_lot::Mutex::default(),
+            is_healthy: AtomicBool::new(false),
+            own_line: Semaphore::new(1),
+            shared: Arc::clone(&self.state.shared),
             activity: Arc::clone(&self.activity),
             courier: Arc::clone(&self.courier),
             runtime: Arc::clone(&self.runtime),

@@ -38,6 +38,8 @@ pub struct WebhookProgress {
     pub cursor: ActivityCursor,
     /// When that item first failed.
     pub failing_since: Option<Timestamp>,
+    /// The receiver has asked for nothing more until then.
+    pub not_before: Timestamp,
     pub last_failure: Option<WebhookFailure>,
 }
 

@@ -33,8 +33,13 @@ impl Webhooks {
         self.courier.check(&url).map_err(|reason| Invalid::new("url", reason))?;
         let (id, cursor): (WebhookId, _) = (self.environment.new_id()?, self.activity.now());
         let secrets = WebhookSecrets { current: self.new_secret()?, previous: None };
-        let progress =
-            WebhookProgress { is_active: true, cursor, failing_since: None, last_failure: None };
+        let progress = WebhookProgress {
+            is_active: true,
+            cursor,
+            failing_since: None,
+            not_before: Timestamp::default(),
+            last_failure: None,
+        };
         let new = Webhook { id, app, url, types, secrets, revision: 0, progress };
         let claim = author.claim(Answer::about(id.as_bytes()));
         match self.store.add_webhook(&new, claim, MAX_WEBHOOKS).await {
@@ -62,7 +67,11 @@ impl Webhooks {
     /// How old the oldest item is that has not been delivered.
     pub async fn lag(&self, webhook: &Webhook) -> Result<Duration> {
         let (coverage, cursor) = (Coverage::App(webhook.app), webhook.progress.cursor);
-        let page = self.activity.page(coverage, cursor, &webhook.types, 1).await?;
+        let page = match self.activity.page(coverage, cursor, &webhook.types, 1).await {
+            // The app must still be able to find a webhook whose cursor is lost, to give it another.
+            Err(Error::Rejected(_)) => return Ok(Duration::ZERO),
+            page => page?,
+        };
         let oldest = page.items.first().map(|item| item.timestamp);
         let oldest = oldest.or(page.reached.filter(|_| page.has_more));
         Ok(oldest.map(|at| self.environment.now().since(at)).unwrap_or_default())

@@ -89,7 +89,7 @@ impl StoredTournament {
 fn fault_of(state: &Tournament, table: &Table, sheet: Option<&Scoresheet>) -> Option<&'static str> {
     match sheet {
         None => Some("is missing, damaged or not over"),
-        Some(sheet) if Some(&sheet.plan) != state.plan(table.seating).as_ref() => {
+        Some(sheet) if !sheet.is_of(state, table) => {
             Some("does not have the players, seats and terms of its table")
         }
         Some(sheet) if Some(&sheet.ending) != table.ending.as_ref() => {

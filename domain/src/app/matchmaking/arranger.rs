@@ -8,7 +8,9 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 
-use crate::app::{Author, Changed, Environment, Error, Labels, Matches, Outcome, Result, Uptime};
+use crate::app::{
+    Author, Changed, Directory, Environment, Error, Label, Labels, Matches, Outcome, Result, Uptime,
+};
 use crate::matches::{
     AbortReason, Attendance, Blueprint, Command, Creation, JoinWithin, Match, MatchId, Plan,
     Rejection, Status,
@@ -87,6 +89,7 @@ pub trait ArrangementStore: Send + Sync {
 pub(crate) struct Arranger {
     pub(crate) store: Arc<dyn ArrangementStore>,
     pub(crate) matches: Arc<Matches>,
+    pub(crate) directory: Arc<Directory>,
     pub(crate) labels: Arc<Labels>,
     pub(crate) uptime: Arc<Uptime>,
     pub(crate) environment: Environment,
@@ -114,12 +117,23 @@ impl Arranger {
         let join_by = Some(join_by.max(now + least_wait));
         let terms = blueprint.settle(id, PlayerId::SERVER, &secret)?;
         let creation = Creation { join_by, tournament, rematch_of, ..terms };
-        let label = if let Some(first) = rematch_of { self.labels.of(first).await? } else { None };
+        let label = self.inherited_label(&creation).await?;
         self.labels.remember(id, label.clone());
         match self.matches.create(Author::SERVER, (creation, secret), (None, label), now).await? {
             Some(update) => Ok((Arc::clone(&update.state), true)),
             None => Ok((self.matches.recent(id).await?, false)),
         }
+    }
+
+    /// A rematch has its match's label, if whoever may read that has a player in it.
+    async fn inherited_label(&self, terms: &Creation) -> Result<Option<Arc<Label>>> {
+        let Some(first) = terms.rematch_of else { return Ok(None) };
+        let Some(label) = self.labels.of(first).await? else { return Ok(None) };
+        let players: Vec<_> = terms.seats.iter().filter_map(|seat| seat.player()).collect();
+        let apps = self.directory.affiliations(&players).await?;
+        let is_own =
+            players.contains(&label.player) || apps.iter().any(|it| Some(it.1) == label.app);
+        Ok(is_own.then_some(label))
     }
 
     /// Carries out a command that may end a match's wait for its players.

@@ -22,9 +22,9 @@ const ACTIVATE: &str = "UPDATE webhooks SET is_active = $2, failing_since = NULL
 const REWIND: &str = "UPDATE webhooks SET cursor = $2, failing_since = NULL WHERE id = $1";
 const ROTATE: &str =
     "UPDATE webhooks SET secret = $2, old_secret = $3, old_secret_until = $4 WHERE id = $1";
-const REVISE: &str = "UPDATE webhooks SET revision = revision + 1 WHERE id = $1";
+const REVISE: &str = "UPDATE webhooks SET revision = revision + 1, not_before = 0 WHERE id = $1";
 const SAVE: &str = "UPDATE webhooks
-    SET is_active = $3, cursor = $4, failing_since = $5, last_failure = $6
+    SET is_active = $3, cursor = $4, failing_since = $5, last_failure = $6, not_before = $7
     WHERE id = $1 AND revision = $2";
 
 #[async_trait]
@@ -66,9 +66,13 @@ impl WebhookStore for SqlStore {
 
     async fn save_progress(&self, all: &[(WebhookId, i64, WebhookProgress)]) -> Result<()> {
         let save = |&(id, revision, progress): &(WebhookId, i64, WebhookProgress)| {
-            let WebhookProgress { is_active, cursor, failing_since, last_failure } = progress;
+            let WebhookProgress { is_active, cursor, failing_since, not_before, last_failure } =
+                progress;
             let (cursor, failure) = (cursor.to_string(), Param::json(&last_failure)?);
-            Ok(sql(SAVE, params![id, revision, is_active, cursor, failing_since, failure]))
+            Ok(sql(
+                SAVE,
+                params![id, revision, is_active, cursor, failing_since, failure, not_before],
+            ))
         };
         self.database.change_together(all.iter().map(save).collect::<Result<_>>()?).await
     }
@@ -104,6 +108,7 @@ fn webhook(row: &Row) -> Result<Webhook> {
             is_active: row.get("is_active")?,
             cursor: row.parse("cursor")?,
             failing_since: row.time("failing_since").ok(),
+            not_before: row.time("not_before")?,
             last_failure: row.json("last_failure").ok(),
         },
     })
