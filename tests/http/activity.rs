@@ -53,8 +53,12 @@ fn each_reader_is_told_only_of_what_is_theirs() {
     let public = create(&eve, "open", "public");
     let told = |reader: &Client| reader.activity(&cursor, "&types=match.created");
     let everything = json!([hers, both, public]);
-    let expected =
-        [(&chat, json!([hers, both])), (&club, json!([both])), (&server.operator(), everything)];
+    let expected = [
+        (&chat, json!([hers, both])),
+        (&club, json!([both])),
+        (&bijan, json!([both])),
+        (&server.operator(), everything),
+    ];
     for (reader, matches) in expected {
         assert_eq!(each(&told(reader), "/data/match"), matches);
     }

@@ -243,14 +243,19 @@ fn each_turn_is_told_in_order_and_to_the_right_app_through_kills_and_failures() 
             turns[table].push(json!([after.seq(), 1 - seat]));
         }
         if step % 30 == 0 {
+            receivers[0].await_items(step / 6);
             nodes[(step / 30) % count].restart();
         }
     }
+    let has_refused = |it: &Receiver| it.deliveries().iter().any(|it| !it.was_accepted);
+    eventually("both have failed", || receivers.iter().all(has_refused));
     is_failing.store(false, SeqCst);
 
     for (app, receiver) in receivers.iter().enumerate() {
         let own = app..app + 2;
-        let items = receiver.await_items(turns[own.clone()].iter().map(|it| it.len() + 2).sum());
+        // Each match is created and started too, but the second app has no user in one at its creation.
+        let count: usize = turns[own.clone()].iter().map(|it| it.len() + 2).sum();
+        let items = receiver.await_items(count - app);
         for (table, (_, game)) in tables.iter().enumerate() {
             let told = items
                 .iter()
@@ -266,6 +271,5 @@ fn each_turn_is_told_in_order_and_to_the_right_app_through_kills_and_failures() 
                 .iter()
                 .all(|it| others.iter().all(|user| !it.body.contains(user)))
         );
-        assert!(receiver.deliveries().iter().any(|it| !it.was_accepted));
     }
 }

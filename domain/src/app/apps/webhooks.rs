@@ -9,6 +9,7 @@ use crate::app::{
     WebhookSecrets, WebhookStore,
 };
 use crate::json::Invalid;
+use crate::time::Timestamp;
 
 const MAX_WEBHOOKS: u32 = 5;
 
