@@ -44,6 +44,7 @@ fn without_a_cursor_come_the_live_matches_and_with_one_only_what_has_changed() {
     ada.play_briefly(&json!({}));
     let private = ada.create_with(hot_seat("orchard"), &json!({"visibility": "private"}));
     let invitation = bijan.create(&seats("orchard", &["me", &ada.id]));
+    let lobby = bijan.create(&seats("orchard", &["me", "open", "open"]));
     let only_created = ada.create(&seats("orchard", &["open", "open"]));
     bijan.create(&hot_seat("orchard"));
 
@@ -55,11 +56,13 @@ fn without_a_cursor_come_the_live_matches_and_with_one_only_what_has_changed() {
     ada.step(&ada.step(&private));
     assert_eq!(reader.page(""), [ada.look(&private).0]);
     ada.ask("leave", &invitation).is(200);
+    ada.ask("join", &lobby).is(200);
+    ada.ask("leave", &lobby).is(200);
     ada.post(&private.path("/resign"), &json!({"seat": 0})).is(200);
     let ended = reader.page("");
-    assert_eq!(each(&ended, "/status"), json!(["finished", "open"]));
-    assert_eq!(ended[1]["seats"][1]["kind"], "open");
-    server.player("Cyrus").ask("join", &invitation).is(200);
+    assert_eq!(each(&ended, "/status"), json!(["finished", "aborted", "open"]));
+    assert_eq!(ended[2]["seats"][1]["kind"], "open");
+    server.player("Cyrus").ask("join", &lobby).is(200);
     assert_eq!(reader.ids(), json!([]), "a match that she has left is no longer hers");
 }
 

@@ -34,7 +34,8 @@ fn every_operation_in_the_document_is_served() {
             };
             let path = template.replace("{id}", id).replace("{game}", "orchard");
             let path = path.replace("{path}", "index.html").replace("{player}", &ada.id);
-            if path == "/v1/players/me/stream" {
+            let path = path.replace("{user}", "u42");
+            if ["/v1/players/me/stream", "/v1/activity/stream"].contains(&&*path) {
                 // It has no end to wait for.
                 Stream::open(&ada, &path);
                 continue;

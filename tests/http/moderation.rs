@@ -34,16 +34,16 @@ fn suspend_and_reinstate(here: &Server, there: &Server) {
     ada.post("/v1/matches", &open).refused(403, "forbidden");
     assert_eq!(stream.events().next().unwrap()["data"]["type"], "seat_forfeited");
     assert_eq!(ada.look(&live)["result"]["ranks"], json!([2, 1]));
-    assert_eq!(bijan.look(&invited)["seats"][1]["kind"], "open");
+    assert_eq!(bijan.look(&invited)["abort_reason"], "withdrawn");
     assert_eq!(bijan.get(&format!("/v1/players/{}", ada.id)).is(200)["suspended"], true);
     let leaders = bijan.items(board);
     assert_eq!((each(&leaders, "/player"), &leaders[0]["rank"]), (json!([bijan.id]), &json!(1)));
     bijan.post("/v1/matches", &seats("orchard", &["me", &ada.id])).blames("seats[1].player");
 
     assert_eq!(operator.suspend(&ada, false).is(200).get("suspended"), None);
-    ada.ask("join", &invited).is(200);
+    let again = bijan.challenge(&ada);
     suspending.suspend(&ada, true).is(200);
-    assert_eq!(ada.look(&invited)["status"], "playing");
+    assert_eq!(ada.look(&again)["status"], "playing");
     assert_eq!(each(&bijan.items(board), "/player"), json!([ada.id, bijan.id]));
 }
 

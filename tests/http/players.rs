@@ -73,7 +73,7 @@ fn erasing_takes_the_name_the_token_and_the_seats_and_leaves_the_id() {
     ada.get("/v1/players/me").refused(401, "unauthorized");
     let profile = bijan.get(&format!("/v1/players/{}", ada.id)).is(200);
     assert_eq!(profile, json!({"id": ada.id, "ratings": []}));
-    let seat = json!({"seat": 1, "kind": "player", "player": ada.id, "forfeited": true});
+    let seat = json!({"seat": 1, "kind": "player", "player": ada.id, "forfeited": true, "forfeit_reason": "erased"});
     assert_eq!(bijan.look(&live)["seats"][1], seat);
     assert_eq!(bijan.look(&open)["seats"][1]["kind"], "open");
     assert!(!bijan.export(&live).to_string().contains("Ada"));

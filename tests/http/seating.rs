@@ -10,8 +10,8 @@ fn a_match_starts_in_the_append_that_fills_its_last_seat() {
     assert_eq!((&game["status"], game.get("seat"), game.get("view")), (&json!("open"), None, None));
 
     eve.post(&game.path("/join"), &json!({"seat": 1})).refused(403, "not_your_seat");
-    assert_eq!(bijan.ask("join", &game).is(200)["seat"], 1);
-    assert_eq!(bijan.ask("leave", &game).is(200)["seats"][1]["kind"], "open");
+    assert_eq!(ada.ask("join", &game).is(200)["seat"], 0);
+    assert_eq!(ada.ask("leave", &game).is(200)["seats"][0]["kind"], "open");
     assert_eq!(eve.post(&game.path("/join"), &json!({"entropy": SEED})).is(200)["seat"], 0);
     assert_eq!(bijan.ask("join", &game).is(200)["status"], "playing");
     ada.ask("join", &game).refused(409, "match_full");

@@ -132,7 +132,7 @@ fn a_file_that_is_no_export_exits_2_with_the_cause() {
     verify(" \n").ends(2, "empty");
     verify("1. e4 e5").ends(2, "not a match export");
     verify(r#"{"format": "pgn"}"#).ends(2, "kharman-match");
-    verify(whole.replace(r#""version":1"#, r#""version":2"#)).ends(2, "newer");
+    verify(whole.replace(r#""version":2"#, r#""version":3"#)).ends(2, "newer");
     verify(whole.replacen('{', r#"{"id":"twice","#, 1)).ends(2, "duplicate");
     verify(format!("{{\"padding\": \"{}\"}}", "x".repeat(8 << 20))).ends(2, "limit of 8 MiB");
     Run::of(&mut kharman(&["verify", "no-such.json"])).ends(2, "cannot read no-such.json");

@@ -89,7 +89,7 @@ def test_a_list_a_gzip_file_and_several_files_are_read_whole(verify, exports, tm
         (lambda text: text.replace('Z"', '"'), "no time zone"),
         (lambda text: text.replace('"seq": 3,', '"seq": NaN,'), "NaN"),
         (lambda text: '{"a":' * 100_000, "not JSON"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "format version 2"),
+        (lambda text: text.replace('"version": 2', '"version": 3'), "format version 3"),
         (lambda text: text.replace('"seq": 3,', '"seq": 3, "seq": 3,'), "duplicate key 'seq'"),
     ],
 )

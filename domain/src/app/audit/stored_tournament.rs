@@ -73,7 +73,12 @@ impl StoredTournament {
         }
         let right = TournamentListing::of(state);
         let is_lost = |it: &Table| it.points.is_none() && !self.followed.contains(&it.seating.id);
-        let fault = if self.summary.as_ref() != Some(&right.summary) {
+        // A listing that release 0.2 wrote has no `min_entrants`.
+        let listed = self.summary.clone().map(|it| Summary {
+            min_entrants: it.min_entrants.or(right.summary.min_entrants),
+            ..it
+        });
+        let fault = if listed.as_ref() != Some(&right.summary) {
             "its listing is missing or wrong"
         } else if self.entries != right.entries {
             "its list of entrants is wrong"
