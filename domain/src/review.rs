@@ -10,6 +10,8 @@ use crate::strategy::hindsight::{Appraisal, Estimate, Step, appraise};
 
 /// Chances are given in thousandths.
 const PARTS: f64 = 1000.0;
+/// How many moves a review may weigh, whatever the number of seats.
+const EFFORT: usize = 100_000_000;
 
 /// Every move of a match, judged by playing it out many times.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
@@ -46,19 +48,25 @@ impl Review {
     /// Reviews the moves in a log, which keeps a core busy for up to seconds. The same log gives
     /// the same review on every machine. It draws on every hand, so it is for a match that is over.
     pub fn of(log: &Log) -> Result<Self, Unreadable> {
+        Self::with_effort(log, EFFORT)
+    }
+
+    /// A review that weighs about `effort` moves in its playouts. With less it finds fewer mistakes.
+    pub fn with_effort(log: &Log, effort: usize) -> Result<Self, Unreadable> {
         let mut steps = Vec::new();
         let state = log.replay(None, |state, event| {
             if let EventData::MovePlayed { seat, play: Some(play), .. } = event.data {
                 steps.push((event.seq, Step { seat, play, contenders: state.contenders() }));
             }
         })?;
-        state.creation().game.visit(Reviewer { state, steps })
+        state.creation().game.visit(Reviewer { state, steps, effort })
     }
 }
 
 struct Reviewer {
     state: Match,
     steps: Vec<(Seq, Step<Move>)>,
+    effort: usize,
 }
 
 impl Visitor for Reviewer {
@@ -73,18 +81,18 @@ impl Visitor for Reviewer {
             Ok(Step { seat, play: G::own_move(play).ok_or(Unreadable(seq))?, contenders })
         };
         let steps = self.steps.iter().map(own).collect::<Result<Vec<_>, _>>()?;
-        let appraisals = appraise(opening, rules.players(), &steps);
+        let appraisals = appraise(opening, rules.players(), &steps, self.effort);
         let items = self.steps.iter().zip(appraisals).map(|(&(seq, step), appraisal)| {
             let Appraisal { chances, mistake } = appraisal;
-            let loss = mistake.as_ref().map(|it| it.loss).unwrap_or_default();
+            let (loss, error) = mistake.as_ref().map_or((0.0, 0.0), |it| (it.loss, it.error));
             ReviewedMove {
                 seq,
                 seat: step.seat,
                 win_chances: apportion(chances.iter().copied().map(Estimate::mean)),
                 win_chances_error: round(chances.iter().map(|it| it.error()).fold(0.0, f64::max)),
                 best: mistake.map(|it| G::any_move(it.best)),
-                loss: round(loss.mean()),
-                loss_error: round(loss.error()),
+                loss: round(loss),
+                loss_error: round(error),
             }
         });
         Ok(Review { id: self.state.id(), items: items.collect() })

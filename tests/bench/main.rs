@@ -4,6 +4,7 @@
 //! `/proc`. A missed target is reported; only a failed request or command fails the run.
 
 mod archive;
+mod blunders;
 mod calibration;
 mod client;
 mod command;

@@ -136,6 +136,14 @@ pub(crate) struct Options {
     #[arg(long, default_value = "400", value_name = "N", value_parser = count)]
     #[arg(help_heading = "review")]
     pub(crate) reviewed: usize,
+    /// Planted moves of each game to judge by many playouts, and as many flagged ones
+    #[arg(long, default_value = "200", value_name = "N", value_parser = count)]
+    #[arg(help_heading = "review")]
+    pub(crate) judged: usize,
+    /// Seats in the matches with planted moves, as far as a game has them
+    #[arg(long, default_value = "2", value_name = "N", value_parser = count)]
+    #[arg(help_heading = "review")]
+    pub(crate) judged_seats: usize,
 
     /// Be the floor's server, with its database in this folder
     #[arg(long, hide = true)]

@@ -130,3 +130,18 @@ fn the_command_line_gives_the_same_review() {
     assert_eq!(serde_json::from_str::<Value>(&offline.output).unwrap(), made);
     Run::fed(&["review", "-"], &export).ends(0, "Seat 0 takes");
 }
+
+#[test]
+fn the_command_line_names_a_better_move_as_the_server_labels_it() {
+    let server = Server::start();
+    let ada = server.player("Ada");
+    let game = ada.play_briefly(&json!({"seed": SEED}));
+    let made = review(&ada, &game);
+    let item = list(&made["items"]).iter().find(|it| it["best"].is_object()).unwrap();
+    let (seat, before) = (&item["seat"], item["seq"].as_u64().unwrap() - 1);
+    let seen = ada.get(&game.path(&format!("?seat={seat}&at={before}&lang=en"))).is(200);
+    let index = list(&seen["legal_moves"]).iter().position(|it| *it == item["best"]).unwrap();
+    let better = format!("Better: {}", text(&seen["move_texts"][index]));
+    let told = Run::fed(&["review", "-"], ada.export(&game).to_string()).ends(0, &better);
+    assert!(!told.output.contains('{'), "{told:?}");
+}

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use anyhow::Context;
 use clap::Args;
 use kharman_domain::game::{Language, Viewer};
 use kharman_domain::matches::Log;
@@ -49,7 +50,7 @@ fn tell(log: &Log, items: &[ReviewedMove], out: &mut impl Write) -> anyhow::Resu
         let error = 100.0 * item.win_chances_error;
         writeln!(out, "{seq:>4}  {} ±{error:<2.0}  {paragraph}", chances.join(" "))?;
         if item.best.is_some() {
-            writeln!(out, "      ? {}", mistake(item)?)?;
+            writeln!(out, "      ? {}", mistake(log, item)?)?;
         }
     }
 
@@ -58,13 +59,17 @@ fn tell(log: &Log, items: &[ReviewedMove], out: &mut impl Write) -> anyhow::Resu
     let title = if mistakes.is_empty() { "No mistake was found." } else { "The costliest moves:" };
     writeln!(out, "{title}")?;
     for item in mistakes.into_iter().take(COSTLIEST) {
-        writeln!(out, "{:>4}  {}", item.seq, mistake(item)?)?;
+        writeln!(out, "{:>4}  {}", item.seq, mistake(log, item)?)?;
     }
     Ok(())
 }
 
-fn mistake(item: &ReviewedMove) -> serde_json::Result<String> {
-    let (seat, best) = (item.seat, serde_json::to_string(&item.best)?);
+fn mistake(log: &Log, item: &ReviewedMove) -> anyhow::Result<String> {
+    let (seat, before) = (item.seat, log.fold(Some(item.seq.previous()))?);
+    let (table, best) = before.table().zip(item.best).context("the move is no mistake")?;
+    let version = before.creation().rules_version;
+    let label = table.view(Viewer::Seat(seat)).tell_move(version, seat, best);
     let [loss, error] = [item.loss, item.loss_error].map(|chance| 100.0 * chance);
-    Ok(format!("Seat {seat} gave away {loss:.1}% ±{error:.1}; {best} was better."))
+    let better = label.in_language(Language::En);
+    Ok(format!("Seat {seat} gave away {loss:.1}% ±{error:.1}. Better: {better}"))
 }

@@ -46,7 +46,8 @@ impl Seq {
         Self(self.0.saturating_add(1))
     }
 
-    pub(crate) const fn previous(self) -> Self {
+    /// The place before this one.
+    pub const fn previous(self) -> Self {
         Self(self.0.saturating_sub(1))
     }
 }

@@ -30,6 +30,10 @@ pub trait Strategy: Game {
     /// What being ahead is worth to `hard` on top of the lead itself, in hundredths of a point.
     const WINNING: i32 = 200;
 
+    /// How many times longer than in most games [`Strategy::appeal`] takes. A review makes that
+    /// many times fewer playouts, to be done in time.
+    const SLOWNESS: usize = 1;
+
     /// How much a sensible player likes a legal move. `medium` plays its favourite, and so do the
     /// rivals in `hard`'s playouts, so this must be quick.
     fn appeal(&self, seat: Seat, play: Self::Move) -> i32;

@@ -19,6 +19,7 @@ const NEVER: i32 = -1;
 
 impl Strategy for Villagers {
     const THINKING: u32 = 18_000;
+    const SLOWNESS: usize = 2;
 
     fn appeal(&self, seat: Seat, play: Move) -> i32 {
         let outlook = || Outlook::new(self, seat);

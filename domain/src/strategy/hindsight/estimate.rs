@@ -15,6 +15,15 @@ impl Estimate {
         self.squares += sample * sample;
     }
 
+    pub(super) const fn count(self) -> u32 {
+        self.count
+    }
+
+    /// The sum of the squared distances from the mean.
+    pub(super) fn scatter(self) -> f64 {
+        (self.squares - self.sum * self.mean()).max(0.0)
+    }
+
     pub(crate) fn mean(self) -> f64 {
         self.sum / f64::from(self.count.max(1))
     }
@@ -22,8 +31,7 @@ impl Estimate {
     /// The standard error of the mean.
     pub(crate) fn error(self) -> f64 {
         let count = f64::from(self.count.max(2));
-        let variance = (self.squares - self.sum * self.mean()).max(0.0) / (count - 1.0);
-        (variance / count).sqrt()
+        (self.scatter() / (count - 1.0) / count).sqrt()
     }
 }
 

@@ -7,7 +7,8 @@ use crate::strategy::{Strategy, favourite};
 /// Plays every seat as `medium` would.
 pub(super) struct Player<G: Strategy> {
     players: u8,
-    wavers: bool,
+    /// How many moves have been weighed, which stands for the time taken.
+    pub(super) work: usize,
     moves: Vec<G::Move>,
 }
 
@@ -20,18 +21,21 @@ pub(super) struct Ending {
     pub(super) moves: u16,
 }
 
-impl<G: Strategy> Player<G> {
-    /// One who wavers makes their second choice once in this many moves.
-    const WAVERING: usize = 16;
-
-    pub(super) const fn steady(players: u8) -> Self {
-        Self { players, wavers: false, moves: Vec::new() }
+impl Ending {
+    /// A seat's part of the win. Only `contenders` can win.
+    pub(super) fn share(&self, seat: Seat, contenders: Seats) -> f64 {
+        let best = contenders.iter().map(|it| self.standings[it]).max();
+        let wins = |it| f64::from(contenders.contains(it) && Some(self.standings[it]) == best);
+        wins(seat) / contenders.iter().map(wins).sum::<f64>().max(1.0)
     }
+}
 
-    /// For comparing moves. Where little is hidden, all steady playouts of a move follow one line,
-    /// and an accident far down that line would pass for the move's merit.
-    pub(super) const fn wavering(players: u8) -> Self {
-        Self { players, wavers: true, moves: Vec::new() }
+impl<G: Strategy> Player<G> {
+    /// Making a move costs about as much as weighing this many.
+    const MAKING: usize = 4;
+
+    pub(super) const fn new(players: u8) -> Self {
+        Self { players, work: 0, moves: Vec::new() }
     }
 
     /// Makes the next move, unless the game is over.
@@ -39,13 +43,19 @@ impl<G: Strategy> Player<G> {
         let seat = position.to_move().first()?;
         self.moves.clear();
         position.legal_moves(seat, &mut self.moves);
-        let mut play = favourite(position, seat, &self.moves, dice)?;
-        if self.wavers && dice.below(Self::WAVERING) == 0 {
-            self.moves.retain(|&other| other != play);
-            play = favourite(position, seat, &self.moves, dice).unwrap_or(play);
-        }
+        self.work += Self::MAKING + self.moves.len();
+        let play = favourite(position, seat, &self.moves, dice)?;
         position.apply(seat, play, &mut Silent);
         Some((seat, play))
+    }
+
+    /// Plays on for as long as it is the turn of `seat`.
+    pub(super) fn finish_turn(&mut self, mut position: G, seat: Seat, dice: &mut Dice) -> G {
+        // Dealing the position cost something, even if no move follows.
+        self.work += 4 * Self::MAKING;
+        while position.to_move().first() == Some(seat) && self.step(&mut position, dice).is_some() {
+        }
+        position
     }
 
     pub(super) fn play_out(&mut self, mut position: G, dice: &mut Dice) -> Ending {
@@ -92,12 +102,12 @@ impl Odds {
 
     /// The chance that `seat` wins, with a shared win split. Only `contenders` can win.
     pub(super) fn chance(self, ending: &Ending, seat: Seat, contenders: Seats) -> f64 {
-        let Some(best) = contenders.iter().map(|it| ending.standings[it]).max() else { return 0.0 };
-        let spread = self.drift * f64::from(ending.moves).sqrt();
-        let weight = |seat| match ending.standings[seat] {
-            standing if ending.moves == 0 => f64::from(standing == best),
-            (score, _) => decay(f64::from(best.0 - score) / spread),
+        let best = contenders.iter().map(|it| ending.standings[it].0).max();
+        let Some(best) = best.filter(|_| ending.moves > 0) else {
+            return ending.share(seat, contenders);
         };
+        let spread = self.drift * f64::from(ending.moves).sqrt();
+        let weight = |seat| decay(f64::from(best - ending.standings[seat].0) / spread);
         let own = if contenders.contains(seat) { weight(seat) } else { 0.0 };
         own / contenders.iter().map(weight).sum::<f64>()
     }
