@@ -9,7 +9,7 @@ use flate2::read::MultiGzDecoder;
 pub(crate) const EXPORT_LIMIT: usize = 8 << 20;
 
 /// What a gzip file starts with, and no JSON does.
-const GZIP: [u8; 2] = [0x1f, 0x8b];
+pub(crate) const GZIP: [u8; 2] = [0x1f, 0x8b];
 
 /// Reads what is in a gzip file, or in several that were joined, and any other file as it is.
 pub(crate) fn unpacked<'a>(mut source: impl Read + 'a) -> io::Result<Box<dyn Read + 'a>> {

@@ -11,6 +11,7 @@ use crate::matches::{
 };
 use crate::player::PlayerId;
 use crate::registry::{Effect, GameId, Move, Options, View};
+use crate::time::Timestamp;
 
 /// What a seat saw, what it chose, and how it fared in the end.
 ///
@@ -26,6 +27,9 @@ pub struct Decision {
     seat: Seat,
     /// Counts the seat's own moves from 1.
     number: u32,
+    at: Timestamp,
+    /// The time since the seat's own decision began, whatever other seats did meanwhile.
+    seconds: f64,
     kind: SeatKind,
     #[serde(serialize_with = "or_empty")]
     player: Option<PlayerId>,
@@ -91,6 +95,8 @@ impl Decision {
                     seq: event.seq,
                     seat,
                     number: numbers[seat],
+                    at: after.updated_at(),
+                    seconds: seconds(before.deciding_since(seat), after.updated_at()),
                     kind,
                     player,
                     level,
@@ -115,6 +121,12 @@ impl Decision {
         })?;
         Ok(decisions)
     }
+}
+
+/// One division, so that the number is written with three decimals at most.
+#[expect(clippy::cast_precision_loss, reason = "a decision takes far less than 2^52 ms")]
+fn seconds(from: Timestamp, to: Timestamp) -> f64 {
+    to.since(from).as_millis() as f64 / 1000.0
 }
 
 fn as_text<S: Serializer>(value: &impl Serialize, serializer: S) -> Result<S::Ok, S::Error> {

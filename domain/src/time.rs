@@ -5,7 +5,7 @@ use std::ops::Add;
 use std::str::FromStr;
 use std::time::Duration;
 
-use chrono::{DateTime, SecondsFormat, Utc};
+use chrono::{DateTime, NaiveDate, SecondsFormat, Utc};
 use utoipa::openapi::{KnownFormat, ObjectBuilder, RefOr, Schema, SchemaFormat, Type};
 use utoipa::{PartialSchema, ToSchema};
 
@@ -36,6 +36,15 @@ impl Timestamp {
         let moment = DateTime::parse_from_rfc3339(text).map_err(|_| NotATimestamp)?;
         let is_between = moment.timestamp_subsec_nanos() % 1_000_000 > 0;
         Ok(Self(moment.timestamp_millis() + i64::from(is_between)))
+    }
+
+    /// The last moment that is not after an RFC 3339 time.
+    pub fn not_after(text: &str) -> Result<Self, NotATimestamp> {
+        DateTime::parse_from_rfc3339(text).map(|it| it.to_utc().into()).map_err(|_| NotATimestamp)
+    }
+
+    pub(crate) fn day(self) -> Day {
+        Day(DateTime::from_timestamp_millis(self.0).unwrap_or_default().date_naive())
     }
 
     /// Reads RFC 3339 as other tools write it: in any zone, with any number of decimals, and with
@@ -129,3 +138,30 @@ impl PartialSchema for Timestamp {
 }
 
 impl ToSchema for Timestamp {}
+
+/// A date in UTC.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Day(NaiveDate);
+
+impl fmt::Display for Day {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// Text that is not a [`Day`].
+#[derive(Debug, Clone, Copy, thiserror::Error)]
+#[error("expected a date such as 2030-01-31")]
+pub struct NotADay;
+
+impl FromStr for Day {
+    type Err = NotADay;
+
+    /// Takes only years of four digits, so that days are in the order of their text.
+    fn from_str(text: &str) -> Result<Self, NotADay> {
+        let day = text.parse().ok().map(Self).filter(|_| text.len() == "2030-01-31".len());
+        day.filter(|day| day.to_string() == text).ok_or(NotADay)
+    }
+}
+
+serde_as_text!(Day);

@@ -50,6 +50,10 @@ fn assert_recount(client: &Client, query: &str, exports: &[&Value]) {
         let shares: Vec<_> = with_seat.map(|export| share(export, seat)).collect();
         assert_eq!(figures["matches"], shares.len());
         assert_mean(&figures["win_share"], &shares);
+        let sizes =
+            exports.iter().map(|it| list(&ending(it)["ranks"])).filter(|it| it.len() > seat);
+        let chances: Vec<_> = sizes.map(|it| it.iter().map(|_| 1.0).sum::<f64>().recip()).collect();
+        assert_mean(&figures["chance"], &chances);
     }
     let takes_red = json!({"type": "orchard.take", "color": "red"});
     let (mut taken, mut shares) = (0, Vec::new());
@@ -122,8 +126,71 @@ fn only_public_finished_matches_are_exported_and_only_fair_completed_ones_are_co
     let bulk = ada.get("/v1/exports?game=orchard");
     assert_eq!(each(&bulk.lines(), "/id"), json!([resigned.id(), seeded.id(), plain.id()]));
     assert_eq!(ada.get("/v1/exports?game=keyflower").text, "");
-    assert_eq!(ada.get("/v1/stats/orchard").is(200)["matches"], 1);
-    Run::fed(&["verify", "-"], bulk.text).ends(0, "valid: 3 matches");
+    let stats = ada.get("/v1/stats/orchard").is(200);
+    assert_eq!([&stats["matches"], &stats["pending"]], [1, 0]);
+    assert_eq!(stats["left_out"], json!({"seeded": 1, "suspended": 0, "forfeit": 1}));
+    Run::fed(&["verify", "-"], &bulk.text).ends(0, "valid: 3 matches");
+    let twice = format!("match {} comes twice, the second time on line 4, and 3", resigned.id());
+    Run::fed(&["verify", "-"], bulk.text.repeat(2)).ends(0, "valid: 3 matches").ends(0, &twice);
+
+    let day = &text(&list(&ada.export(&plain)["events"]).last().unwrap()["at"]).to_owned()[..10];
+    let period = |query: &str| ada.get(&format!("/v1/stats/orchard?{query}"));
+    assert_eq!(period(&format!("since={day}&until={day}")).is(200)["cards"], stats["cards"]);
+    assert_eq!(period("until=2001-01-01").is(200)["left_out"]["seeded"], 0);
+    period("since=2030-02-30").blames("since");
+    period("since=2030-1-2").blames("since");
+    period("since=2030-01-02&until=2030-01-01").blames("until");
+}
+
+#[test]
+fn a_card_is_counted_when_it_is_acquired_and_again_when_it_is_built_or_used() {
+    let server = Server::start();
+    let ada = server.player("Ada");
+    // For each card that was played, each such seat's part of the win, and its chance.
+    let mut played = BTreeMap::<_, (&str, Vec<f64>, Vec<f64>)>::new();
+    for (players, chance) in [(2, 0.5), (4, 0.25), (4, 0.25)] {
+        let game = ada.finish(&ada.create(&seats("keyflower", &vec!["medium"; players])));
+        let export = ada.export(&game);
+        for data in list(&export["events"]).iter().map(|event| &event["data"]) {
+            let kind = match data["move"]["type"].as_str() {
+                Some("keyflower.build") => "building",
+                Some("keyflower.use") => "skill",
+                _ => continue,
+            };
+            let card = text(&data["move"]["card"]).to_owned();
+            let (_, shares, chances) = played.entry(card).or_insert((kind, vec![], vec![]));
+            shares.push(share(&export, data["seat"].as_u64().unwrap().try_into().unwrap()));
+            chances.push(chance);
+        }
+    }
+    let stats = ada.get("/v1/stats/keyflower").is(200);
+    assert!(list(&stats["cards"]).iter().any(|it| it["played"].as_i64() < it["acquired"].as_i64()));
+    for card in list(&stats["cards"]).iter().filter(|it| it["played"] != 0) {
+        let (kind, shares, chances) = played.remove(text(&card["card"])).unwrap();
+        assert_eq!(card["kind"], kind);
+        assert_eq!([&card["played"], &card["when_played"]["owners"]], [shares.len(); 2]);
+        assert_mean(&card["when_played"]["win_share"], &shares);
+        assert_mean(&card["when_played"]["chance"], &chances);
+    }
+    assert!(played.is_empty(), "{played:?}");
+}
+
+#[test]
+fn the_hut_is_a_source_of_points_only_in_the_edition_where_it_scores() {
+    let server = Server::start();
+    let ada = server.player("Ada");
+    for (version, source) in [(1, "end_abilities"), (2, "hut")] {
+        let terms = json!({"rules_version": version});
+        let game = ada.finish(&ada.create_with(seats("villagers", &["easy"; 4]), &terms));
+        let [about, stats] = ["games", "stats"]
+            .map(|it| ada.get(&format!("/v1/{it}/villagers?rules_version={version}")).is(200));
+        let (ids, breakdown) = (each(list(&about["sources"]), "/id"), &game["result"]["breakdown"]);
+        assert_eq!(each(list(breakdown), "/source"), ids);
+        assert_eq!(each(list(&stats["sources"]), "/source"), ids);
+        assert_eq!(list(&ids).last().unwrap(), source);
+        assert!(version == 1 || breakdown[4]["points"] == json!([0, 1, 1, 2]));
+        assert!(list(&about["cards"]).iter().any(|card| card["id"] == "hut"));
+    }
 }
 
 #[test]

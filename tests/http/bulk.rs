@@ -65,6 +65,12 @@ fn filters_give_the_same_matches_with_the_index_whole_behind_or_rebuilt() {
         check(&format!("since={late}&player={}", bijan.id), &|it| {
             end(it) >= late && has(it, &bijan)
         });
+        check(&format!("until={late}"), &|it| end(it) <= late);
+        check(&format!("since={late}&until={late}"), &|it| end(it) == late);
+        check(&format!("until={late}&rated=true"), &|it| {
+            end(it) <= late && terms(it, "rated") == true
+        });
+        check("until=1999-01-01T00:00:00Z", &|_| false);
         check("since=2999-01-01T00:00:00Z", &|_| false);
     };
     server.database.run(&["rebuild"]).ends(0, "");
@@ -88,6 +94,8 @@ fn filters_give_the_same_matches_with_the_index_whole_behind_or_rebuilt() {
         ("rules_version", "0"),
         ("rules_version", "new"),
         ("since", "today"),
+        ("until", "today"),
+        ("until", "2001-01-01T00:00:00Z&since=2002-01-01T00:00:00Z"),
         ("rated", "1"),
         ("player", "me"),
     ] {

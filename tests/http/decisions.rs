@@ -1,5 +1,7 @@
 //! `kharman decisions`.
 
+use kharman_domain::time::Timestamp;
+
 use crate::support::*;
 
 fn rows(run: &Run) -> Vec<Value> {
@@ -68,4 +70,26 @@ fn repeated_aborted_and_invalid_matches_are_left_out() {
     Run::fed(&["decisions", "-", "--match", open.id()], format!("{aborted}{export}"))
         .ends(2, "no finished match with");
     Run::fed(&["decisions", "-"], &export.to_string()[..99]).ends(2, "cut short");
+}
+
+#[test]
+fn seats_that_decide_at_once_are_each_timed_from_the_start_of_their_own_decision() {
+    let server = Server::start();
+    let ada = server.player("Ada");
+    let game = (0..3).fold(ada.create(&hot_seat("villagers")), |game, _| {
+        std::thread::sleep(std::time::Duration::from_millis(3));
+        ada.step(&game)
+    });
+    ada.post(&game.path("/resign"), &json!({"seat": 0})).is(200);
+    let export = ada.export(&game);
+    let rows = rows(&Run::fed(&["decisions", "-"], export.to_string()).ends(0, ""));
+    let times =
+        list(&export["events"]).iter().skip_while(|it| it["data"]["type"] != "match_started");
+    let times: Vec<_> = times.map(|event| text(&event["at"])).collect();
+    assert_eq!(each(&rows, "/at"), json!(times[1..4]));
+
+    let millis = |index: usize| times[index].parse::<Timestamp>().unwrap().millis();
+    let seconds = |from, to| f64::from(i32::try_from(millis(to) - millis(from)).unwrap()) / 1000.0;
+    // Both plans are timed from the deal, and the first turn from the second plan.
+    assert_eq!(each(&rows, "/seconds"), json!([seconds(0, 1), seconds(0, 2), seconds(2, 3)]));
 }

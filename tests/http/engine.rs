@@ -184,3 +184,28 @@ fn a_move_in_an_imagined_position_is_made_for_the_seat_that_imagined_it() {
     let moved = engine.ask("apply", json!({"position": copy["position"], "move": 0}));
     assert_eq!((&copy["seat"], &moved["to_move"]), (&json!(1), &json!([0])));
 }
+
+#[test]
+fn a_house_bot_names_its_move_and_apply_shows_the_next_seat_its_view() {
+    let mut engine = Engine::start();
+    let mut now = engine.ask("deal", json!({"game": "villagers", "seed": SEED}));
+    let position = now["position"].clone();
+    while now["ranks"].is_null() {
+        let choice = engine.ask("bot", json!({"position": position, "level": "medium"}));
+        assert_eq!(choice["seat"], now["seat"]);
+        let index = usize::try_from(choice["index"].as_u64().unwrap()).unwrap();
+        assert_eq!(choice["move"], now["legal_moves"][index]);
+        // It goes by what the seat knows, so other hidden cards make no difference.
+        let twin = engine.ask("copy", json!({"position": position}))["position"].take();
+        engine.ask("redeal", json!({"position": twin, "seat": now["seat"], "sample": 5}));
+        assert_eq!(engine.ask("bot", json!({"position": twin})), choice);
+
+        now = engine.ask("apply", json!({"position": position, "move": index, "view": true}));
+        let seat = now.get("seat").unwrap_or(&choice["seat"]);
+        assert_eq!(now["view"], engine.view(&now, json!({"seat": seat})));
+    }
+    for (seat, error) in [(json!(null), "the game is over"), (json!(1), "is not to move")] {
+        let request = json!({"op": "bot", "position": position, "seat": seat});
+        assert!(text(&engine.send(&request.to_string())["error"]).contains(error));
+    }
+}

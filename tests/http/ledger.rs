@@ -158,7 +158,7 @@ fn two_endings_of_a_match_contradict_each_other_and_a_receipt() {
     }
     let verify =
         |args: &str| Run::of(kharman(&["verify"]).args(args.split(' ')).current_dir(&folder));
-    verify("won won --receipt receipt --receipt early").ends(0, "valid: 2 matches");
+    verify("won won --receipt receipt --receipt early").ends(0, "valid: 1 match,");
     verify("lost --receipt early").ends(0, "valid");
     verify("won other lost")
         .ends(1, "line 1 of lost: it contradicts line 1 of won")

@@ -22,6 +22,7 @@ mod conventions;
 mod copies;
 mod decisions;
 mod defaults;
+mod download;
 mod durability;
 mod editions;
 mod engine;

@@ -322,6 +322,24 @@ fn ratings_by_another_method_or_by_none_get_no_verdict_and_excuse_no_other_lie()
 }
 
 #[test]
+fn statistics_of_an_older_release_get_no_verdict_and_a_false_count_of_those_left_out_is_caught() {
+    let (server, ..) = club();
+    for (left_out, status, saying) in [
+        (Value::Null, 2, "its statistics are of an older release"),
+        (json!({"seeded": 0, "suspended": 0, "forfeit": 99}), 1, ".left_out.forfeit is 99"),
+    ] {
+        let relay = Relay::to(&server, move |path, answer| {
+            path.starts_with("/v1/stats/orchard").then(|| {
+                let mut published = answer.json();
+                published["left_out"] = left_out.clone();
+                Relay::answer(200, "", published.to_string())
+            })
+        });
+        Auditor::new().audit(&relay.address()).ends(status, saying);
+    }
+}
+
+#[test]
 fn the_first_key_is_pinned_unless_one_is_given() {
     let ((server, ..), other, auditor) = (club(), Server::start(), Auditor::new());
     let key = server.stranger().items("/v1/keys")[0]["key"].clone();

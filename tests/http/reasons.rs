@@ -42,6 +42,8 @@ fn a_suspension_is_no_resignation_and_changes_no_figure() {
 
     // A later match shows that the first has been counted as nothing.
     ada.beat(&bijan);
+    let left_out = json!({"seeded": 0, "suspended": 1, "forfeit": 1});
+    assert_eq!(ada.get("/v1/stats/orchard").is(200)["left_out"], left_out);
     let ratings = bijan.get("/v1/players/me").is(200)["ratings"].clone();
     assert_eq!(each(list(&ratings), "/matches"), json!([1]));
     let records = ada.get(&format!("/v1/players/{}/records/orchard", ada.id)).is(200);

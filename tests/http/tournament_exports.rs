@@ -34,7 +34,8 @@ fn it_verifies_however_it_is_laid_out_and_its_matches_serve_the_other_commands()
             .ends(0, "3 entrants and 2 rounds");
     }
     Run::fed(&["verify", "-"], json!([export, matches[0], export]).to_string())
-        .ends(0, "valid: 9 matches");
+        .ends(0, "valid: 4 matches")
+        .ends(0, "5 exports in all are repeats");
     Run::fed(&["verify", "-", "--head", text(&export["events"][1]["hash"])], &reordered)
         .ends(0, "valid");
     Run::fed(&["verify", "-", "--key", &"1".repeat(64)], &reordered).ends(1, "the tournament on");

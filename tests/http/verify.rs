@@ -143,7 +143,7 @@ fn ndjson_names_the_line_of_each_bad_match() {
     let (server, _, _) = exported();
     let line = server.stranger().get("/v1/exports").text;
     let bad = line.replacen(r#""seat":0"#, r#""seat":1"#, 1);
-    verify(line.repeat(3)).ends(0, "valid: 3 matches");
+    verify(line.repeat(3)).ends(0, "valid: 1 match,").ends(0, "twice, the second time on line 2");
     verify(format!("{line}\n{bad}{line}")).ends(1, "line 3: seq 3").ends(1, "1 of 3 matches");
 }
 

@@ -84,7 +84,7 @@ for_every_game! {
                 position.view(Viewer::Seat(seat));
                 legal_moves(&position, seat);
             }
-            assert_eq!(position.breakdown(step.seat).len(), G::ABOUT.sources.len());
+            assert_eq!(position.breakdown(step.seat).len(), G::sources(step.version).len());
         }
     }
 
@@ -106,6 +106,9 @@ for_every_game! {
             position.apply(step.seat, step.play, &mut effects);
             assert_eq!(position, step.after());
             assert!(!effects.is_empty(), "{:?} has no effect", step.play);
+            for (_, id, _) in effects.iter().filter_map(G::playing) {
+                assert!(cards.iter().any(|card| card.id == id), "{id} is not in the catalogue");
+            }
             for (_, id) in effects.iter().filter_map(G::acquisition) {
                 assert!(cards.iter().any(|card| card.id == id), "{id} is not in the catalogue");
                 acquired.count(step.version, true);

@@ -27,7 +27,8 @@ def read(table):
 
 
 def test_pandas_loses_nothing(table):
-    assert pd.read_json(table, lines=True).to_dict("records") == read(table)
+    loaded = pd.read_json(table, lines=True, precise_float=True)
+    assert loaded.to_dict("records") == read(table)
 
 
 def test_duckdb_loses_nothing_that_first_shows_after_its_sample(table, tmp_path):
@@ -35,7 +36,8 @@ def test_duckdb_loses_nothing_that_first_shows_after_its_sample(table, tmp_path)
     late = [*rows[1:], rows[0] | {"kind": "player", "player": "ab" * 16, "level": ""}]
     file = tmp_path / "long.ndjson"
     file.write_text("\n".join(map(json.dumps, [rows[0]] * 25_000 + late)))
-    loaded = duckdb.sql(f"FROM '{file}' OFFSET 25000")
+    as_text = """strftime("at"::TIMESTAMP, '%Y-%m-%dT%H:%M:%S.%gZ')"""
+    loaded = duckdb.sql(f"""SELECT * REPLACE ({as_text} AS "at") FROM '{file}' OFFSET 25000""")
     assert [dict(zip(loaded.columns, row, strict=True)) for row in loaded.fetchall()] == late
 
 

@@ -65,6 +65,11 @@ impl Source<'_> {
     pub(super) const fn is_table(self) -> bool {
         self.is_table
     }
+
+    /// Its line, unless it is inside a list.
+    pub(super) const fn own_line(self) -> Option<u64> {
+        if self.item.is_some() { None } else { Some(self.line) }
+    }
 }
 
 impl fmt::Display for Source<'_> {
@@ -84,13 +89,24 @@ impl fmt::Display for Source<'_> {
 pub(super) struct Documents<'a> {
     unopened: &'a [PathBuf],
     names_files: bool,
+    may_be_empty: bool,
     open: Option<(&'a Path, Splitter<'a>)>,
 }
 
 impl<'a> Documents<'a> {
     /// Reads `files` in turn, where `-` is standard input.
     pub(super) const fn of(files: &'a [PathBuf]) -> Self {
-        Self { unopened: files, names_files: files.len() > 1, open: None }
+        Self { unopened: files, names_files: files.len() > 1, may_be_empty: false, open: None }
+    }
+
+    /// Takes a file without any object for no error.
+    pub(super) fn or_none(self) -> Self {
+        Self { may_be_empty: true, ..self }
+    }
+
+    /// The line up to which the present file has been read.
+    pub(super) fn line(&self) -> u64 {
+        self.open.as_ref().map_or(1, |(_, splitter)| splitter.at.line)
     }
 
     /// The next object, or what there is of it.
@@ -105,6 +121,9 @@ impl<'a> Documents<'a> {
         let splitter = Splitter::open(path, name).map_err(|error| blame(path, error.into()))?;
         let (_, splitter) = self.open.insert((path, splitter));
         let first = splitter.read().map_err(|error| blame(path, error))?;
+        if first.is_none() && self.may_be_empty {
+            return self.read();
+        }
         let input = name.map_or("the input".into(), Path::to_string_lossy);
         first.map(Some).with_context(|| format!("{input} is empty"))
     }

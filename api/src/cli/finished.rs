@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::{bail, ensure};
 use clap::Args;
-use kharman_domain::matches::{Log, MatchId, Status};
+use kharman_domain::matches::{Log, Match, MatchId, Status};
 use kharman_domain::proof::{self, TournamentExport, VerifyError};
 
 use super::Verdict;
@@ -50,7 +50,7 @@ impl Finished {
             let state = log.fold(None)?;
             if state.status() != Status::Finished {
                 writeln!(io::stderr(), "{source}: left out, since match {} was aborted", log.id)?;
-            } else if seen.insert(state.head()) {
+            } else if seen.insert(mark(&state)) {
                 analyse(&log)?;
                 analysed = true;
             }
@@ -62,4 +62,9 @@ impl Finished {
         );
         Ok(verdict)
     }
+}
+
+/// The start of the last hash. It tells matches apart, and a million take only some megabytes.
+fn mark(state: &Match) -> [u8; 8] {
+    state.head().as_bytes().as_chunks().0[0]
 }

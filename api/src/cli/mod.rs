@@ -2,12 +2,14 @@
 
 mod audit;
 mod decisions;
+mod download;
 mod engine;
 mod exec;
 mod exports;
 mod finished;
 mod lines;
 mod maintain;
+mod remote;
 mod replay;
 mod restore;
 mod results;
@@ -51,6 +53,8 @@ enum Command {
     Replay(replay::Replay),
     /// Show where exported matches were won and lost
     Review(review::Review),
+    /// Bring a file of a server's public, finished matches up to date
+    Download(download::Download),
     /// Print one NDJSON row for each move of exported matches
     Decisions(decisions::Decisions),
     /// Verify every match of a database or a server; exit 0 if valid, 1 if invalid, 2 if unreadable
@@ -90,6 +94,7 @@ pub(crate) fn run() -> ExitCode {
         Command::Verify(command) => command.run(out),
         Command::Replay(command) => command.run(out),
         Command::Review(command) => command.run(out),
+        Command::Download(command) => command.run(out),
         Command::Decisions(command) => command.run(out),
         Command::Audit(command) => command.run(out),
         Command::Rebuild(command) => block_on(command.run(out)),

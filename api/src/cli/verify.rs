@@ -1,6 +1,6 @@
 //! `kharman verify`.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -76,6 +76,9 @@ enum Valid {
 #[derive(Default)]
 struct Totals<'a> {
     claims: Claims<Source<'a>>,
+    matches: HashSet<MatchId>,
+    /// How many exports were of a match that had come before, and the first of them.
+    repeats: Option<(u64, MatchId, Source<'a>)>,
     events: usize,
     seeded: u64,
     /// How many seats had a key, and the first few of them.
@@ -116,7 +119,7 @@ impl Verify {
             writeln!(out, "invalid: {flawed} of {}", matches(bar.position()))?;
             return Ok(Verdict::Flawed);
         }
-        self.conclude(bar.position(), &totals, out)
+        self.conclude(&totals, out)
     }
 
     /// The receipts by match, or nothing if one is invalid.
@@ -174,13 +177,8 @@ impl Verify {
         })
     }
 
-    /// Gives the verdict on `count` documents of which none is flawed.
-    fn conclude(
-        &self,
-        count: u64,
-        totals: &Totals<'_>,
-        out: &mut impl Write,
-    ) -> anyhow::Result<Verdict> {
+    /// Gives the verdict on documents of which none is flawed.
+    fn conclude(&self, totals: &Totals<'_>, out: &mut impl Write) -> anyhow::Result<Verdict> {
         if self.head.is_some() && !totals.has_head {
             let flaw = "no event has the hash of --head, so this is not the log you saw";
             writeln!(out, "invalid: {flaw}")?;
@@ -197,8 +195,16 @@ impl Verify {
             None => "the signer was not checked (give --key)".to_owned(),
         };
         let Totals { events, seeded, entries, .. } = *totals;
-        let exports = count - entries - totals.tournaments.len() as u64;
+        let exports = totals.matches.len() as u64;
         writeln!(out, "valid: {}, {events} events; {signer}", matches(exports))?;
+        if let Some((count, id, source)) = totals.repeats {
+            let more = if count > 1 {
+                format!(", and {count} exports in all are repeats")
+            } else {
+                String::new()
+            };
+            writeln!(out, "note: match {id} comes twice, the second time on {source}{more}")?;
+        }
         if seeded > 0 {
             writeln!(
                 out,
@@ -227,15 +233,19 @@ impl<'a> Totals<'a> {
     fn add(&mut self, valid: Valid, source: Source<'a>) -> Result<(), String> {
         let claimed = match valid {
             Valid::Export { leaf, events, seeded, has_head, sheets, signatories } => {
-                let (signers, named) = &mut self.signers;
-                *signers += signatories.len();
-                named.extend(signatories.into_iter().map(|it| (leaf.id, it)));
-                named.truncate(MAX_SIGNERS_NAMED);
+                if self.matches.insert(leaf.id) {
+                    let (signers, named) = &mut self.signers;
+                    *signers += signatories.len();
+                    named.extend(signatories.into_iter().map(|it| (leaf.id, it)));
+                    named.truncate(MAX_SIGNERS_NAMED);
+                    self.events += events;
+                    self.seeded += u64::from(seeded);
+                } else {
+                    self.repeats.get_or_insert((0, leaf.id, source)).0 += 1;
+                }
                 if source.is_table() {
                     self.sheets.merge(sheets);
                 }
-                self.events += events;
-                self.seeded += u64::from(seeded);
                 self.has_head |= has_head;
                 self.awaited.remove(&leaf.id);
                 self.claims.add_ending(leaf, source)

@@ -72,6 +72,16 @@ pub trait Game: Copy + Eq + Debug + Send + Sync + 'static {
     /// Every card, as the catalogue lists it.
     fn cards(version: RulesVersion) -> Vec<Card>;
 
+    /// What sort of card it is. Statistics are comparable among cards of one kind.
+    fn kind(card: &Card) -> &'static str {
+        card.group
+    }
+
+    /// The first so many of [`About::sources`], if an edition lacks the last ones.
+    fn sources(_version: RulesVersion) -> &'static [Label] {
+        Self::ABOUT.sources
+    }
+
     /// The opening position. All of the game's chance comes from `dealer`.
     fn deal(setup: Setup<Self::Options>, dealer: &mut Dealer) -> Self;
 
@@ -91,7 +101,7 @@ pub trait Game: Copy + Eq + Debug + Send + Sync + 'static {
     /// What `seat` would score if the game ended now. Scores are public.
     fn score(&self, seat: Seat) -> i32;
 
-    /// The score split by source, in the order of [`About::sources`].
+    /// The score split by source, in the order of [`Game::sources`].
     fn breakdown(&self, seat: Seat) -> Vec<i32>;
 
     /// Among equal scores, the higher tie-break wins.
@@ -119,6 +129,9 @@ pub trait Game: Copy + Eq + Debug + Send + Sync + 'static {
 
     /// The id of the card that an effect gives to a seat, if statistics should count it.
     fn acquisition(effect: &Self::Effect) -> Option<(Seat, &'static str)>;
+
+    /// The id of the card that an effect has a seat build, use or put into play, and how many.
+    fn playing(effect: &Self::Effect) -> Option<(Seat, &'static str, u8)>;
 
     /// The id of every limited component, once for each copy, wherever it now lies.
     /// No move and no redeal may change this list, but for its order.

@@ -46,6 +46,11 @@ impl Default for Clock {
 }
 
 impl Match {
+    /// When `seat` came to be to move, or last moved if it has been to move since.
+    pub(crate) fn deciding_since(&self, seat: Seat) -> Timestamp {
+        self.chairs[seat].decision.1
+    }
+
     /// When `seat` forfeits unless it has moved.
     pub(super) fn deadline(&self, seat: Seat) -> Option<Timestamp> {
         let chair = &self.chairs[seat];

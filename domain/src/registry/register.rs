@@ -25,6 +25,24 @@ macro_rules! register {
                 }
             }
 
+            /// Where points come from in one edition.
+            pub fn sources(self, version: RulesVersion) -> &'static [$crate::game::Label] {
+                match self {
+                    $(Self::$name => <$game>::sources(version),)+
+                }
+            }
+
+            /// The kind of every card of one edition, by id.
+            pub(crate) fn card_kinds(
+                self,
+                version: RulesVersion,
+            ) -> std::collections::BTreeMap<String, &'static str> {
+                let kind = match self {
+                    $(Self::$name => <$game as Game>::kind,)+
+                };
+                self.cards(version).iter().map(|card| (card.id.clone(), kind(card))).collect()
+            }
+
             /// Runs generic code for this game.
             pub fn visit<V: Visitor>(self, visitor: V) -> V::Output {
                 match self {
@@ -147,6 +165,13 @@ macro_rules! register {
             pub fn acquisition(&self) -> Option<(Seat, &'static str)> {
                 match self {
                     $(Self::$name(effect) => <$game>::acquisition(effect),)+
+                }
+            }
+
+            /// The card that the effect has a seat put into play, and how many copies.
+            pub(crate) fn playing(&self) -> Option<(Seat, &'static str, u8)> {
+                match self {
+                    $(Self::$name(effect) => <$game>::playing(effect),)+
                 }
             }
         }

@@ -160,7 +160,7 @@ impl<G: Registered> AnyGame for G {
             source: source.id.to_owned(),
             points: seats.iter().filter_map(|points| points.get(index).copied()).collect(),
         });
-        sources.collect()
+        sources.filter(|source| !source.points.is_empty()).collect()
     }
 
     fn bot_move(&self, seat: Seat, players: u8, level: Level, dice: &mut Dice) -> Option<Move> {

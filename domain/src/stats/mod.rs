@@ -6,9 +6,9 @@ mod record;
 mod recount;
 mod report;
 
-pub use figures::{Cohort, Figures};
+pub use figures::{Cohort, Figures, LeftOut};
 pub use rating::{Rating, RatingPoint};
 pub(crate) use rating::{RatingTable, ranks};
 pub use record::{Opponent, Records, Tally};
 pub use recount::{Contribution, Recount};
-pub use report::{Bucket, CardStats, EditionStats, SeatStats, SourceStats, Stats};
+pub use report::{Bucket, CardStats, EditionStats, PlayedStats, SeatStats, SourceStats, Stats};

@@ -41,9 +41,8 @@ pub struct Recount {
 impl Recount {
     /// Counts the next match.
     pub fn add(&mut self, Contribution { state, figures }: Contribution) {
-        if let Some(Cohort { game, rules_version, .. }) = Cohort::of(&state) {
-            self.figures.entry(game).or_default().entry(rules_version).or_default().add(figures);
-        }
+        let [Cohort { game, rules_version, .. }, _] = Cohort::of(&state);
+        self.figures.entry(game).or_default().entry(rules_version).or_default().add(figures);
         self.ratings.add(&state);
     }
 
@@ -52,9 +51,9 @@ impl Recount {
         Stats::new(game, version, self.figures.get(&game).cloned().unwrap_or_default())
     }
 
-    /// How many matches those statistics count.
+    /// How many matches those statistics count or leave out.
     pub fn matches(&self, game: GameId, version: RulesVersion) -> u64 {
-        self.figures(game, version).map_or(0, |figures| figures.lengths.values().sum())
+        self.figures(game, version).map_or(0, Figures::met)
     }
 
     /// A player's rating, if a match has changed it.

@@ -219,3 +219,30 @@ ALTER TABLE arrangements RENAME COLUMN due_at TO due;
 ALTER TABLE seeks RENAME COLUMN due_at TO due;
 ALTER TABLE tournaments RENAME COLUMN due_at TO due;
 ALTER TABLE review_queue RENAME COLUMN asked_at TO due;
+
+-- Step: statistics and reviews
+
+-- The old totals know no days and no cards played, so the matches are counted anew.
+DROP TABLE figures;
+CREATE TABLE figures (
+    game TEXT COLLATE "C" NOT NULL,
+    day TEXT COLLATE "C" NOT NULL, -- a date in UTC, or 'all'
+    rules_version BIGINT NOT NULL,
+    players BIGINT NOT NULL,
+    has_bots BIGINT NOT NULL,
+    totals TEXT NOT NULL,
+    PRIMARY KEY (game, day, rules_version, players, has_bots)
+);
+UPDATE checkpoints SET place = 0 WHERE name = 'statistics';
+
+-- For the export index: the most milliseconds by which a match ended before one with an earlier place.
+ALTER TABLE checkpoints ADD COLUMN lateness BIGINT NOT NULL DEFAULT 0;
+UPDATE checkpoints SET lateness = (
+    SELECT COALESCE(max(latest - finished_at), 0) FROM (
+        SELECT finished_at, max(finished_at) OVER (ORDER BY place) AS latest
+        FROM export_index WHERE player = ''
+    ) AS times
+) WHERE name = 'export_index';
+
+-- Each is made again, by the new search for mistakes, when it is next asked for.
+DELETE FROM reviews;

@@ -80,6 +80,8 @@ on_both! {
     matchmaking::a_rematch_that_has_lapsed_can_be_offered_again,
     matchmaking::no_first_clock_of_an_arranged_match_ends_before_the_time_to_join,
     projections::finished_matches_take_places_without_gaps,
+    projections::a_period_counts_the_matches_of_its_days_also_after_a_rebuild,
+    projections::the_index_finds_a_match_that_ended_before_those_ahead_of_it,
     projections::a_page_from_an_old_checkpoint_is_not_saved,
     projections::replacing_listings_mends_them_and_never_sets_a_match_back,
     projections::each_match_is_counted_once_by_whichever_node_comes_first_and_by_a_rebuild,

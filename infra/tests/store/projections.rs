@@ -2,14 +2,15 @@
 
 use futures_util::future::try_join_all;
 use kharman_domain::app::{
-    Advance, Error, ExportStore, FinishingOrder, JobKind, JobStore, ListFilter, ListingStore,
-    MatchStore, Place, ProjectionId, Rated, RatingPage, RatingStore, Rebuild, RepairStore,
-    StatsFilter,
+    Advance, Error, ExportStore, FinishingOrder, IndexEntry, IndexKey, JobKind, JobStore,
+    ListFilter, ListingStore, MatchStore, Period, Place, ProjectionId, Rated, RatingPage,
+    RatingStore, Rebuild, RepairStore, StatsFilter,
 };
 use kharman_domain::bot::Level;
 use kharman_domain::matches::{MatchId, SeatRequest, Seq, Status, Unreadable};
 use kharman_domain::player::Caller;
 use kharman_domain::stats::Rating;
+use kharman_domain::time::Timestamp;
 
 use crate::node::Node;
 use crate::rig::{Rig, resignation, start, terms};
@@ -26,9 +27,60 @@ async fn three_finished(rig: &Rig) -> Vec<MatchId> {
 }
 
 async fn counted(node: &Node) -> u64 {
+    counted_in(node, Period::default()).await
+}
+
+async fn counted_in(node: &Node, period: Period) -> u64 {
     let orchard = terms([crate::rig::ME; 2]);
-    let filter = StatsFilter { rules_version: orchard.rules_version, players: None, bots: None };
+    let rules_version = orchard.rules_version;
+    let filter = StatsFilter { rules_version, players: None, bots: None, period };
     node.app.statistics.of(orchard.game, filter).await.unwrap().matches
+}
+
+pub(crate) async fn a_period_counts_the_matches_of_its_days_also_after_a_rebuild(rig: Rig) {
+    let mut days = Vec::new();
+    for rounds in [1, 2, 0, 4] {
+        days.push(rig.now().to_string()[..10].parse().ok());
+        for _ in 0..rounds {
+            three_finished(&rig).await;
+        }
+        rig.skip(24 * 3_600_000);
+    }
+    let node = rig.node().await;
+    for _ in 0..2 {
+        for (since, until, matches) in [
+            (None, None, 21),
+            (days[0], days[0], 3),
+            (None, days[1], 9),
+            (days[1], None, 18),
+            (days[1], days[2], 6),
+            (days[2], days[2], 0),
+        ] {
+            assert_eq!(counted_in(&node, Period { since, until }).await, matches);
+        }
+        Rebuild::new(rig.store.clone(), rig.environment()).statistics(|_| ()).await.unwrap();
+    }
+}
+
+pub(crate) async fn the_index_finds_a_match_that_ended_before_those_ahead_of_it(rig: Rig) {
+    let game = "orchard".parse().unwrap();
+    let key = IndexKey { player: None, game, rules_version: 1, rated: false };
+    let entry = |(place, millis)| IndexEntry {
+        key,
+        place: Place(place),
+        finished_at: Timestamp::from_millis(millis),
+    };
+    let entries: Vec<_> = (1..).zip([100, 300, 500, 200, 900, 1000]).map(entry).collect();
+    for page in entries.chunks(3).chain(entries.chunks(2)) {
+        rig.store.add_to_index(page, page.last().unwrap().place).await.unwrap();
+    }
+    for (after, until, next) in
+        [(0, 99, None), (0, 100, Some(1)), (1, 200, Some(4)), (4, 899, None), (4, 900, Some(5))]
+    {
+        let until = Some(Timestamp::from_millis(until));
+        let found = rig.store.next_place(&[key], Place(after), None, until).await;
+        assert_eq!(found, Ok(next.map(Place)));
+    }
 }
 
 pub(crate) async fn finished_matches_take_places_without_gaps(rig: Rig) {

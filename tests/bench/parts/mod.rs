@@ -2,6 +2,7 @@
 
 mod audit;
 mod crowd;
+mod download;
 mod feeds;
 mod load;
 mod memory;
@@ -47,6 +48,8 @@ pub(crate) enum Part {
     Verify,
     /// Auditing a small server and a large one from outside
     Audit,
+    /// Downloading a small server's matches and a large one's, and listing their decisions
+    Download,
     /// Reading a long match that is not cached
     Load,
     /// How soon a change reaches a player, and what idle feeds cost
@@ -75,6 +78,7 @@ impl Part {
             Self::Simulate => Box::pin(simulate::run(options, report)).await,
             Self::Verify => Box::pin(verify::run(options, report)).await,
             Self::Audit => Box::pin(audit::run(options, report)).await,
+            Self::Download => Box::pin(download::run(options, report)).await,
             Self::Load => Box::pin(load::run(options, report)).await,
             Self::Feeds => Box::pin(feeds::run(options, report)).await,
             Self::Scale => Box::pin(scale::run(options, report)).await,

@@ -66,13 +66,41 @@ impl Expected {
     }
 
     pub(super) fn digest(&self, answers: &Value) -> String {
-        let mut hasher = Sha256::new();
-        visit("", answers, &mut |field, leaf| {
+        let (mut hasher, mut answers) = (Sha256::new(), answers.clone());
+        as_it_was_counted(&mut answers);
+        visit("", &answers, &mut |field, leaf| {
             if self.fields.contains(field) {
                 hasher.update(format!("{field}={leaf};"));
             }
         });
         hex::encode(&hasher.finalize()[..8])
+    }
+}
+
+/// The first two releases put huts among the end abilities, and listed no card that was only played.
+fn as_it_was_counted(answer: &mut Value) {
+    match answer {
+        Value::Object(fields) => fields.values_mut().for_each(as_it_was_counted),
+        Value::Array(items) => {
+            items.retain(|item| item["acquired"] != 0);
+            if let Some(hut) = items.pop_if(|item| item["source"] == "hut") {
+                add_points(items.last_mut().unwrap(), &hut);
+            }
+            items.iter_mut().for_each(as_it_was_counted);
+        }
+        _ => {}
+    }
+}
+
+fn add_points(source: &mut Value, other: &Value) {
+    let number = |value: &Value| i32::try_from(value.as_i64().unwrap()).unwrap();
+    if let Some(points) = source.get_mut("points") {
+        let sums = list(points).iter().zip(list(&other["points"]));
+        *points = sums.map(|(one, other)| number(one) + number(other)).collect();
+    } else {
+        let total = number(&source["total"]) + number(&other["total"]);
+        source["mean"] = json!(f64::from(total) / f64::from(number(&source["seats"]).max(1)));
+        source["total"] = json!(total);
     }
 }
 

@@ -27,7 +27,13 @@ fn check(folder: &Path, restore: impl Fn(&Path) -> Arc<Database>) {
     database.run(&["audit"]).ends(0, &format!("valid: {} matches", expected.matches.len()));
     let server = Server::on(&database);
     let player = server.stranger().bearing(&expected.token);
-    for (path, digest) in &expected.overviews {
+    let (reviews, overviews): (Vec<_>, Vec<_>) =
+        expected.overviews.iter().partition(|(path, _)| path.ends_with("/review"));
+    // A stored review is dropped, and made anew when it is asked for.
+    for (path, _) in reviews {
+        assert_eq!(player.get(path).status, 202, "{path}");
+    }
+    for (path, digest) in overviews {
         let found = overview(&player, &as_it_was_meant(path));
         if !found.to_string().contains(r#""sigma""#) {
             assert_eq!(&expected.digest(&found), digest, "{path}");

@@ -16,8 +16,8 @@ use super::catch_up;
 use super::finding::Finding;
 use super::leaderboard::Leaderboard;
 use super::mirror::Mirror;
-use super::remote::Remote;
 use super::statistics::Statistics;
+use crate::cli::remote::Remote;
 
 /// A server may still be counting, or have suspended someone just now. It is blamed after this many
 /// rounds in which it came no closer.
@@ -83,7 +83,7 @@ pub(super) fn compare(remote: &Remote, mirror: &mut Mirror) -> anyhow::Result<us
         }
         if open.is_empty() {
             if let Some(obstacle) = obstacle {
-                bail!("the server's matches and statistics hold, but {obstacle}");
+                bail!("the server's matches hold, but {obstacle}");
             }
             return Ok(suspended.len());
         }

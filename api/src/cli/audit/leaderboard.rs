@@ -13,8 +13,8 @@ use ureq::http::StatusCode;
 
 use super::figures::{Report, is_near};
 use super::finding::Finding;
-use super::remote::{Refusal, Remote};
 use crate::cli::printable;
+use crate::cli::remote::{Refusal, Remote};
 
 /// The most lines that a server gives.
 const LINES: usize = 1000;

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::finding::Finding;
 use super::leaves::Leaves;
 use super::mirror::{Mirror, SMALLEST_EXPORT};
-use super::remote::{Remote, SMALL};
+use crate::cli::remote::{Remote, SMALL};
 use crate::cli::{matches, progress};
 use crate::text::EXPORT_LIMIT;
 

@@ -13,10 +13,9 @@ use kharman_domain::stats::{Contribution, Recount};
 use kharman_domain::tournament::TournamentId;
 use rayon::prelude::*;
 
-use super::download::{Download, Served, read_line};
 use super::finding::{Finding, MAX_FAULTS};
 use super::mirror::{EXPORTS, Mirror};
-use super::remote::Remote;
+use crate::cli::remote::{BulkExport, Remote, Served, read_line};
 use crate::cli::verify::BYTES_PER_CORE;
 use crate::cli::{printable, progress};
 
@@ -70,7 +69,7 @@ pub(super) fn follow(
         // The next batch is on its way while this one is judged.
         let (sender, receiver) = mpsc::sync_channel(0);
         scope.spawn(move || {
-            let mut download = Download::new(remote, cursor, wanted);
+            let mut download = BulkExport::new(remote, "rules_version=all", cursor, wanted);
             let size = |served: &anyhow::Result<Served>| match served {
                 Ok(Served::Line(line)) => Some(line.len()),
                 _ => None,

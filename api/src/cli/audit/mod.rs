@@ -1,7 +1,6 @@
 //! `kharman audit`: of a database, or of a server from outside.
 
 mod database;
-mod download;
 mod figures;
 mod finding;
 mod leaderboard;
@@ -9,8 +8,6 @@ mod leaves;
 mod ledger;
 mod matches;
 mod mirror;
-mod proxy;
-mod remote;
 mod statistics;
 mod tournament_file;
 mod tournament_folder;
@@ -24,11 +21,11 @@ use kharman_domain::proof::PublicKey;
 use kharman_domain::stats::Recount;
 
 use super::maintain::DatabaseUrl;
+use super::remote::Remote;
 use super::verify::any_case;
 use super::{Verdict, block_on};
 use finding::Finding;
 use mirror::Mirror;
-use remote::Remote;
 
 const OUTSIDE: &str = "From outside";
 

@@ -6,12 +6,12 @@ use kharman_domain::game::RulesVersion;
 use kharman_domain::player::PlayerId;
 use kharman_domain::registry::GameId;
 use kharman_domain::stats::Recount;
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use ureq::http::StatusCode;
 
 use super::figures::{Report, is_near};
 use super::finding::Finding;
-use super::remote::{Refusal, Remote};
+use crate::cli::remote::{Refusal, Remote};
 
 pub(super) struct Statistics {
     game: GameId,
@@ -31,6 +31,8 @@ impl Statistics {
         // after another, so they need not all be of one moment.
         if let Some(fields) = figures.as_object_mut() {
             fields.remove("editions");
+            // This tells of the server, and not of the matches.
+            fields.remove("pending");
         }
         figures
     }
@@ -49,6 +51,11 @@ impl Report for Statistics {
             answer => answer?,
         };
         Ok(())
+    }
+
+    fn obstacle(&self) -> Option<String> {
+        let is_older = self.published["matches"].is_u64() && self.published["left_out"].is_null();
+        is_older.then(|| "its statistics are of an older release, and were not checked".to_owned())
     }
 
     fn observe(&mut self, recount: &Recount) {
@@ -75,7 +82,9 @@ impl Report for Statistics {
     }
 
     fn lag(&self, recount: &Recount) -> u64 {
-        let published = self.published["matches"].as_u64().unwrap_or_default();
+        let left_out = self.published["left_out"].as_object().into_iter().flat_map(Map::values);
+        let counts = left_out.chain([&self.published["matches"]]).filter_map(Value::as_u64);
+        let published = counts.fold(0, u64::saturating_add);
         recount.matches(self.game, self.version).abs_diff(published)
     }
 }

@@ -13,9 +13,9 @@ use kharman_domain::proof::{
 use kharman_domain::tournament::TournamentId;
 use rayon::prelude::*;
 
-use super::remote::{PAUSES, Remote};
 use crate::cli::exports::{Document, Documents};
 use crate::cli::printable;
+use crate::cli::remote::{PAUSES, Remote};
 use crate::cli::verify::next_batch;
 use crate::text::unpacked;
 

@@ -16,9 +16,9 @@ use ureq::http::StatusCode;
 use super::catch_up;
 use super::finding::{Finding, MAX_FAULTS};
 use super::mirror::{Mirror, SMALLEST_EXPORT};
-use super::remote::{Refusal, Remote};
 use super::tournament_file::{self, Table, Valid};
 use crate::cli::progress;
+use crate::cli::remote::{Refusal, Remote};
 
 /// The leaves are read once for about this many tables.
 const TABLES_AT_ONCE: usize = 1 << 15;

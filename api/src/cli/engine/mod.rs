@@ -79,9 +79,11 @@ fn dispatch(text: &[u8], positions: &mut Positions, answer: &mut Vec<u8>) -> Res
         Some("redeal") => perform::<play::Redeal>,
         Some("view") => perform::<play::Look>,
         Some("drop") => perform::<play::Forget>,
+        Some("bot") => perform::<play::Bot>,
         Some("play_out") => perform::<playouts::PlayOut>,
         _ => {
-            let known = "deal, load, imagine, list, apply, copy, redeal, view, play_out or drop";
+            let known =
+                "deal, load, imagine, list, apply, copy, redeal, view, bot, play_out or drop";
             return Err(invalid("op", format!("expected {known}")));
         }
     };

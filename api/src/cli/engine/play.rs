@@ -1,13 +1,14 @@
 //! The requests that read or change one position.
 
+use kharman_domain::bot::Level;
 use kharman_domain::game::{Dice, Seat, Viewer};
 use kharman_domain::matches::Rejection;
-use kharman_domain::registry::View;
+use kharman_domain::registry::{Move, View};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::Operation;
 use super::positions::{Handle, Outlook, Positions, legal_move, mover};
+use super::{Operation, invalid};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -25,6 +26,7 @@ impl Operation for List {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a field of the request")]
 pub(super) struct Apply {
     position: Handle,
     seat: Option<Seat>,
@@ -37,6 +39,8 @@ pub(super) struct Apply {
     /// Whether to count the legal moves instead of listing them.
     #[serde(default)]
     brief: bool,
+    #[serde(default)]
+    view: bool,
 }
 
 impl Operation for Apply {
@@ -61,7 +65,41 @@ impl Operation for Apply {
         if self.brief {
             outlook.abridge();
         }
+        if self.view {
+            outlook.show(positions, seat)?;
+        }
         Ok(outlook)
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Bot {
+    position: Handle,
+    level: Option<Level>,
+    seat: Option<Seat>,
+    #[serde(default)]
+    sample: u64,
+}
+
+#[derive(Serialize)]
+struct Choice {
+    seat: Seat,
+    r#move: Move,
+    /// Its place among the legal moves.
+    index: usize,
+}
+
+impl Operation for Bot {
+    fn run(self, positions: &mut Positions) -> Result<impl Serialize, Rejection> {
+        let seat = positions.seat(self.position, self.seat);
+        let table = positions.get(self.position, seat)?;
+        let (seat, level) = (mover(table, seat)?, self.level.unwrap_or(Level::Medium));
+        let chosen = table.bot_move(seat, level, &mut Dice::new(self.sample));
+        let mut moves = table.legal_moves(seat).into_iter().enumerate();
+        let choice = moves.find(|&(_, play)| Some(play) == chosen);
+        let idle = || invalid("seat", format!("seat {seat} is not to move"));
+        choice.map(|(index, r#move)| Choice { seat, r#move, index }).ok_or_else(idle)
     }
 }
 

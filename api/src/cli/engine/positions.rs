@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use kharman_domain::game::{Seat, Seats};
+use kharman_domain::game::{Seat, Seats, Viewer};
 use kharman_domain::matches::Rejection;
-use kharman_domain::registry::{Effect, Move, Table};
+use kharman_domain::registry::{Effect, Move, Table, View};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -113,6 +113,8 @@ pub(super) struct Outlook {
     ranks: Option<Vec<u8>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) effects: Option<Vec<Effect>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    view: Option<View>,
 }
 
 /// What a seat can do.
@@ -135,7 +137,15 @@ impl Outlook {
             scores: table.scores(),
             ranks: to_move.is_empty().then(|| table.ranks()),
             effects: None,
+            view: None,
         }
+    }
+
+    /// Adds the view of the seat whose moves are listed, or of the `mover` who ended the game.
+    pub(super) fn show(&mut self, positions: &mut Positions, mover: Seat) -> Result<(), Rejection> {
+        let viewer = Viewer::Seat(self.seat.unwrap_or(mover));
+        self.view = Some(positions.get(self.position, None)?.view(viewer));
+        Ok(())
     }
 
     /// Only counts the legal moves, which take a client longer to read than all the rest.

@@ -97,7 +97,7 @@ pub(super) async fn get_game(
 ) -> Reply {
     let rules = edition(game, rules_version)?;
     let (rules_version, default_options) = (rules.version(), rules.options().clone());
-    let (sources, cards) = (game.about().sources, game.cards(rules_version));
+    let (sources, cards) = (game.sources(rules_version), game.cards(rules_version));
     Ok(state.cacheable(&Game {
         summary: game.into(),
         rules_version,

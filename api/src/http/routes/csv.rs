@@ -2,7 +2,7 @@
 
 use kharman_domain::app::Ranked;
 use kharman_domain::bot::Share;
-use kharman_domain::stats::{Bucket, Stats};
+use kharman_domain::stats::{LeftOut, Stats};
 use kharman_domain::tournament::Standing;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -19,40 +19,71 @@ pub(crate) const MEDIA_TYPE: &str = "text/csv; charset=utf-8";
 /// Without it, spreadsheets read Persian in the system's own code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-/// All of a game's statistics in one table: `table` says which kind of row each is.
+/// A row of a game's statistics. `table` says what it is about.
+#[derive(Default)]
+struct Figure {
+    table: &'static str,
+    key: String,
+    samples: u64,
+    total: Option<i64>,
+    mean: Option<f64>,
+    /// With what chance would give.
+    share: Option<(Share, f64)>,
+    kind: &'static str,
+}
+
+/// All of a game's statistics in one table.
 pub(crate) fn of_stats(stats: &Stats) -> Vec<u8> {
-    let row = |table, key: String, samples, total, mean, share: Option<Share>| {
-        let [wins, low, high] =
-            share.map_or([None; 3], |it| [it.win_share, it.low, it.high].map(Some));
-        (table, key, samples, total, mean, wins, low, high)
+    let count = |table, key: &dyn ToString, samples| Figure {
+        table,
+        key: key.to_string(),
+        samples,
+        ..Figure::default()
     };
-    let bucket =
-        |table| move |it: &Bucket| row(table, it.value.to_string(), it.count, None, None, None);
-    let count = |table, key, matches| row(table, key, matches, None, None, None);
-    let totals = [
-        count("matches", stats.game.to_string(), stats.matches),
-        count("rules_version", stats.rules_version.to_string(), stats.matches),
+    let mut rows = vec![
+        count("matches", &stats.game, stats.matches),
+        count("rules_version", &stats.rules_version, stats.matches),
     ];
-    let rows = totals
-        .into_iter()
-        .chain(
-            stats
-                .editions
-                .iter()
-                .map(|it| count("edition", it.rules_version.to_string(), it.matches)),
-        )
-        .chain(stats.seats.iter().map(|it| {
-            row("seat", it.seat.to_string(), it.matches, None, Some(it.mean_score), Some(it.share))
-        }))
-        .chain(stats.scores.iter().map(bucket("score")))
-        .chain(stats.lengths.iter().map(bucket("length")))
-        .chain(stats.sources.iter().map(|it| {
-            row("source", it.source.to_owned(), it.seats, Some(it.total), Some(it.mean), None)
-        }))
-        .chain(stats.cards.iter().map(|it| {
-            row("card", it.card.clone(), it.owners, Some(it.acquired), None, Some(it.share))
-        }));
-    write(["table", "key", "samples", "total", "mean", "win_share", "low", "high"], rows)
+    rows.extend(stats.editions.iter().map(|it| count("edition", &it.rules_version, it.matches)));
+    let LeftOut { seeded, suspended, forfeit } = stats.left_out;
+    let reasons = [("seeded", seeded), ("suspended", suspended), ("forfeit", forfeit)];
+    rows.extend(reasons.map(|(reason, matches)| count("left_out", &reason, matches)));
+    rows.push(count("pending", &"", stats.pending));
+    rows.extend(stats.seats.iter().map(|it| Figure {
+        mean: Some(it.mean_score),
+        share: Some((it.share, it.chance)),
+        ..count("seat", &it.seat, it.matches)
+    }));
+    rows.extend(stats.scores.iter().map(|it| count("score", &it.value, it.count)));
+    rows.extend(stats.lengths.iter().map(|it| count("length", &it.value, it.count)));
+    rows.extend(stats.sources.iter().map(|it| Figure {
+        total: Some(it.total),
+        mean: Some(it.mean),
+        ..count("source", &it.source, it.seats)
+    }));
+    rows.extend(stats.cards.iter().map(|it| Figure {
+        total: Some(it.acquired),
+        share: Some((it.share, it.chance)),
+        kind: it.kind,
+        ..count("card", &it.card, it.owners)
+    }));
+    rows.extend(stats.cards.iter().map(|it| Figure {
+        total: Some(it.played),
+        share: Some((it.when_played.share, it.when_played.chance)),
+        kind: it.kind,
+        ..count("played", &it.card, it.when_played.owners)
+    }));
+    let cells = rows.into_iter().map(|Figure { table, key, samples, total, mean, share, kind }| {
+        // A spreadsheet would take the share of nobody for a true 0.
+        let [wins, low, high, chance] = match share {
+            Some((it, chance)) if samples > 0 => [it.win_share, it.low, it.high, chance].map(Some),
+            _ => [None; 4],
+        };
+        (table, key, samples, total, mean, wins, low, high, chance, kind)
+    });
+    let header =
+        ["table", "key", "samples", "total", "mean", "win_share", "low", "high", "chance", "kind"];
+    write(header, cells)
 }
 
 pub(crate) fn of_leaders(leaders: &[Ranked]) -> Vec<u8> {
@@ -92,7 +123,10 @@ fn as_text(text: &str) -> String {
 
 /// Writes cells as they are, so any that a user wrote must have been through [`as_text`]. The
 /// writer itself would not quote a semicolon.
-fn write(header: [&str; 8], mut rows: impl Iterator<Item = impl Serialize>) -> Vec<u8> {
+fn write<const N: usize>(
+    header: [&str; N],
+    mut rows: impl Iterator<Item = impl Serialize>,
+) -> Vec<u8> {
     let mut writer = csv::WriterBuilder::new()
         .quote_style(csv::QuoteStyle::Never)
         .terminator(csv::Terminator::CRLF)

@@ -75,6 +75,7 @@ export function figures({ sources, scores, lengths }, words) {
 /** @type {(stats: Stats, words: Words, isMixed: boolean) => Child} */
 export function cards(stats, words, isMixed) {
   const rows = stats.cards
+    .filter((it) => it.owners > 0)
     .toSorted((a, b) => b.win_share - a.win_share)
     .map((it) => [words.name(it.card), winShare(it), n(it.owners)]);
   return panel(

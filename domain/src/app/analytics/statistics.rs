@@ -10,6 +10,7 @@ use crate::app::{Advance, Archive, Finish, Place, Projection, Projector, Result}
 use crate::game::RulesVersion;
 use crate::registry::GameId;
 use crate::stats::{Cohort, Figures, Stats};
+use crate::time::Day;
 
 /// The running totals of each cohort.
 pub type Totals = BTreeMap<Cohort, Figures>;
@@ -17,14 +18,21 @@ pub type Totals = BTreeMap<Cohort, Figures>;
 /// Keeps the totals.
 #[async_trait]
 pub trait StatisticsStore: Send + Sync {
-    /// The totals of a game's cohorts.
-    async fn totals(&self, game: GameId) -> Result<Totals>;
+    /// The totals of a game's cohorts: of each day in a period, or of all days if it has no bound.
+    async fn totals(&self, game: GameId, period: Period) -> Result<Totals>;
 
     /// Replaces the totals of these cohorts.
     async fn save_totals(&self, totals: &Totals, advance: Advance) -> Result<()>;
 
     /// Replaces all totals with those of the matches up to a place.
     async fn replace_totals(&self, totals: &Totals, to: Place) -> Result<()>;
+}
+
+/// The days from one to another, both included. By default all.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Period {
+    pub since: Option<Day>,
+    pub until: Option<Day>,
 }
 
 /// Which matches of a game to count.
@@ -35,6 +43,8 @@ pub struct StatsFilter {
     pub players: Option<u8>,
     /// Only those with, or without, a bot's seat.
     pub bots: Option<bool>,
+    /// Only those that finished on these days.
+    pub period: Period,
 }
 
 /// How the games come out.
@@ -47,16 +57,17 @@ impl Statistics {
     /// The statistics of a game.
     pub async fn of(&self, game: GameId, filter: StatsFilter) -> Result<Stats> {
         // If catching up fails, what has been counted so far is still worth reading.
-        self.projector.catch_up().await.ok();
+        let is_behind = self.projector.catch_up().await.is_err();
+        let pending = if is_behind { self.projector.lag().await? } else { 0 };
         let mut editions = BTreeMap::<_, Figures>::new();
-        for (cohort, figures) in self.store.totals(game).await? {
+        for (cohort, figures) in self.store.totals(game, filter.period).await? {
             if filter.players.is_none_or(|players| players == cohort.players)
                 && filter.bots.is_none_or(|bots| bots == cohort.bots)
             {
                 editions.entry(cohort.rules_version).or_default().add(figures);
             }
         }
-        Ok(Stats::new(game, filter.rules_version, editions))
+        Ok(Stats { pending, ..Stats::new(game, filter.rules_version, editions) })
     }
 }
 
@@ -71,14 +82,17 @@ impl Projection for Counter {
     async fn project(&self, page: &[Finish], advance: Advance) -> Result<()> {
         let mut totals = Totals::new();
         for (_, replayed) in self.archive.replay(page).await? {
-            let Some(cohort) = Cohort::of(&replayed.state) else { continue };
-            let total = match totals.entry(cohort) {
-                Entry::Occupied(total) => total.into_mut(),
-                Entry::Vacant(unread) => unread.insert(
-                    self.store.totals(cohort.game).await?.remove(&cohort).unwrap_or_default(),
-                ),
-            };
-            total.add(replayed.figures.clone());
+            for cohort in Cohort::of(&replayed.state) {
+                let total = match totals.entry(cohort) {
+                    Entry::Occupied(total) => total.into_mut(),
+                    Entry::Vacant(unread) => {
+                        let period = Period { since: cohort.day, until: cohort.day };
+                        let mut stored = self.store.totals(cohort.game, period).await?;
+                        unread.insert(stored.remove(&cohort).unwrap_or_default())
+                    }
+                };
+                total.add(replayed.figures.clone());
+            }
         }
         self.store.save_totals(&totals, advance).await
     }

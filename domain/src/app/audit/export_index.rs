@@ -23,6 +23,8 @@ pub struct ExportFilter {
     pub rated: Option<bool>,
     /// Only those that finished at this time or later.
     pub since: Option<Timestamp>,
+    /// Only those that finished at this time or earlier.
+    pub until: Option<Timestamp>,
 }
 
 impl ExportFilter {
@@ -33,6 +35,7 @@ impl ExportFilter {
             && self.player.is_none_or(|player| state.players().contains(&player))
             && self.rated.is_none_or(|rated| rated == terms.rated)
             && self.since.is_none_or(|since| since <= state.updated_at())
+            && self.until.is_none_or(|until| state.updated_at() <= until)
     }
 
     /// Whether so few matches may pass that each is better looked up than waited for.

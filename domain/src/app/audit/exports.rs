@@ -33,12 +33,13 @@ pub trait ExportStore: Send + Sync {
     /// moves on `to` a place, unless it is further.
     async fn add_to_index(&self, entries: &[IndexEntry], to: Place) -> Result<()>;
 
-    /// The first place after `after` that has one of `keys`, and finished at `since` or later.
+    /// The first place after `after` that has one of `keys`, and finished from `since` to `until`.
     async fn next_place(
         &self,
         keys: &[IndexKey],
         after: Place,
         since: Option<Timestamp>,
+        until: Option<Timestamp>,
     ) -> Result<Option<Place>>;
 
     /// Every key that has signed exports, oldest first.
@@ -128,7 +129,7 @@ impl Exports {
     async fn skip_ahead(&self, filter: &ExportFilter, after: Place) -> Result<Place> {
         // Read first, since the index may grow meanwhile.
         let indexed = self.order.checkpoint(ProjectionId::ExportIndex).await?.place;
-        let next = self.store.next_place(&filter.keys(), after, filter.since).await?;
+        let next = self.store.next_place(&filter.keys(), after, filter.since, filter.until).await?;
         Ok(next.map_or(indexed, |next| Place(next.0 - 1)).min(indexed).max(after))
     }
 

@@ -108,7 +108,7 @@ where
         let mut totals = Totals::new();
         let count = async |page: &[Finish]| {
             for (_, replayed) in self.archive.replay(page).await? {
-                if let Some(cohort) = Cohort::of(&replayed.state) {
+                for cohort in Cohort::of(&replayed.state) {
                     totals.entry(cohort).or_default().add(replayed.figures.clone());
                 }
             }

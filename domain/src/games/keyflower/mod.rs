@@ -158,9 +158,22 @@ impl Game for Keyflower {
         self.decks.redeal(viewer, dice);
     }
 
+    fn kind(card: &crate::game::Card) -> &'static str {
+        if card.group == "skills" { "skill" } else { "building" }
+    }
+
     fn acquisition(effect: &Effect) -> Option<(Seat, &'static str)> {
         match *effect {
             Effect::Took { seat, card } | Effect::Won { seat, card } => Some((seat, card.id())),
+            _ => None,
+        }
+    }
+
+    fn playing(effect: &Effect) -> Option<(Seat, &'static str, u8)> {
+        match *effect {
+            Effect::Built { seat, card } | Effect::Used { seat, card, .. } => {
+                Some((seat, card.id(), 1))
+            }
             _ => None,
         }
     }

@@ -146,6 +146,13 @@ impl Game for Orchard {
         }
     }
 
+    fn playing(effect: &Effect) -> Option<(Seat, &'static str, u8)> {
+        match *effect {
+            Effect::Stacked { seat, color, count } => Some((seat, color.id(), count)),
+            _ => None,
+        }
+    }
+
     fn census(&self) -> Vec<&'static str> {
         let mut fruit = [&*self.deck, &*self.market].concat();
         let mut values: Vec<_> = self.score_piles.iter().flat_map(|pile| pile.to_vec()).collect();

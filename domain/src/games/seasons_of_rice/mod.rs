@@ -157,6 +157,13 @@ impl Game for SeasonsOfRice {
         }
     }
 
+    fn playing(effect: &Effect) -> Option<(Seat, &'static str, u8)> {
+        match *effect {
+            Effect::Played { seat, card } => Some((seat, card.id(), 1)),
+            _ => None,
+        }
+    }
+
     fn census(&self) -> Vec<&'static str> {
         let owned = Seat::all(self.players).flat_map(|seat| self.farmers[seat].cards());
         let market = self.market.iter().map(|card| card.id());

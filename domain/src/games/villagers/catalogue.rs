@@ -3,7 +3,8 @@
 use super::ability::{Ability, Bonus, Discount, Reward, Trigger};
 use super::cards::{ALL_BUILDINGS, ALL_GOODS, ALL_PERSONS, Face};
 use super::effect::pluralized;
-use crate::game::{About, Card, Kind, Label, Text};
+use super::hut;
+use crate::game::{About, Card, Edition, Kind, Label, Text};
 
 pub(super) static ABOUT: About = About {
     name: Text::new("Villagers", "ویلیجرز"),
@@ -22,10 +23,19 @@ pub(super) static ABOUT: About = About {
         Label::new("buildings", "Buildings", "ساختمان‌ها"),
         Label::new("earned", "Earned during play", "امتیازهای حین بازی"),
         Label::new("end_abilities", "End abilities", "توانایی‌های پایانی"),
+        Label::new("hut", "Hut", "کلبه"),
     ],
 };
 
-pub(super) fn cards() -> Vec<Card> {
+/// Huts score only in the second edition.
+pub(super) fn sources(edition: Edition) -> &'static [Label] {
+    match ABOUT.sources {
+        [others @ .., _hut] if edition != Edition::Second => others,
+        all => all,
+    }
+}
+
+pub(super) fn cards(edition: Edition) -> Vec<Card> {
     let goods = ALL_GOODS.iter().map(|(good, copies)| Card {
         id: good.id().to_owned(),
         group: "good",
@@ -45,7 +55,7 @@ pub(super) fn cards() -> Vec<Card> {
         cost: building.face().cost.iter().map(|(good, count)| (good.id(), count)).collect(),
         ..card(building.id(), "building", copies, building.face())
     });
-    goods.chain(persons).chain(buildings).collect()
+    goods.chain(persons).chain(buildings).chain([hut::card(edition)]).collect()
 }
 
 fn card<Cost>(id: &str, group: &'static str, copies: u8, face: &Face<Cost>) -> Card {

@@ -32,8 +32,8 @@ use view::View;
 use village::Village;
 
 use crate::game::{
-    About, Card, Dealer, Dice, Edition, Effects, Game, Kind, PerSeat, Pile, Refusal, RulesVersion,
-    Seat, Seats, Setup, Silent, Viewer,
+    About, Card, Dealer, Dice, Edition, Effects, Game, Kind, Label, PerSeat, Pile, Refusal,
+    RulesVersion, Seat, Seats, Setup, Silent, Viewer,
 };
 
 /// The number of face-up persons (V1).
@@ -70,8 +70,12 @@ impl Game for Villagers {
     type View = View;
     type Effect = Effect;
 
-    fn cards(_: RulesVersion) -> Vec<Card> {
-        catalogue::cards()
+    fn cards(version: RulesVersion) -> Vec<Card> {
+        catalogue::cards(Edition::numbered(version))
+    }
+
+    fn sources(version: RulesVersion) -> &'static [Label] {
+        catalogue::sources(Edition::numbered(version))
     }
 
     /// V1.
@@ -130,11 +134,11 @@ impl Game for Villagers {
     }
 
     fn score(&self, seat: Seat) -> i32 {
-        self.villages[seat].points().iter().sum()
+        self.villages[seat].points().sum()
     }
 
     fn breakdown(&self, seat: Seat) -> Vec<i32> {
-        self.villages[seat].points().into()
+        self.villages[seat].points().collect()
     }
 
     /// V17.
@@ -179,6 +183,11 @@ impl Game for Villagers {
             Effect::Built { seat, building, .. } => Some((seat, building.id())),
             _ => None,
         }
+    }
+
+    fn playing(effect: &Effect) -> Option<(Seat, &'static str, u8)> {
+        // A card is acquired only as it joins the village.
+        Self::acquisition(effect).map(|(seat, card)| (seat, card, 1))
     }
 
     fn census(&self) -> Vec<&'static str> {

@@ -275,13 +275,13 @@ fn a_card_in_a_move_is_the_id_of_a_person_or_a_good() {
 }
 
 #[test]
-fn only_in_version_2_does_a_late_seats_hut_score_and_as_an_end_ability() {
+fn only_in_version_2_does_a_late_seats_hut_score_and_as_a_source_of_its_own() {
     let huts = |version, players| {
         let setup = Setup { players, rules_version: version, options: Options {} };
         let game = Villagers::deal(setup, &mut Dealer::new([7; 32].into()));
-        game.seats().map(|seat| game.breakdown(seat)[3]).collect::<Vec<_>>()
+        game.seats().flat_map(|seat| game.breakdown(seat).split_off(4)).collect::<Vec<_>>()
     };
-    assert_eq!(huts(1, 5), [0; 5]);
+    assert_eq!(huts(1, 5), [0; 0]);
     assert_eq!(huts(2, 2), [0; 2]);
     assert_eq!(huts(2, 3), [0, 1, 1]);
     assert_eq!(huts(2, 5), [0, 1, 1, 2, 2]);

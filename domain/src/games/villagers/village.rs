@@ -27,8 +27,8 @@ pub(super) struct Village {
     pub(super) discounts: Discounts,
     /// The points that abilities have earned during play.
     pub(super) earned: u8,
-    /// What its hut scores at the end (V16).
-    pub(super) hut: u8,
+    /// What its hut scores at the end, if huts score (V16).
+    pub(super) hut: Option<u8>,
 }
 
 /// The goods that a village may collect this round (V11).
@@ -169,9 +169,9 @@ impl Village {
         }
     }
 
-    /// V16: the points from persons, buildings, abilities during play and `end` abilities.
-    pub(super) fn points(&self) -> [i32; 4] {
-        let (mut persons, mut buildings, mut bonuses) = (0, 0, i32::from(self.hut));
+    /// V16: the points from persons, buildings, abilities during play, `end` abilities and the hut.
+    pub(super) fn points(&self) -> impl Iterator<Item = i32> {
+        let (mut persons, mut buildings, mut bonuses) = (0, 0, 0);
         self.cards().for_each(|(card, copies)| {
             let for_all_copies = |points: u8| i32::from(copies) * i32::from(points);
             match card {
@@ -182,6 +182,6 @@ impl Village {
                 bonuses += for_all_copies(self.bonus(bonus));
             }
         });
-        [persons, buildings, self.earned.into(), bonuses]
+        [persons, buildings, self.earned.into(), bonuses].into_iter().chain(self.hut.map(i32::from))
     }
 }

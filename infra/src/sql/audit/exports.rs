@@ -22,18 +22,29 @@ const MOVE_CHECKPOINT: &str = "UPDATE checkpoints
     WHERE name = 'export_index'";
 const ADD: &str =
     "INSERT INTO export_index (player, game, rules_version, rated, place, finished_at) VALUES";
-const LATEST_TIME: &str = "SELECT COALESCE(MAX(finished_at), -1) AS value FROM finishing_times";
+const LATEST_TIME: &str =
+    "SELECT finished_at, place FROM finishing_times ORDER BY finished_at DESC LIMIT 1";
+const RAISE_LATENESS: &str =
+    "UPDATE checkpoints SET lateness = $1 WHERE name = 'export_index' AND lateness < $1";
 const ADD_TIMES: &str = "INSERT INTO finishing_times (finished_at, place) VALUES";
 const FIRST_SINCE: &str =
     "SELECT place FROM finishing_times WHERE finished_at >= $1 ORDER BY finished_at LIMIT 1";
 
+/// Matches are not quite in the order of their times. From this place on, even one that is as late
+/// as any has been finished after the time.
+const FIRST_BEYOND: &str = "SELECT place FROM finishing_times
+    WHERE finished_at > $1 + (SELECT lateness FROM checkpoints WHERE name = 'export_index')
+    ORDER BY finished_at LIMIT 1";
+
 /// One step into the index for each key.
-const WANTED: &str = "WITH wanted (player, game, rules_version, rated, past, since) AS (VALUES";
+const WANTED: &str =
+    "WITH wanted (player, game, rules_version, rated, past, since, beyond, latest) AS (VALUES";
 const NEXT_PLACES: &str = ") SELECT (
     SELECT place FROM export_index AS entry
     WHERE (entry.player, entry.game, entry.rules_version, entry.rated)
             = (wanted.player, wanted.game, wanted.rules_version, wanted.rated)
-        AND entry.place > wanted.past AND entry.finished_at >= wanted.since
+        AND entry.place > wanted.past AND entry.place < wanted.beyond
+        AND entry.finished_at BETWEEN wanted.since AND wanted.latest
     ORDER BY place LIMIT 1) AS place FROM wanted";
 
 #[async_trait]
@@ -65,14 +76,22 @@ impl ExportStore for SqlStore {
     async fn add_to_index(&self, entries: &[IndexEntry], to: Place) -> Result<()> {
         let mut transaction = self.database.begin().await?;
         transaction.fetch(sql(MOVE_CHECKPOINT, params![to])).await?;
-        let mut latest = transaction.integer(sql(LATEST_TIME, [])).await?;
-        let is_latest = |entry: &&IndexEntry| {
-            let before = latest;
-            latest = latest.max(entry.finished_at.millis());
-            latest > before
+        let (mut latest, known) = match transaction.fetch(sql(LATEST_TIME, [])).await?.pop() {
+            Some(row) => (row.get("finished_at")?, Place(row.get("place")?)),
+            None => (-1, Place::default()),
         };
-        let times = entries.iter().filter(is_latest).map(|it| params![it.finished_at, it.place]);
+        let (mut times, mut lateness) = (Vec::new(), 0_i64);
+        for entry in entries {
+            let time = entry.finished_at.millis();
+            if time > latest {
+                latest = time;
+                times.push(params![time, entry.place]);
+            } else if entry.place > known {
+                lateness = lateness.max(latest - time);
+            }
+        }
         let mut inserts = Statement::for_rows(ADD_TIMES, times, "");
+        inserts.extend((lateness > 0).then(|| sql(RAISE_LATENESS, params![lateness])));
         let rows = entries.iter().map(|it| values(&it.key, it.place, it.finished_at));
         inserts.extend(Statement::for_rows(ADD, rows, "ON CONFLICT DO NOTHING"));
         transaction.fetch(inserts).await?;
@@ -84,13 +103,20 @@ impl ExportStore for SqlStore {
         keys: &[IndexKey],
         mut after: Place,
         since: Option<Timestamp>,
+        until: Option<Timestamp>,
     ) -> Result<Option<Place>> {
         if let Some(since) = since {
             let first = self.database.fetch(sql(FIRST_SINCE, params![since])).await?.pop();
             let Some(first) = first else { return Ok(None) };
             after = after.max(Place(first.get::<i64>("place")? - 1));
         }
-        let wanted = keys.iter().map(|key| values(key, after, since.unwrap_or_default()));
+        let mut end = params![i64::MAX, i64::MAX];
+        if let Some(until) = until {
+            let first = self.database.fetch(sql(FIRST_BEYOND, params![until])).await?.pop();
+            end = params![first.map_or(Ok(i64::MAX), |row| row.get("place"))?, until];
+        }
+        let start = |key| values(key, after, since.unwrap_or_default());
+        let wanted = keys.iter().map(|key| [&start(key)[..], &end[..]].concat());
         let queries = Statement::for_rows(WANTED, wanted, NEXT_PLACES);
         let places = self.database.all(queries, |row| Ok(row.get::<Option<_>>("place")?)).await?;
         Ok(places.into_iter().flatten().min().map(Place))

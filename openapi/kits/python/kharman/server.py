@@ -36,6 +36,7 @@ class ExportFilter(TypedDict, total=False):
     player: str
     rated: bool
     since: datetime
+    until: datetime
 
 
 def unwrap(answer: T | Problem | None) -> T:

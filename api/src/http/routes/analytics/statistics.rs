@@ -2,10 +2,12 @@
 
 use actix_web::get;
 use actix_web::http::header;
-use kharman_domain::app::{Ranked, StatsFilter};
+use kharman_domain::app::{Period, Ranked, StatsFilter};
 use kharman_domain::game::RulesVersion;
+use kharman_domain::json::Invalid;
 use kharman_domain::registry::GameId;
 use kharman_domain::stats::Stats;
+use kharman_domain::time::Day;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use validator::Validate;
@@ -27,6 +29,12 @@ pub(crate) struct StatsParams {
     players: Option<u8>,
     /// Only matches with a bot's seat, or only those without.
     bots: Option<bool>,
+    /// Only matches that finished on this day, in UTC, or later.
+    #[param(value_type = Option<String>, format = Date)]
+    since: Option<Day>,
+    /// Only matches that finished on this day, in UTC, or earlier.
+    #[param(value_type = Option<String>, format = Date)]
+    until: Option<Day>,
     /// `json` by default.
     #[param(inline)]
     format: Option<Format>,
@@ -34,7 +42,8 @@ pub(crate) struct StatsParams {
 
 /// Read a game's statistics
 ///
-/// They count public, unseeded matches that were played to their end.
+/// They count public, unseeded matches that were played to their end, and say how many others they
+/// leave out.
 #[utoipa::path(tag = "analytics", params(GamePath, StatsParams), responses(
     (status = 200, description = "The figures.", content((Stats = "application/json"), (String = "text/csv"))),
 ))]
@@ -44,9 +53,12 @@ pub(crate) async fn get_stats(
     Query(params): Query<StatsParams>,
     GamePath { game }: GamePath,
 ) -> Reply {
-    let StatsParams { rules_version, players, bots, format } = params;
+    let StatsParams { rules_version, players, bots, since, until, format } = params;
+    if since.zip(until).is_some_and(|(since, until)| until < since) {
+        return Err(Invalid::new("until", "it is before `since`").into());
+    }
     let rules_version = edition(game, rules_version)?.version();
-    let filter = StatsFilter { rules_version, players, bots };
+    let filter = StatsFilter { rules_version, players, bots, period: Period { since, until } };
     let figures =
         state.bulk(async move |node| Ok(node.app.statistics.of(game, filter).await?)).await?;
     Ok(match format {

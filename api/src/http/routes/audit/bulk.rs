@@ -43,6 +43,9 @@ pub(crate) struct BulkParams {
     /// Only matches that finished at this time or later.
     #[param(format = DateTime)]
     since: Option<String>,
+    /// Only matches that finished at this time or earlier.
+    #[param(format = DateTime)]
+    until: Option<String>,
 }
 
 impl BulkParams {
@@ -54,12 +57,18 @@ impl BulkParams {
         };
         let since = self.since.as_deref().map(Timestamp::not_before).transpose();
         let since = since.map_err(|why| Invalid::new("since", why.to_string()))?;
+        let until = self.until.as_deref().map(Timestamp::not_after).transpose();
+        let until = until.map_err(|why| Invalid::new("until", why.to_string()))?;
+        if since.zip(until).is_some_and(|(since, until)| until < since) {
+            return Err(Invalid::new("until", "it is before `since`"));
+        }
         Ok(ExportFilter {
             game: self.game,
             rules_version,
             player: self.player,
             rated: self.rated,
             since,
+            until,
         })
     }
 }

@@ -7,14 +7,14 @@ use anyhow::{Context, bail, ensure};
 use serde::Deserialize;
 use ureq::http::StatusCode;
 
-use super::remote::{PAUSES, Refusal, Remote};
+use super::{PAUSES, Refusal, Remote};
 use crate::text::{EXPORT_LIMIT, unpacked};
 
 /// The most lines that one request asks for.
 const PAGE: u64 = 1000;
 
 /// What the bulk export has at one place.
-pub(super) enum Served {
+pub(in crate::cli) enum Served {
     /// An export, with its line feed.
     Line(Vec<u8>),
     /// A match that the server says it cannot read.
@@ -23,8 +23,10 @@ pub(super) enum Served {
     Disowned,
 }
 
-pub(super) struct Download<'a> {
+pub(in crate::cli) struct BulkExport<'a> {
     remote: &'a Remote,
+    /// As they stand in a query.
+    filters: &'a str,
     cursor: String,
     left: u64,
     /// The lines to ask for next; few after a break, which may be at a damaged match.
@@ -34,13 +36,18 @@ pub(super) struct Download<'a> {
     last: Option<Vec<u8>>,
 }
 
-impl<'a> Download<'a> {
-    /// The `count` places after `cursor`.
-    pub(super) const fn new(remote: &'a Remote, cursor: String, count: u64) -> Self {
-        Self { remote, cursor, left: count, page: PAGE, answer: None, last: None }
+impl<'a> BulkExport<'a> {
+    /// Up to `count` matches after `cursor`.
+    pub(in crate::cli) const fn new(
+        remote: &'a Remote,
+        filters: &'a str,
+        cursor: String,
+        count: u64,
+    ) -> Self {
+        Self { remote, filters, cursor, left: count, page: PAGE, answer: None, last: None }
     }
 
-    pub(super) fn read(&mut self) -> anyhow::Result<Option<Served>> {
+    pub(in crate::cli) fn read(&mut self) -> anyhow::Result<Option<Served>> {
         let mut pauses = PAUSES.into_iter();
         while self.left > 0 {
             let line = match &mut self.answer {
@@ -84,8 +91,8 @@ impl<'a> Download<'a> {
             self.cursor = line.context("a line of the bulk export has no cursor")?.cursor;
         }
         let cursor: String = form_urlencoded::byte_serialize(self.cursor.as_bytes()).collect();
-        let limit = self.left.min(self.page);
-        self.remote.open(&format!("/v1/exports?rules_version=all&limit={limit}&cursor={cursor}"))
+        let (filters, limit) = (self.filters, self.left.min(self.page));
+        self.remote.open(&format!("/v1/exports?{filters}&limit={limit}&cursor={cursor}"))
     }
 
     fn refused(&mut self, error: anyhow::Error) -> anyhow::Result<Served> {
@@ -104,7 +111,7 @@ impl<'a> Download<'a> {
 }
 
 /// The next line; nothing at the end, and only its start if it is over the limit.
-pub(super) fn read_line(source: &mut impl BufRead) -> io::Result<Vec<u8>> {
+pub(in crate::cli) fn read_line(source: &mut impl BufRead) -> io::Result<Vec<u8>> {
     let mut line = Vec::new();
     let length = source.take(EXPORT_LIMIT as u64 + 1).read_until(b'\n', &mut line)?;
     if (1..=EXPORT_LIMIT).contains(&length) && !line.ends_with(b"\n") {

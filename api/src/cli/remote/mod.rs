@@ -1,5 +1,8 @@
 //! Requests to a server that is not trusted: every answer is bounded in size and in time.
 
+mod bulk;
+mod proxy;
+
 use std::io::{self, Read, Write};
 use std::net::IpAddr;
 use std::path::Path;
@@ -15,9 +18,9 @@ use ureq::http::{Response, StatusCode, Uri, header};
 use ureq::tls::{PemItem, RootCerts, TlsConfig, parse_pem};
 use ureq::{Agent, Body};
 
-use super::proxy;
 use crate::cli::printable;
 use crate::text::unpacked;
+pub(super) use bulk::{BulkExport, Served, read_line};
 
 /// The most bytes of an answer that is not an export. A full leaderboard takes less than half.
 pub(super) const SMALL: usize = 1 << 20;
@@ -62,14 +65,14 @@ impl Remote {
         let host = uri.host().unwrap_or_default().trim_matches(['[', ']']);
         let is_local = host == "localhost" || host.parse().is_ok_and(|it: IpAddr| it.is_loopback());
 
-        #[expect(deprecated, reason = "sqlx brings ring; an audit has no secret to keep")]
+        #[expect(deprecated, reason = "sqlx brings ring; these requests have no secret to keep")]
         let provider = rustls::crypto::ring::default_provider();
         let tls = TlsConfig::builder()
             .unversioned_rustls_crypto_provider(Arc::new(provider))
             .root_certs(ca_file.map_or(Ok(RootCerts::WebPki), read_roots)?);
         let config = Agent::config_builder()
             .tls_config(tls.build())
-            .user_agent(concat!("kharman-audit/", env!("CARGO_PKG_VERSION")))
+            .user_agent(concat!("kharman/", env!("CARGO_PKG_VERSION")))
             .http_status_as_error(false)
             .max_redirects(0)
             .timeout_connect(Some(SILENCE))
@@ -170,7 +173,8 @@ impl Refusal {
         let problem = read_whole(body, SMALL).ok().and_then(|it| serde_json::from_slice(&it).ok());
         let mut refusal = Self { status: head.status, ..problem.unwrap_or_default() };
         if let Some(target) = head.headers.get(header::LOCATION) {
-            refusal.detail = format!("it points to {target:?}, and an audit follows no redirect");
+            refusal.detail =
+                format!("it points to {target:?}, and this command follows no redirect");
         }
         refusal
     }

@@ -1,0 +1,210 @@
+//! A file of exports that grows by lines, whatever was done to it since it last did.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, BufWriter, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::slice;
+
+use anyhow::{Context, anyhow, bail, ensure};
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use serde::Deserialize;
+use serde::de::Error;
+use tempfile::NamedTempFile;
+
+use crate::cli::exports::Documents;
+use crate::cli::{printable, progress};
+use crate::text::{GZIP, unpacked};
+
+pub(super) struct ExportFile {
+    sink: Sink,
+    matches: u64,
+    /// The greatest cursor. It need not be the last, since the lines may have been sorted.
+    cursor: u64,
+    _lock: File,
+}
+
+impl ExportFile {
+    /// Makes the file ready for more exports that pass `filters`, or else leaves it as it is.
+    pub(super) fn open(path: &Path, filters: &str) -> anyhow::Result<Self> {
+        File::options().append(true).create(true).open(path)?;
+        let path = path.canonicalize()?;
+        ensure!(path.is_file(), "it is not a plain file");
+        let mut record = lock(&path)?;
+        let contents = read(&path, |_| Ok(()))?;
+        keep_filters(&mut record, filters, contents.matches == 0)?;
+
+        let start = first_bytes(File::open(&path)?)?;
+        let is_named_gzip = path.extension().is_some_and(|it| it == "gz");
+        let is_gzip = if start.is_empty() { is_named_gzip } else { start == GZIP };
+        // A gzip file may be cut even before its first byte of text.
+        let text = unpacked(File::open(&path)?).and_then(first_bytes).unwrap_or_default();
+        if !contents.is_tidy || matches!(text[..], [0xfe | 0xff, ..]) {
+            rewrite(&path, is_gzip)?;
+        }
+        let sink = Sink::new(File::options().append(true).open(&path)?, is_gzip);
+        Ok(Self { sink, matches: contents.matches, cursor: contents.cursor, _lock: record })
+    }
+
+    pub(super) const fn matches(&self) -> u64 {
+        self.matches
+    }
+
+    pub(super) const fn cursor(&self) -> u64 {
+        self.cursor
+    }
+
+    pub(super) fn append(&mut self, line: &[u8], cursor: u64) -> io::Result<()> {
+        self.sink.write(line)?;
+        (self.matches, self.cursor) = (self.matches + 1, cursor);
+        Ok(())
+    }
+
+    pub(super) fn close(self) -> io::Result<()> {
+        self.sink.close()
+    }
+}
+
+/// Opens the record of a file's filters, which also keeps a second download out.
+fn lock(path: &Path) -> anyhow::Result<File> {
+    let mut options = File::options();
+    options.read(true).write(true).create(true).truncate(false);
+    let record = options.open(path.with_added_extension("filters"))?;
+    record.try_lock().map_err(|error| match error {
+        TryLockError::WouldBlock => anyhow!("another download is writing it"),
+        TryLockError::Error(error) => error.into(),
+    })?;
+    Ok(record)
+}
+
+/// Going on under other filters would leave out the earlier matches that only the new ones pass.
+fn keep_filters(record: &mut File, filters: &str, is_new: bool) -> anyhow::Result<()> {
+    let kept = io::read_to_string(&*record)?;
+    if kept.trim() != filters {
+        ensure!(
+            is_new || kept.is_empty(),
+            "it was downloaded with other filters ({}); give the same, or a new file",
+            printable(kept.trim())
+        );
+        record.set_len(0)?;
+        record.rewind()?;
+        writeln!(record, "{filters}")?;
+    }
+    Ok(())
+}
+
+fn first_bytes(source: impl Read) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    source.take(2).read_to_end(&mut bytes).map(|_| bytes)
+}
+
+/// What a file holds.
+struct Contents {
+    matches: u64,
+    cursor: u64,
+    /// Whether each export is whole, and has one line to itself.
+    is_tidy: bool,
+}
+
+/// Hands each whole export to `take`, as one line. Only the last may be cut.
+fn read(path: &PathBuf, mut take: impl FnMut(&[u8]) -> io::Result<()>) -> anyhow::Result<Contents> {
+    let mut documents = Documents::of(slice::from_ref(path)).or_none();
+    let mut contents = Contents { matches: 0, cursor: 0, is_tidy: true };
+    let (bar, mut last_line, mut cut) = (progress(None, "matches read from the file"), 0, None);
+    loop {
+        let document = match documents.read() {
+            Ok(Some(document)) => document,
+            Ok(None) => break,
+            // This is how a gzip file ends that was cut.
+            Err(error) if is_cut(&error) => return Ok(Contents { is_tidy: false, ..contents }),
+            Err(error) => return Err(error),
+        };
+        let source = document.source;
+        let damage = |source| format!("{source} is damaged; cut the file before it");
+        if let Some(source) = cut {
+            bail!(damage(source));
+        }
+        // No JSON string holds a line break, so the blank space around one is only layout.
+        let lines: Vec<_> =
+            document.text.split(|&it| it == b'\n').map(<[u8]>::trim_ascii).collect();
+        let mut line = lines.concat();
+        match cursor_of(without_debris(&line)) {
+            Ok(cursor) => {
+                line.push(b'\n');
+                take(&line)?;
+                contents.matches += 1;
+                contents.cursor = contents.cursor.max(cursor);
+            }
+            Err(error) if error.is_eof() => cut = Some(source),
+            Err(error) if error.is_data() => bail!("{source} is not from the bulk export"),
+            Err(_) => bail!(damage(source)),
+        }
+        contents.is_tidy &= lines.len() == 1 && source.own_line() > Some(last_line);
+        last_line = documents.line();
+        bar.inc(1);
+    }
+    contents.is_tidy &= cut.is_none() && contents.matches > 0 && documents.line() > last_line;
+    Ok(contents)
+}
+
+fn is_cut(error: &anyhow::Error) -> bool {
+    error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::UnexpectedEof)
+}
+
+/// Drops what a cut can leave behind: half a character of UTF-16, or the zeros of a crash.
+fn without_debris(mut text: &[u8]) -> &[u8] {
+    while let Some(rest) = text.strip_suffix("\u{fffd}".as_bytes()).or(text.strip_suffix(b"\0")) {
+        text = rest;
+    }
+    text
+}
+
+/// The cursor of a line of the bulk export.
+pub(super) fn cursor_of(line: &[u8]) -> serde_json::Result<u64> {
+    #[derive(Deserialize)]
+    struct Export {
+        cursor: String,
+    }
+    serde_json::from_slice::<Export>(line)?.cursor.parse().map_err(Error::custom)
+}
+
+/// Replaces the file, at once, by its whole exports in UTF-8, one to a line.
+fn rewrite(path: &PathBuf, is_gzip: bool) -> anyhow::Result<()> {
+    let draft = NamedTempFile::new_in(path.parent().context("it is in no folder")?)?;
+    let mut sink = Sink::new(draft.reopen()?, is_gzip);
+    read(path, |line| sink.write(line))?;
+    sink.close()?;
+    draft.as_file().set_permissions(fs::metadata(path)?.permissions())?;
+    draft.persist(path)?;
+    Ok(())
+}
+
+/// The end of a file. In gzip, each run adds a member, and readers take them all as one text.
+enum Sink {
+    Plain(BufWriter<File>),
+    Gzip(Box<GzEncoder<File>>),
+}
+
+impl Sink {
+    fn new(file: File, is_gzip: bool) -> Self {
+        if is_gzip {
+            Self::Gzip(GzEncoder::new(file, Compression::fast()).into())
+        } else {
+            Self::Plain(BufWriter::with_capacity(1 << 16, file))
+        }
+    }
+
+    fn write(&mut self, line: &[u8]) -> io::Result<()> {
+        match self {
+            Self::Plain(file) => file.write_all(line),
+            Self::Gzip(file) => file.write_all(line),
+        }
+    }
+
+    fn close(self) -> io::Result<()> {
+        match self {
+            Self::Plain(file) => file.into_inner()?.sync_data(),
+            Self::Gzip(file) => file.finish()?.sync_data(),
+        }
+    }
+}
