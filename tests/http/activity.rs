@@ -78,7 +78,7 @@ fn each_reader_is_told_only_of_what_is_theirs() {
 fn any_id_is_a_cursor_on_any_node_and_after_a_restart() {
     let mut nodes = Server::nodes();
     let (ada, cursor) = (nodes[0].player("Ada"), nodes[0].stranger().cursor());
-    let mut stream = Stream::open(&ada.at(nodes.last().unwrap()), "/v1/activity/stream");
+    let stream = Stream::open(&ada.at(nodes.last().unwrap()), "/v1/activity/stream");
     let games = at_once(3, |_| ada.finish(&ada.create(&seats("orchard", &["me", "easy"]))));
     let items = ada.activity(&cursor, "&limit=200");
     for game in games {
@@ -87,7 +87,6 @@ fn any_id_is_a_cursor_on_any_node_and_after_a_restart() {
         let moves: Vec<_> = items.iter().filter(own).cloned().collect();
         assert_eq!(each(&moves, "/data/seq"), json!((3..game.seq()).collect::<Vec<_>>()));
     }
-    assert_eq!(stream.next().unwrap().0, "cursor");
     assert_eq!(stream.take(items.len()).map(|(_, item)| item).collect::<Vec<_>>(), items);
 
     nodes[0].restart();
@@ -99,7 +98,7 @@ fn any_id_is_a_cursor_on_any_node_and_after_a_restart() {
             items[index + 1..][..1]
         );
         let mut resumed = Stream::open(&ada.with("last-event-id", id), "/v1/activity/stream");
-        assert_eq!(resumed.nth(1).unwrap().1, items[index + 1]);
+        assert_eq!(resumed.next().unwrap().1, items[index + 1]);
     }
     for unknown in ["1_1", "ffffff_1", "soon"] {
         ada.get(&format!("/v1/activity?cursor={unknown}")).blames("cursor");

@@ -64,7 +64,9 @@ def test_the_example_of_a_stream_has_each_event_that_it_declares(name: str) -> N
     [media] = OPERATIONS[name].definition["responses"]["200"]["content"].values()
     item = media["x-itemSchema"]
     kinds = {it["properties"]["event"]["enum"][0]: it for it in item.get("oneOf", [item])}
-    assert {event["event"] for event in events(media["example"])} == set(kinds)
+    # Only a stream with no news has these.
+    quiet = {"cursor", "heartbeat"}
+    assert {event["event"] for event in events(media["example"])} | quiet == set(kinds) | quiet
     for event in events(media["example"]):
         assert verdicts(item, event) == (True, True)
         data = kinds[event["event"]]["properties"]["data"]["contentSchema"]

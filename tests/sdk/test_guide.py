@@ -69,3 +69,10 @@ def test_a_stream_is_followed_to_the_end_through_a_bad_gateway(server: Server, c
             assert node.stdout.readline() == f"finished {viewer}\n"
         finally:
             node.kill()
+
+
+def test_watching_a_match_that_is_gone_stops(server: Server) -> None:
+    gone = "0" * 32
+    script = f'{code("js")}watch("{server.url}", "{gone}", console.log, console.log);'
+    command = ["node", "--experimental-eventsource", "--no-warnings", "--eval", script]
+    assert subprocess.check_output(command, text=True, timeout=60) == f"match {gone}: 404\n"

@@ -1,6 +1,7 @@
 //! Answers that are server-sent events.
 
 use std::convert::Infallible;
+use std::fmt::Display;
 use std::time::Duration;
 
 use actix_web::http::header;
@@ -12,6 +13,9 @@ use tokio::time::{Instant, MissedTickBehavior, interval_at};
 use super::admission::streams::StreamSlot;
 
 const HEARTBEAT: Duration = Duration::from_secs(10);
+
+/// Some clients make an event of every frame, even of a comment, so each has a name and JSON.
+const HEARTBEAT_FRAME: &[u8] = b"event: heartbeat\ndata: {}\n\n";
 
 /// The source of a stream's frames.
 pub(crate) trait Subscriber: Sized + 'static {
@@ -25,6 +29,18 @@ pub(crate) trait Subscriber: Sized + 'static {
 pub(crate) fn last_event_id(request: &HttpRequest) -> Option<&str> {
     let id = request.headers().get("last-event-id").filter(|id| !id.is_empty())?;
     Some(id.to_str().unwrap_or_default())
+}
+
+/// A frame with no news, from which a client can resume.
+pub(crate) fn cursor_frame(cursor: impl Display) -> Vec<u8> {
+    format!("event: cursor\nid: {cursor}\ndata: {{}}\n\n").into_bytes()
+}
+
+/// The first frame also says how soon to reconnect: after its name, which readers look for first.
+fn opening(missed: &[u8]) -> Vec<u8> {
+    let frames = if missed.is_empty() { HEARTBEAT_FRAME } else { missed };
+    let name = frames.split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default();
+    [name, b"retry: 1000\n", &frames[name.len()..]].concat()
 }
 
 /// An answer with the frames that were `missed`, and then those of `subscriber`.
@@ -42,12 +58,12 @@ pub(crate) fn event_stream(
             tokio::select! {
                 biased;
                 () = subscriber.ready() => (frames, subscriber) = subscriber.frames().await?,
-                _ = heartbeat.tick() => frames.extend(b":\n\n"),
+                _ = heartbeat.tick() => frames.extend(HEARTBEAT_FRAME),
             }
         }
         Some((frames, (subscriber, heartbeat)))
     });
-    let opening = stream::iter([[&b"retry: 1000\n\n"[..], missed].concat()]);
+    let opening = stream::iter([opening(missed)]);
     let frames = opening.chain(rest.take_until(async move { slot.ended().await }));
     HttpResponse::Ok()
         // Without the charset, some clients read any `text/` type as Latin-1.

@@ -6,6 +6,8 @@ use ureq::BodyReader;
 
 use super::{Client, SPEC, Value};
 
+const QUIET: [&str; 2] = ["cursor", "heartbeat"];
+
 pub(crate) struct Stream {
     lines: Lines<BufReader<BodyReader<'static>>>,
     /// What a client would resume from.
@@ -51,15 +53,10 @@ impl Stream {
     }
 
     pub(crate) fn await_heartbeat(&mut self) {
-        assert!(self.lines.any(|line| line.unwrap().starts_with(':')));
+        while self.frame().expect("the stream closed").0 != "heartbeat" {}
     }
-}
 
-/// Each frame's `event` and `data`.
-impl Iterator for Stream {
-    type Item = (String, Value);
-
-    fn next(&mut self) -> Option<Self::Item> {
+    fn frame(&mut self) -> Option<(String, Value)> {
         let (mut kind, mut id, mut data) = (String::new(), None, Value::Null);
         loop {
             let line = self.lines.next()?.ok()?;
@@ -70,20 +67,29 @@ impl Iterator for Stream {
                     value.clone_into(&mut self.last_id);
                 }
                 Some(("data", value)) => data = serde_json::from_str(value).unwrap(),
-                _ if line.is_empty() && !kind.is_empty() => break,
-                _ => {}
+                _ if line.is_empty() => break,
+                _ => assert!(!kind.is_empty(), "a frame starts with `{line}` and not its name"),
             }
         }
+        assert!(data.is_object(), "a frame has no JSON");
         match &*kind {
             "event" => SPEC.check_named("Event", &data),
             "match" => SPEC.check_named("Match", &data),
             "activity" => SPEC.check_named("ActivityItem", &data),
-            "cursor" => {}
-            other => assert_eq!(other, "end"),
+            other => assert!(other == "end" || QUIET.contains(&other), "{other}"),
         }
         if self.is_of_one_match {
             assert_eq!(id, data["seq"].as_u64().filter(|_| kind == "event"));
         }
         Some((kind, data))
+    }
+}
+
+/// Each frame's `event` and `data`, if it holds news.
+impl Iterator for Stream {
+    type Item = (String, Value);
+
+    fn next(&mut self) -> Option<Self::Item> {
+        std::iter::from_fn(|| self.frame()).find(|(kind, _)| !QUIET.contains(&&**kind))
     }
 }

@@ -11,15 +11,17 @@ use super::schemas::reference;
 pub(super) fn describe_items(document: &mut Value) {
     let snapshot = event("MatchFrame", "match", &reference("Match"));
     let end = event("EndFrame", "end", &json!({"type": "object"}));
-    let frames = [event("EventFrame", "event", &reference("Event")), snapshot.clone(), end];
-    let of_a_match = json!({"title": "MatchStreamFrame", "oneOf": frames});
+    let beat = event("HeartbeatFrame", "heartbeat", &json!({"type": "object"}));
     let start = event("CursorFrame", "cursor", &json!({"type": "object"}));
-    let frames = [event("ActivityFrame", "activity", &reference("ActivityItem")), start];
+    let of_a_player = json!({"title": "PlayerStreamFrame", "oneOf": [snapshot, start, beat]});
+    let frames = json!([event("EventFrame", "event", &reference("Event")), snapshot, end, beat]);
+    let of_a_match = json!({"title": "MatchStreamFrame", "oneOf": frames});
+    let frames = [event("ActivityFrame", "activity", &reference("ActivityItem")), start, beat];
     for (path, item) in [
         ("/v1/activity/stream", json!({"title": "ActivityStreamFrame", "oneOf": frames})),
         ("/v1/exports", reference("Export")),
         ("/v1/matches/{id}/stream", of_a_match),
-        ("/v1/players/me/stream", snapshot),
+        ("/v1/players/me/stream", of_a_player),
     ] {
         let answer = &mut document["paths"][path]["get"]["responses"]["200"];
         if let Some((_, media)) = entries_mut(&mut answer["content"]).next() {

@@ -20,7 +20,7 @@ use crate::http::extract::Query;
 use crate::http::problem::Problem;
 use crate::http::reply::{Reply, write_json};
 use crate::http::routes::live::changes::Poll;
-use crate::http::sse::{Subscriber, event_stream, last_event_id};
+use crate::http::sse::{Subscriber, cursor_frame, event_stream, last_event_id};
 
 /// Every commit may be news to every reader, so each looks only this often.
 const LOOKS_APART: Duration = Duration::from_millis(25);
@@ -96,7 +96,7 @@ pub(crate) async fn stream_activity(
         params.cursor = Some(id.parse().map_err(|reason| Invalid::new("Last-Event-ID", reason))?);
     }
     let (slot, mut reader) = (StreamSlot::take(&state)?, Reader::new(&state, params).await?);
-    let mut opening = format!("event: cursor\nid: {}\ndata: {{}}\n\n", reader.cursor).into_bytes();
+    let mut opening = cursor_frame(reader.cursor);
     opening.extend(frames(&slot.hold(reader.take(STREAM_PAGE)).await??));
     Ok(event_stream(slot, &opening, reader))
 }

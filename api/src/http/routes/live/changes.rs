@@ -21,7 +21,7 @@ use crate::http::language::Words;
 use crate::http::problem::Problem;
 use crate::http::reply::{Reply, to_json};
 use crate::http::routes::matches::commands::ClientParam;
-use crate::http::sse::{Subscriber, event_stream, last_event_id};
+use crate::http::sse::{Subscriber, cursor_frame, event_stream, last_event_id};
 
 /// The most matches that a stream takes at a time.
 const STREAM_PAGE: u32 = 32;
@@ -91,7 +91,7 @@ pub(crate) async fn list_changes(
 /// Follow all your matches
 ///
 /// Your changes as `event: match`, each with a `Match` as its data and a cursor as its `id`.
-/// A frame with only an `id` moves the cursor on, and comments are heartbeats. The stream has no end:
+/// `event: cursor` only moves the cursor on, and `event: heartbeat` is no news. The stream has no end:
 /// if it closes, reconnect with `Last-Event-ID`.
 #[utoipa::path(
     tag = "players", security(("bearer" = [])),
@@ -120,7 +120,7 @@ pub(crate) async fn stream_changes(
     let mut missed = frames(&first, language);
     if missed.is_empty() {
         // A client that reconnects before any news then still goes on from here.
-        write!(missed, "id: {}\n\n", first.cursor).ok();
+        missed = cursor_frame(first.cursor);
     }
     Ok(event_stream(slot, &missed, Follower { state, feed, language }))
 }

@@ -30,7 +30,7 @@ pub(crate) struct StreamParams {
 ///
 /// Each `Event` is sent as `event: event` with its `seq` as the `id`, and after each batch comes an
 /// `event: match` with your `Match`. That also comes alone when an outage moves a deadline.
-/// Comments are heartbeats. `event: end` follows the last event
+/// `event: heartbeat` is no news. `event: end` follows the last event
 /// of a match that is over; if the stream closes without it, reconnect with `Last-Event-ID`.
 #[utoipa::path(
     tag = "matches",
