@@ -41,7 +41,7 @@ public final class Play {
         .game(args.length > 1 ? args[1] : "orchard")
         .addSeatsItem(new SeatRequest(new MeSeatRequest()))
         .addSeatsItem(new SeatRequest(new BotSeatRequest().level(BotLevel.EASY)));
-    Match match = send(key -> matches.createMatch(terms, key));
+    Match match = send(key -> matches.createMatch(terms, key, null, null));
     while (match.getStatus() == MatchStatus.PLAYING) {
       match = step(matches, match);
     }
@@ -50,7 +50,8 @@ public final class Play {
     System.out.printf("Match %s is %s: %s%n", id, match.getStatus(), scores);
 
     int halfway = match.getSeq() / 2;
-    Match past = send(key -> matches.getMatch(id, null, true, halfway, null, null, null));
+    Match past =
+        send(key -> matches.getMatch(id, null, true, halfway, null, null, null, null, null));
     System.out.printf("At event %d it stood at %s%n", past.getSeq(), past.getScores());
   }
 
@@ -59,10 +60,11 @@ public final class Play {
       throws ApiException, InterruptedException {
     String id = match.getId();
     if (match.getLegalMoves().isEmpty()) {
-      return send(key -> matches.getMatch(id, null, null, null, match.getSeq(), 30, null));
+      return send(
+          key -> matches.getMatch(id, null, null, null, match.getSeq(), 30, null, null, null));
     }
     var move = new MoveRequest().move(choose(match.getLegalMoves())).expectedSeq(match.getSeq());
-    return send(key -> matches.playMove(id, move, key));
+    return send(key -> matches.playMove(id, move, null, key, null, null));
   }
 
   /** Each kind of move has a class of its own. This one sells when it can, and else is random. */

@@ -18,7 +18,7 @@ var matches = Connect<IMatchesApi>(registered.Created()!.Token);
 var terms = new CreateMatchRequest(
     args.ElementAtOrDefault(1) ?? "orchard",
     [new SeatRequest(new MeSeatRequest()), new SeatRequest(new BotSeatRequest(BotLevel.Easy))]);
-var match = (await Send(key => matches.CreateMatchAsync(terms, key))).Created()!;
+var match = (await Send(key => matches.CreateMatchAsync(terms, idempotencyKey: key))).Created()!;
 while (match.Status == MatchStatus.Playing)
 {
     if (match.LegalMoves.Count == 0)
@@ -27,7 +27,7 @@ while (match.Status == MatchStatus.Playing)
         continue;
     }
     var move = new MoveRequest(Choose(match.LegalMoves), expectedSeq: match.Seq);
-    match = (await Send(key => matches.PlayMoveAsync(match.Id, move, key))).Ok()!;
+    match = (await Send(key => matches.PlayMoveAsync(match.Id, move, idempotencyKey: key))).Ok()!;
 }
 var status = MatchStatusValueConverter.ToJsonValue(match.Status);
 Console.WriteLine($"Match {match.Id} is {status}: [{string.Join(", ", match.Result?.Scores ?? [])}]");

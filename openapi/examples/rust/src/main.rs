@@ -36,7 +36,7 @@ fn main() -> Outcome<()> {
             SeatRequest::BotSeatRequest(bot),
         ],
     );
-    let mut table = send(|key| matches_api::create_match(&api, terms.clone(), key))?;
+    let mut table = send(|key| matches_api::create_match(&api, terms.clone(), key, None, None))?;
     while table.status == MatchStatus::Playing {
         table = step(&api, &table)?;
     }
@@ -44,7 +44,9 @@ fn main() -> Outcome<()> {
     println!("Match {id} is {status}: {:?}", result.unwrap_or_default().scores);
 
     let (reveal, at) = (Some(true), Some(seq / 2));
-    let past = send(|_| matches_api::get_match(&api, &id, None, reveal, at, None, None, None))?;
+    let past = send(|_| {
+        matches_api::get_match(&api, &id, None, reveal, at, None, None, None, None, None)
+    })?;
     println!("At event {} it stood at {:?}", past.seq, past.scores.unwrap_or_default());
     Ok(())
 }
@@ -53,10 +55,12 @@ fn main() -> Outcome<()> {
 fn step(api: &Configuration, table: &Match) -> Outcome<Match> {
     let (id, seq) = (&table.id, Some(table.seq));
     let Some(chosen) = choose(&table.legal_moves) else {
-        return send(|_| matches_api::get_match(api, id, None, None, None, seq, Some(30), None));
+        return send(|_| {
+            matches_api::get_match(api, id, None, None, None, seq, Some(30), None, None, None)
+        });
     };
     let request = MoveRequest { expected_seq: seq, ..MoveRequest::new(chosen.clone()) };
-    send(|key| matches_api::play_move(api, id, request.clone(), key))
+    send(|key| matches_api::play_move(api, id, request.clone(), None, key, None, None))
 }
 
 /// Each kind of move is a variant. This sells when it can, and else is random.
