@@ -87,11 +87,12 @@ fn report_gaps(offered: &BTreeSet<&str>, timed: &BTreeSet<&str>, file: &str, rep
 
 pub(super) async fn run(options: &Options, report: &mut Report) -> Result<()> {
     let (routes, commands) = (routes::Routes::load(report).await?, commands::load(report).await?);
-    let kits = kits::install().await?;
+    let kits = kits::Kits::install().await?;
+    kits.race_async_bot(options, report).await?;
     let time_all = async |growth: u8| {
         let world = World::build(growth.into()).await?;
         let mut timings = commands::time(&commands, &world, options).await?;
-        timings.extend(kits::time(&kits, &world, options).await?);
+        timings.extend(kits.time(&world, options).await?);
         // These come last, because some of them change the world for good.
         timings.extend(routes.time(&world).await?);
         world.server.stop().await.map(|()| timings)
@@ -101,7 +102,6 @@ pub(super) async fn run(options: &Options, report: &mut Report) -> Result<()> {
     let mut pairs: Vec<_> = small.into_iter().zip(large).collect();
     pairs.sort_by(|(_, one), (_, other)| other.cost().total_cmp(&one.cost()));
     report.single("cases timed", float(pairs.len()), "");
-    report.single("kits timed", float(kits.len()), "of 2");
     let (growing, flat): (Vec<_>, _) = pairs.iter().partition(|(_, large)| large.work.is_some());
     let head = ["Case", "Small, ms", "Large, ms", "Its first run", "Large ÷ small", "Large, each"];
     for (title, pairs) in [("should not grow", flat), ("must grow with the input", growing)] {
