@@ -9,4 +9,6 @@ additionalProperties:
   disallowAdditionalPropertiesIfNotPresent: false
   # Several enums have a `red`.
   enumClassPrefix: true
+  # A value that is newer than the client reads as `unknown_default_open_api`.
+  enumUnknownDefaultCase: true
   useOneOfDiscriminatorLookup: true

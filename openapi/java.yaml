@@ -12,4 +12,6 @@ additionalProperties:
   hideGenerationTimestamp: true
   openApiNullable: false
   useJakartaEe: true
+  # A value that is newer than the client reads as `unknown_default_open_api`.
+  enumUnknownDefaultCase: true
   useOneOfDiscriminatorLookup: true

@@ -11,7 +11,7 @@ import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -67,6 +67,7 @@ class Client:
         self.answers: dict[str, list[Any]] = {}
         self._calling = ""
         self._relayed: list[tuple[httpx.Request, Any]] = []
+        self.rename: Callable[[bytes], bytes] = bytes
 
     def relay(self, request: httpx.Request) -> Reply:
         reply = forward(self.server, request)
@@ -74,12 +75,12 @@ class Client:
         self._relayed.append((request, answer))
         if answer:
             reply.body = json.dumps(grown(self._calling, answer), ensure_ascii=False).encode()
+            reply.body = self.rename(reply.body)
         return reply
 
-    def call(self, name: str, token: str | None, body: Any = None, **params: Any) -> Any:
-        """Makes a call, and checks that the client sent what it was given and lost no answer."""
+    def ask(self, name: str, token: str | None, body: Any = None, **params: Any) -> str:
+        """What the client makes of the answer to a call, or nothing if it has failed."""
         operation, self._calling = OPERATIONS[name], name
-        params["Idempotency-Key"] = str(uuid4())
         call = {
             "name": name,
             "tag": operation.definition["tags"][0],
@@ -94,7 +95,12 @@ class Client:
         assert self.bridge.stdin and self.bridge.stdout
         given = {key: value for key, value in call.items() if value is not None}
         print(json.dumps(given), file=self.bridge.stdin, flush=True)
-        line = self.bridge.stdout.readline()
+        return self.bridge.stdout.readline()
+
+    def call(self, name: str, token: str | None, body: Any = None, **params: Any) -> Any:
+        """Makes a call, and checks that the client sent what it was given and lost no answer."""
+        params["Idempotency-Key"] = str(uuid4())
+        line = self.ask(name, token, body, **params)
         assert line, f"the client failed in {name}"
 
         sent, answer = self._relayed.pop()

@@ -1,54 +1,72 @@
-"""The kits as a user has them: built, and installed in a folder that knows no checkout."""
+"""The kits as a user has them: installed by the README's commands, outside this checkout."""
 
 import json
+import os
+import re
 import shutil
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from clients import CLIENTS, NODE_TOOLS
+from clients import NODE_TOOLS
+from server import Server
 from spec import OPENAPI, ROOT
 
 DRIVERS = Path(__file__).parent / "drivers"
+ME, BOT = {"kind": "me"}, {"kind": "bot", "level": "easy"}
 
 
-def install(folder: Path) -> dict[str, list[str]]:
-    """Returns the command that runs each language's driver."""
+def install(home: Path) -> None:
+    assert not home.is_relative_to(ROOT)
+    shutil.copytree(DRIVERS, home, dirs_exist_ok=True)
+    listing = ["git", "ls-files", "--cached", "--others", "--exclude-standard", "openapi", "LIC*"]
+    for name in subprocess.check_output(listing, cwd=ROOT, text=True).splitlines():
+        (home / "checkout" / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(ROOT / name, home / "checkout" / name)
+    with ThreadPoolExecutor() as pool:
+        for job in [pool.submit(it, home) for it in (install_python, install_typescript)]:
+            job.result()
 
-    def run(*command: str | Path) -> None:
-        subprocess.run(command, cwd=folder, check=True)
 
-    assert not folder.is_relative_to(ROOT)
-    shutil.copytree(DRIVERS, folder, dirs_exist_ok=True)
-    run(OPENAPI / "kits/build")
-    [wheel], [package] = CLIENTS.glob("dist/*.whl"), CLIENTS.glob("dist/*.tgz")
+def follow_the_readme(home: Path, program: str, path: Path) -> None:
+    """Runs its command for a kit, with no programs but those in `path`."""
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    [command] = re.findall(rf"(?m)^\$ ({program} .*openapi/kits/.*)", readme)
+    env = os.environ | {"PATH": str(path), "PIP_COMPILE": "0", "npm_config_prefer_offline": "true"}
+    subprocess.run(command, shell=True, cwd=home / "checkout", env=env, check=True)
 
-    python = folder / "venv/bin/python"
-    run(sys.executable, "-m", "venv", "--without-pip", "venv")
-    run(sys.executable, "-m", "pip", "--python", python, "install", "--quiet", wheel)
-    assert len(list(folder.glob("venv/lib/*/site-packages/kharman*/py.typed"))) == 2
 
-    (folder / "package.json").write_text('{"private": true, "type": "module"}')
-    run("npm", "install", "--silent", "--no-audit", "--no-fund", "--prefer-offline", package)
-    types = ["--typeRoots", str(OPENAPI / "node_modules/@types"), "--types", "node"]
-    run(
-        NODE_TOOLS / "tsc",
-        "--strict",
-        "--lib",
-        "es2023",
-        "--module",
-        "nodenext",
-        *types,
-        "driver.ts",
-    )
-    return {
-        "python": [str(python), str(folder / "driver.py")],
-        "typescript": ["node", str(folder / "driver.js")],
-    }
+def install_python(home: Path) -> None:
+    # Lending it this pip is quicker than installing another.
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", home / "venv"], check=True)
+    pip = home / "venv/bin/pip"
+    pip.write_text(f'#!/bin/sh\nexec "{sys.executable}" -m pip --python "{home}/venv" "$@"\n')
+    pip.chmod(0o755)
+    follow_the_readme(home, "pip", pip.parent)
+
+
+def install_typescript(home: Path) -> None:
+    (home / "bin").mkdir()
+    for program in ("node", "npm", "sh"):
+        (home / "bin" / program).symlink_to(str(shutil.which(program)))
+    follow_the_readme(home, "npm", home / "bin")
+    [package] = home.glob("checkout/kharman-*.tgz")
+    (home / "package.json").write_text('{"private": true, "type": "module"}')
+    quietly = ["--silent", "--no-audit", "--no-fund", "--prefer-offline"]
+    subprocess.run(["npm", "install", *quietly, package], cwd=home, check=True)
+
+    page = (ROOT / "docs/kits.md").read_text(encoding="utf-8")
+    (home / "guide.ts").write_text("".join(re.findall(r"(?ms)^```ts\n(.*?)^```", page)))
+    flags = ["--strict", "--lib", "es2023", "--module", "nodenext", "--types", "node"]
+    flags += ["--typeRoots", str(OPENAPI / "node_modules/@types")]
+    subprocess.run([NODE_TOOLS / "tsc", *flags, "driver.ts", "guide.ts"], cwd=home, check=True)
 
 
 class Running:
@@ -71,10 +89,10 @@ class Running:
 
 
 @contextmanager
-def running(*command: str) -> Iterator[Running]:
+def running(*command: str, **environment: str) -> Iterator[Running]:
     """A program that is killed at the end, or if it hangs, so that a test fails instead."""
-    pipe = subprocess.PIPE
-    with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True) as process:
+    pipe, env = subprocess.PIPE, os.environ | environment
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=env) as process:
         timer = threading.Timer(180, process.kill)
         timer.start()
         try:
@@ -82,3 +100,41 @@ def running(*command: str) -> Iterator[Running]:
         finally:
             timer.cancel()
             process.kill()
+
+
+@dataclass
+class Kit:
+    """A program in `drivers`, which does one thing with its kit and prints lines of JSON."""
+
+    driver: list[str]
+
+    @staticmethod
+    def named(name: str, home: Path) -> "Kit":
+        python = str(home / "venv/bin/python")
+        drivers = {
+            "python": [python, str(home / "driver.py")],
+            "asyncio": [python, str(home / "async_driver.py")],
+            "typescript": ["node", str(home / "driver.js")],
+        }
+        return Kit(drivers[name])
+
+    def start(
+        self, command: str, url: str, token: str, argument: str = "", **settings: Any
+    ) -> AbstractContextManager[Running]:
+        return running(*self.driver, command, url, token, json.dumps(settings), argument)
+
+    def run(self, command: str, url: str, token: str, argument: str = "", **settings: Any) -> Any:
+        with self.start(command, url, token, argument, **settings) as program:
+            return program.rest()
+
+
+def create(server: Server, token: str, *seats: Any, game: str = "orchard", **terms: Any) -> str:
+    return str(server.call("create_match", token, {"game": game, "seats": seats} | terms)["id"])
+
+
+def eventually(find: Callable[[], Any]) -> Any:
+    deadline = time.monotonic() + 120
+    while not (found := find()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return found

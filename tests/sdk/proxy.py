@@ -1,15 +1,15 @@
 """A proxy on the loopback address, through which a test changes what a client is answered."""
 
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import httpx
 from server import Server
 
-PASSED_ON = ("Authorization", "Content-Type", "Idempotency-Key")
+PASSED_ON = ("Authorization", "Content-Type", "Idempotency-Key", "Kharman-User")
 
 
 @dataclass
@@ -19,12 +19,21 @@ class Reply:
     headers: dict[str, str] = field(default_factory=dict)
     # The connection breaks after this many bytes of the body.
     cut_at: int | None = None
+    # In place of a body: the lines of a stream that has no end.
+    lines: Iterable[bytes] | None = None
 
 
 def forward(server: Server, request: httpx.Request) -> Reply:
-    response = server.http.send(request)
+    response = server.http.send(request, stream=True)
     headers = {it: response.headers[it] for it in ["Content-Type"] if it in response.headers}
-    return Reply(response.status_code, response.content, headers)
+    if response.is_success and request.url.path == "/v1/players/me/stream":
+        return Reply(response.status_code, b"", headers, lines=lines_of(response))
+    return Reply(response.status_code, response.read(), headers)
+
+
+def lines_of(response: httpx.Response) -> Iterator[bytes]:
+    with closing(response), suppress(httpx.TransportError):
+        yield from (f"{line}\n".encode() for line in response.iter_lines())
 
 
 @contextmanager
@@ -44,10 +53,14 @@ def proxy(server: Server, answer: Callable[[httpx.Request], Reply | None]) -> It
             self.close_connection = reply is None or reply.cut_at is not None
             if reply:
                 self.send_response_only(reply.status)
-                for name, value in (reply.headers | {"Content-Length": len(reply.body)}).items():
+                end = (
+                    {"Connection": "close"} if reply.lines else {"Content-Length": len(reply.body)}
+                )
+                for name, value in (reply.headers | end).items():
                     self.send_header(name, str(value))
-                self.end_headers()
-                self.wfile.write(reply.body[: reply.cut_at])
+                with suppress(ConnectionError):
+                    self.end_headers()
+                    self.wfile.writelines(reply.lines or [reply.body[: reply.cut_at]])
 
         do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = relay
 

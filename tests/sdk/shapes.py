@@ -8,6 +8,20 @@ from spec import DOCUMENT
 Object = dict[str, Any]
 # Its inner names are those of tags, to mislead a reader that loses track of its depth.
 NOVELTY = {"novelty": {"type": "new", "kind": "new", "game": "new", "items": [{"seq": None}]}}
+# How a game, a level, a reason, an event and an effect are renamed, so that no client knows them.
+NEWER = {
+    "keyflower": "chess",
+    "easy": "grandmaster",
+    "completed": "exhausted",
+    "match_started": "cards_dealt",
+    "orchard.took": "orchard.picked",
+}
+
+
+def newer(answer: bytes) -> bytes:
+    for known, unknown in NEWER.items():
+        answer = answer.replace(f'"{known}'.encode(), f'"{unknown}'.encode())
+    return answer
 
 
 def answer_schema(name: str, value: Object) -> Object:

@@ -8,8 +8,10 @@ from typing import Any
 import pytest
 import tour
 from clients import CLIENTS, LANGUAGES, compile_answers, connected
-from server import serving
-from spec import OPERATIONS, SCHEMAS, tags
+from installed import BOT, ME, create
+from server import Server, serving
+from shapes import newer
+from spec import OPERATIONS, ROOT, SCHEMAS, tags
 
 Answers = dict[str, list[Any]]
 UNIONS = [name for name, schema in SCHEMAS.items() if "oneOf" in schema]
@@ -85,3 +87,26 @@ def test_the_compiler_accepts_every_answer(answers: Answers, tmp_path: Path) -> 
     match = answers["get_match"][0]
     mistaken = match | {"view": match["view"] | {"weather": "fine"}}
     assert "weather" in compile_answers({"get_match": [mistaken]}, tmp_path).stdout
+
+
+@pytest.mark.parametrize("novelty", ["value", "game"])
+def test_it_reads_a_page_with_something_new_just_if_the_manual_says_so(
+    language: str, novelty: str, server: Server
+) -> None:
+    page = (ROOT / "docs/sdks.md").read_text(encoding="utf-8")
+    name = "C#" if language == "csharp" else language
+    [cells] = re.findall(rf"(?mi)^\| {name} \| (Yes|No)\b[^|]*\| (Yes|No)\b", page)
+    is_promised = cells[novelty == "game"] == "Yes"
+
+    token = server.register("Roya")
+    known = create(server, token, ME, ME)
+    new = (
+        create(server, token, ME, ME, game="keyflower")
+        if novelty == "game"
+        else create(server, token, ME, BOT)
+    )
+    with connected(language, server) as client:
+        assert new in client.ask("list_changes", token)
+        client.rename = newer
+        read = client.ask("list_changes", token)
+    assert (known in read and new in read) == is_promised

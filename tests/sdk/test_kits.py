@@ -1,58 +1,25 @@
 """The installed kits play, and carry on through what networks and servers do to them."""
 
 import json
+import os
 import re
 import shlex
 import signal
 import subprocess
 import threading
-import time
 from collections import Counter
-from collections.abc import Callable
-from contextlib import AbstractContextManager, ExitStack
-from dataclasses import dataclass, replace
+from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import httpx
 import pytest
 from flaky import BUSY, FAULTS, flaky_proxy
-from installed import Running, install, running
+from installed import BOT, ME, Kit, create, eventually, running
 from proxy import Reply, forward, proxy
-from server import BINARY, Server, serving
+from server import BINARY, OPERATOR, Server, serving
 from spec import ROOT
-
-ME, BOT = {"kind": "me"}, {"kind": "bot", "level": "easy"}
-
-
-@dataclass
-class Kit:
-    driver: list[str]
-
-    def start(
-        self, command: str, url: str, token: str, argument: str = "", patience: float = 120
-    ) -> AbstractContextManager[Running]:
-        return running(*self.driver, command, url, token, str(patience), argument)
-
-    def run(
-        self, command: str, url: str, token: str, argument: str = "", patience: float = 120
-    ) -> Any:
-        with self.start(command, url, token, argument, patience) as program:
-            return program.rest()
-
-
-@pytest.fixture(scope="module")
-def drivers(tmp_path_factory: pytest.TempPathFactory) -> dict[str, list[str]]:
-    return install(tmp_path_factory.mktemp("kits"))
-
-
-@pytest.fixture(params=["python", "typescript"])
-def kit(request: pytest.FixtureRequest, drivers: dict[str, list[str]]) -> Kit:
-    return Kit(drivers[request.param])
-
-
-def create(server: Server, token: str, *seats: Any, game: str = "orchard") -> str:
-    return str(server.call("create_match", token, {"game": game, "seats": seats})["id"])
 
 
 def resigned(server: Server, token: str) -> str:
@@ -61,16 +28,8 @@ def resigned(server: Server, token: str) -> str:
     return match
 
 
-def eventually(find: Callable[[], Any]) -> Any:
-    deadline = time.monotonic() + 120
-    while not (found := find()):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    return found
-
-
 def test_the_bot_in_the_readme_plays_on_after_its_server_is_killed(
-    drivers: dict[str, list[str]], tmp_path: Path
+    home: Path, tmp_path: Path
 ) -> None:
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
     [source] = re.findall(r"(?ms)^```python\n(.*?)^```", readme)
@@ -84,7 +43,7 @@ def test_the_bot_in_the_readme_plays_on_after_its_server_is_killed(
     with ExitStack() as first:
         server = first.enter_context(serving(tmp_path))
         script = source.replace("http://127.0.0.1:8080", server.url)
-        with running(drivers["python"][0], "-I", "-c", script) as bot:
+        with running(str(home / "venv/bin/python"), "-I", "-c", script) as bot:
             token = server.register("Rival")
             seek = server.call("create_seek", token, {"game": "orchard"})["id"]
             found = eventually(
@@ -166,46 +125,51 @@ def test_it_accepts_the_invitations_that_it_wants(kit: Kit, server: Server) -> N
     pest = server.register("Pest")
     barred = create(server, pest, invited, BOT)
     server.call("block_player", pest, id=guest["id"])
-    before = create(server, host, invited, BOT)
     with kit.start("accept", server.url, guest["token"], "keyflower") as bot:
-        assert bot.says() == [before, "finished"]
+        assert bot.says() == [barred, "aborted"]
         after = create(server, host, BOT, invited, game="seasons_of_rice")
         assert bot.rest() == [[after, "finished"]]
     assert server.call("get_match", None, id=unwanted)["seats"][0]["kind"] == "invited"
-    assert server.call("get_match", None, id=barred)["seats"][0]["kind"] == "open"
+    assert server.call("get_match", None, id=barred)["abort_reason"] == "declined"
 
 
-def test_it_acts_on_its_own_answers_when_the_stream_does_not_echo_them(
-    kit: Kit, server: Server
-) -> None:
-    answered, clients = set(), set()
+def test_it_follows_one_stream_with_no_echo_and_never_long_polls(kit: Kit, server: Server) -> None:
+    asked: list[httpx.URL] = []
 
-    def without_echo(request: httpx.Request) -> Reply:
-        """Each connection of the stream is one long poll, without what moves were answered."""
-        path, params = request.url.path, request.url.params
-        if path.endswith(("/moves", "/stream")):
-            clients.add(params["client"])
-        if not path.endswith("/stream"):
-            reply = forward(server, request)
-            if path.endswith("/moves") and reply.status == 200:
-                answered.add(json.loads(reply.body)["head"])
-            return reply
-        page = server.call("list_changes", token, cursor=params.get("cursor", ""), wait=1)
-        news = [it for it in page["items"] if it["head"] not in answered]
-        frames = "".join(f"event: match\ndata: {json.dumps(it)}\n\n" for it in news)
-        return Reply(200, f"{frames}id: {page['cursor']}\n\n".encode())
+    def note(request: httpx.Request) -> Reply:
+        asked.append(request.url)
+        return forward(server, request)
 
     guest = server.call("create_player", None, {"name": "Roya"})
     token, invited = guest["token"], {"kind": "invited", "player": guest["id"]}
     matches = {create(server, token, invited, BOT), create(server, token, invited, ME)}
-    with proxy(server, without_echo) as url:
+    with proxy(server, note) as url:
         ended = kit.run("accept", url, token, "keyflower")
     assert sorted(ended) == sorted([match, "finished"] for match in matches)
-    assert len(clients) == 1 and len(answered) > 20
+    [stream] = [it for it in asked if it.path.endswith("/stream")]
+    moves = [it.params["client"] for it in asked if it.path.endswith("/moves")]
+    assert set(moves) == {stream.params["client"]} and len(moves) > 20
+    assert not any("wait" in it.params for it in asked)
 
 
-def test_an_interrupted_seek_is_cancelled(drivers: dict[str, list[str]], server: Server) -> None:
-    is_waiting = threading.Event()
+def test_it_sits_out_a_match_in_which_it_has_no_seat(kit: Kit, server: Server) -> None:
+    host, is_watching = server.register("Omid"), threading.Event()
+    match = create(server, host, ME, ME)
+
+    def note(request: httpx.Request) -> Reply:
+        if request.url.path.endswith(f"{match}/stream"):
+            is_watching.set()
+        return forward(server, request)
+
+    with proxy(server, note) as url, kit.start("play", url, server.register("Roya"), match) as bot:
+        assert is_watching.wait(120)
+        server.call("resign_match", host, {"seat": 0}, id=match)
+        assert bot.rest() == [["finished"]]
+
+
+@pytest.mark.parametrize("kit", ["python", "asyncio"], indirect=True)
+def test_an_interrupted_seek_is_cancelled(kit: Kit, server: Server) -> None:
+    is_waiting, guest = threading.Event(), server.call("create_player", None, {"name": "Roya"})
 
     def answer(request: httpx.Request) -> Reply:
         if request.method == "GET" and request.url.path.startswith("/v1/seeks/"):
@@ -215,8 +179,11 @@ def test_an_interrupted_seek_is_cancelled(drivers: dict[str, list[str]], server:
 
     with (
         proxy(server, answer) as url,
-        Kit(drivers["python"]).start("seek", url, server.register("Roya"), "orchard") as bot,
+        kit.start("seek", url, guest["token"], "orchard") as bot,
     ):
+        # An invitation makes it look at its seek, so it is known to have one.
+        eventually(lambda: server.call("list_seeks", None)["items"])
+        create(server, server.register("Omid"), ME, {"kind": "invited", "player": guest["id"]})
         assert is_waiting.wait(120)
         bot.process.send_signal(signal.SIGINT)
         bot.process.wait()
@@ -242,29 +209,24 @@ def test_a_withdrawn_entrant_waits_for_the_result(kit: Kit, server: Server) -> N
     assert kit.run("compete", server.url, token, cup) == [["finished"]]
 
 
-def test_both_kits_enter_a_tournament_and_play_every_table(
-    drivers: dict[str, list[str]], server: Server
-) -> None:
-    host, roya, omid = (server.register(name) for name in ("Club", "Roya", "Omid"))
-    terms: dict[str, Any] = {
-        "name": "Cup",
-        "game": "orchard",
-        "format": "round_robin",
-        "bots": ["easy"],
-    }
+def test_all_kits_enter_a_tournament_and_play_every_table(home: Path, server: Server) -> None:
+    host, roya, omid, ava = (server.register(name) for name in ("Club", "Roya", "Omid", "Ava"))
+    terms: dict[str, Any] = {"name": "Cup", "game": "orchard", "format": "round_robin"}
     terms |= {"options": {"target_score": 1}, "join_within": 600}
     cup = server.call("create_tournament", host, terms)["id"]
     with (
-        Kit(drivers["python"]).start("compete", server.url, roya, cup) as python,
-        Kit(drivers["typescript"]).start("compete", server.url, omid, cup) as typescript,
+        Kit.named("python", home).start("compete", server.url, roya, cup) as python,
+        Kit.named("asyncio", home).start("compete", server.url, ava, cup) as asyncio,
+        Kit.named("typescript", home).start("compete", server.url, omid, cup) as typescript,
     ):
         eventually(lambda: server.call("get_tournament", None, id=cup)["entrants"] == 3)
         server.call("start_tournament", host, id=cup)
-        assert python.rest() == typescript.rest() == [["finished"]]
+        assert python.rest() == asyncio.rest() == typescript.rest() == [["finished"]]
     tables = server.call("export_tournament", None, id=cup)["matches"]
     assert [it["events"][-1]["data"]["reason"] for it in tables] == ["completed"] * 6
 
 
+@pytest.mark.parametrize("kit", ["python", "typescript"], indirect=True)
 def test_it_plays_offline(kit: Kit) -> None:
     bots = f"exec:{shlex.join(kit.driver)} offline,easy"
     flags = ["--game", "villagers", "--matches", "2", "--threads", "1", "--move-timeout", "120"]
@@ -314,3 +276,49 @@ def test_it_reads_whole_lists_though_answers_are_cut_short(kit: Kit, server: Ser
         assert kit.run("events", url, token, matches[0]) == [[1, 2, 3, 4]]
         assert kit.run("stream", url, token, matches[0]) == [[1], [2], [3], [4], ["finished"]]
     assert min(asked.values()) > 1
+
+
+def test_an_async_bot_plays_200_matches_at_once_though_its_server_is_killed(
+    home: Path, tmp_path: Path
+) -> None:
+    with ExitStack() as first:
+        server = first.enter_context(serving(tmp_path))
+        guest = server.call("create_player", None, {"name": "Roya"})
+        seats = ({"kind": "invited", "player": guest["id"]}, BOT)
+        # A host may have only 100 matches with bots.
+        hosts = [server.register(name) for name in ("Omid", "Ava")] * 100
+        matches = [create(server, host, *seats, options={"target_score": 1}) for host in hosts]
+        kit = Kit.named("asyncio", home)
+        with kit.start("crowd", server.url, guest["token"], " ".join(matches)) as bot:
+            assert bot.says() == ["it has moved in all of them"]
+            first.close()
+            with serving(tmp_path, server.port) as server:
+                [[decisions, *reasons]] = bot.rest()
+                lines = server.send("export_matches", None).text.splitlines()
+    assert reasons == ["completed"] * 200
+    events = [event["data"] for line in lines for event in json.loads(line)["events"]]
+    assert sum(it["type"] == "move_played" and it["seat"] == 0 for it in events) == decisions
+
+
+def test_the_code_of_the_page_on_the_kits_runs(home: Path, server: Server, tmp_path: Path) -> None:
+    page = (ROOT / "docs/kits.md").read_text(encoding="utf-8")
+    [python, shell] = [
+        "".join(re.findall(rf"(?ms)^```{it}\n(.*?)^```", page)) for it in ("python", "sh")
+    ]
+    subprocess.run(["bash", "-ec", shell], cwd=tmp_path, check=True)
+    typescript = (home / "guide.js").read_text(encoding="utf-8")
+    (tmp_path / "node_modules").symlink_to(home / "node_modules")
+    env = os.environ | {"APP_TOKEN": server.call("create_app", OPERATOR, {"name": "Chat"})["token"]}
+
+    def run(*command: str | Path, source: str) -> str:
+        source = source.replace("http://127.0.0.1:8080", server.url)
+        return subprocess.check_output(
+            [*command, source], cwd=tmp_path, env=env, text=True, timeout=180
+        )
+
+    printed = run(home / "venv/bin/python", "-c", source=python)
+    matches = server.call("list_matches", None)["items"]
+    assert [it["status"] for it in matches] == ["finished"] * 22
+    assert all(f"{it['id']} finished" in printed for it in matches[1:])
+    assert "Ann signed True" in printed and "Acting for Sara" in printed
+    assert run("node", "--input-type=module", "--eval", source=typescript) == "finished\n"

@@ -9,10 +9,14 @@ from typing import Any
 
 import attrs
 from kharman_client import AuthenticatedClient, Client
+from kharman_client.unknown import Unknown
 
 
 def keep_typed(value: object) -> None:
     """Drops the JSON that was carried along but not decoded into a model's own fields."""
+    if isinstance(value, Unknown):
+        value.clear()
+        return
     assert not isinstance(value, dict), f"not decoded: {value}"
     if isinstance(value, list):
         for item in value:

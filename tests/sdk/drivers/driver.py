@@ -3,10 +3,26 @@
 import json
 import signal
 import sys
+from collections.abc import Iterator
 from itertools import islice
 
-from kharman import Bot, Kharman, Match, Move, Refusal, paged, play_offline
-from kharman_client.api.matches import list_matches
+import attrs
+from kharman import (
+    Bot,
+    Kharman,
+    Match,
+    Move,
+    Refusal,
+    Unknown,
+    UnknownValue,
+    WebhookVerificationError,
+    models,
+    paged,
+    play_offline,
+    read_webhook,
+    unwrap,
+)
+from kharman_client.api.matches import create_match, list_matches, play_turn, rematch, resign_match
 
 
 def choose(match: Match) -> Move:
@@ -22,8 +38,21 @@ def say(*values: object) -> None:
     print(json.dumps(values), flush=True)
 
 
-def drive(command: str, url: str, token: str, patience: str, argument: str = "") -> None:
-    server = Kharman(url, token, patience=float(patience))
+def unknowns(value: object) -> Iterator[str]:
+    """The names of all that says of itself that it is unknown."""
+    if isinstance(value, Unknown):
+        yield value.type_ if "type" in value else value.game
+    elif isinstance(value, UnknownValue):
+        yield value
+    elif isinstance(value, list):
+        for item in value:
+            yield from unknowns(item)
+    elif attrs.has(kind := type(value)):
+        yield from unknowns([getattr(value, it.name) for it in attrs.fields(kind)])
+
+
+def drive(command: str, url: str, token: str, settings: str, argument: str) -> None:
+    server = Kharman(url, token, **json.loads(settings))
     match command:
         case "play":
             say(Bot(server, choose).play(argument).status)
@@ -59,6 +88,35 @@ def drive(command: str, url: str, token: str, patience: str, argument: str = "")
             say(*(match.id for match in pages))
         case "exports":
             say(*(export.id for export in server.exports(limit=2)))
+        case "copy":
+            say(*(export.to_dict() for export in server.exports()))
+        case "unknowns":
+            say(
+                *sorted(
+                    set(
+                        unknowns(
+                            [*server.exports(), *server.events(argument), *server.changes().poll(0)]
+                        )
+                    )
+                )
+            )
+        case "duel":
+            terms, turn = json.loads(argument)
+            terms, turn = (
+                models.CreateMatchRequest.from_dict(terms),
+                models.TurnRequest.from_dict(turn),
+            )
+            first = unwrap(create_match.sync(client=server.api, body=terms))
+            played = unwrap(play_turn.sync(first.id, client=server.api, body=turn)).played
+            resign_match.sync(first.id, client=server.api)
+            second = unwrap(rematch.sync(first.id, client=server.api))
+            say(server.public_key, played, first.id, Bot(server, choose).play(second.id).id)
+        case "webhook":
+            try:
+                news = read_webhook(token, *json.loads(argument))
+                say(news.type_, news.data.match)
+            except WebhookVerificationError:
+                say("forged")
 
 
 if __name__ == "__main__":
@@ -71,3 +129,4 @@ if __name__ == "__main__":
             drive(*sys.argv[1:])
         except Refusal as refusal:
             say(refusal.problem.status, refusal.problem.code)
+            print(refusal, file=sys.stderr)

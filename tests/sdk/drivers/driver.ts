@@ -1,11 +1,21 @@
 // Does one thing with the installed TypeScript kit, and prints lines of JSON: see `test_kits.py`.
 
 import { once } from "node:events";
-import { Bot, type Choose, Kharman, paged, Refusal } from "kharman";
+import {
+  Bot,
+  type Choose,
+  Kharman,
+  paged,
+  Refusal,
+  readWebhook,
+  unwrap,
+  WebhookVerificationError,
+} from "kharman";
 import { playOffline } from "kharman/offline";
 
-const [command = "", url = "", token, patience, argument = ""] = process.argv.slice(2);
-const server = new Kharman(url, token, { patience: Number(patience) });
+const [command = "", url = "", token = "", settings = "{}", argument = ""] = process.argv.slice(2);
+const { signing_key: signingKey, ...others } = JSON.parse(settings);
+const server = new Kharman(url, token, { signingKey, ...others });
 const choose: Choose = (match) => match.legal_moves[0];
 const bot = new Bot(server, choose);
 const say = (...values: unknown[]) => console.log(JSON.stringify(values));
@@ -58,6 +68,27 @@ const commands: Record<string, () => Promise<void>> = {
     return sayAll(pages, ({ id }) => id);
   },
   exports: () => sayAll(server.exports({ limit: 2 }), ({ id }) => id),
+  copy: () => sayAll(server.exports(), (it) => it),
+  async duel() {
+    const { api } = server;
+    const [terms, body] = JSON.parse(argument);
+    const first = await unwrap(api.POST("/v1/matches", { body: terms }));
+    const params = { path: { id: first.id } };
+    const { played } = await unwrap(api.POST("/v1/matches/{id}/turns", { params, body }));
+    await api.POST("/v1/matches/{id}/resign", { params });
+    const second = await unwrap(api.POST("/v1/matches/{id}/rematch", { params }));
+    say(await server.publicKey(), played, first.id, (await bot.play(second.id)).id);
+  },
+  async webhook() {
+    const [headers, body] = JSON.parse(argument);
+    try {
+      const item = readWebhook(token, new Headers(headers), body);
+      say(item.type, readWebhook(token, headers, body).data.match);
+    } catch (error) {
+      if (!(error instanceof WebhookVerificationError)) throw error;
+      say("forged");
+    }
+  },
 };
 
 try {
@@ -65,4 +96,5 @@ try {
 } catch (error) {
   if (!(error instanceof Refusal)) throw error;
   say(error.problem.status, error.problem.code);
+  console.error(error.message);
 }

@@ -2,12 +2,21 @@
 
 from kharman_client import models
 from kharman_client.models import Match
+from kharman_client.unknown import Unknown, UnknownValue
 
-from .bot import Bot, Choose, Move, play_offline
+from .asynchronous import AsyncBot, AsyncChanges, AsyncKharman, async_paged
+from .blocking import Bot, Changes, Kharman, paged
+from .offline import play_offline
 from .retry import Refusal
-from .server import Changes, Kharman, paged, unwrap
+from .runner import AsyncChoose, Choose, Move
+from .session import unwrap
+from .webhook import WebhookVerificationError, read_webhook
 
 __all__ = [
+    "AsyncBot",
+    "AsyncChanges",
+    "AsyncChoose",
+    "AsyncKharman",
     "Bot",
     "Changes",
     "Choose",
@@ -15,8 +24,13 @@ __all__ = [
     "Match",
     "Move",
     "Refusal",
+    "Unknown",
+    "UnknownValue",
+    "WebhookVerificationError",
+    "async_paged",
     "models",
     "paged",
     "play_offline",
+    "read_webhook",
     "unwrap",
 ]

@@ -6,8 +6,11 @@ const FIRST_PAUSE = 0.1;
 const LONGEST_PAUSE = 5;
 /** The seconds of silence after which a connection is lost: more than any long poll or heartbeat. */
 const SILENCE = 40;
+const REDIRECTS = [301, 302, 303, 307, 308];
+/** Node.js's codes for a certificate that it refuses. A browser does not say why a request failed. */
+const BAD_CERTIFICATE = /CERT|CRL|LEAF_SIGNATURE|INVALID_CA|INVALID_PURPOSE|PATH_LENGTH_EXCEEDED/;
 
-/** An error answer. Act on `problem.code`, which is `unknown` if a proxy gave the answer. */
+/** An error answer. Act on `problem.code`, which is `unknown` or `redirected` from a proxy. */
 export class Refusal extends Error {
   override name = "Refusal";
 
@@ -19,6 +22,13 @@ export class Refusal extends Error {
     const { status, statusText: title } = response;
     const body = (await response.json().catch(() => null)) as Problem | null;
     const unknown = { type: "about:blank", title, status, code: "unknown", detail: title };
+    if (isRedirect(response)) {
+      // A browser hides where a redirect leads.
+      const location = response.headers.get("Location");
+      const address = location ? `: ${new URL(location, response.url)}` : "";
+      const detail = `the server is at another address${address}`;
+      return new Refusal({ ...unknown, code: "redirected", detail });
+    }
     return new Refusal(body?.code && body.status === status ? body : unknown);
   }
 
@@ -28,8 +38,20 @@ export class Refusal extends Error {
   }
 }
 
-export function sleep(seconds: number): Promise<void> {
-  return new Promise((wake) => setTimeout(wake, 1000 * seconds));
+const isRedirect = ({ status, type }: Response) =>
+  type === "opaqueredirect" || REDIRECTS.includes(status);
+
+/** It ends early at `signal`. */
+export function sleep(seconds: number, signal?: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    const wake = () => {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", wake);
+      resolve();
+    };
+    const timer = setTimeout(wake, 1000 * seconds);
+    signal?.addEventListener("abort", wake);
+  });
 }
 
 /** The pauses between the attempts of one run of failures. */
@@ -37,15 +59,27 @@ export class Backoff {
   #deadline: number | undefined;
   #pause = FIRST_PAUSE;
 
-  constructor(readonly patience: number) {}
+  constructor(
+    private readonly patience: number,
+    readonly signal?: AbortSignal,
+  ) {}
 
-  /** Sleeps, or throws `failure` if the next attempt would come too late. */
+  reset(): void {
+    [this.#deadline, this.#pause] = [undefined, FIRST_PAUSE];
+  }
+
+  /** Sleeps, or throws `failure` if the next attempt would come too late, or in vain. */
   async wait(failure: unknown, atLeast = 0): Promise<void> {
+    this.signal?.throwIfAborted();
+    const cause = failure instanceof Error ? failure.cause : undefined;
+    if (cause instanceof Error && "code" in cause && BAD_CERTIFICATE.test(String(cause.code))) {
+      throw cause;
+    }
     const now = performance.now() / 1000;
     this.#deadline ??= now + this.patience;
     const seconds = Math.max(atLeast, (this.#pause * (1 + Math.random())) / 2);
     if (now + seconds > this.#deadline) throw failure;
-    await sleep(seconds);
+    await sleep(seconds, this.signal);
     this.#pause = Math.min(2 * this.#pause, LONGEST_PAUSE);
   }
 }
@@ -63,23 +97,23 @@ export class Watchdog extends AbortController {
  * `receive` is retried too.
  */
 export async function send<T>(
-  request: Request,
-  patience: number,
+  url: URL,
+  request: { method: string; headers: Headers; body?: string },
+  backoff: Backoff,
   receive: (response: Response, watchdog: Watchdog) => T | Promise<T>,
 ): Promise<T> {
   if (request.method !== "GET" && !request.headers.has("Idempotency-Key")) {
     request.headers.set("Idempotency-Key", randomHex(16));
   }
-  const backoff = new Backoff(patience);
   for (;;) {
     const watchdog = new Watchdog();
-    const signal = AbortSignal.any([request.signal, watchdog.signal]);
+    const signal = AbortSignal.any([backoff.signal ?? [], watchdog.signal].flat());
     let response: Response;
     try {
-      response = await watchdog.guard(fetch(request.clone(), { signal }));
-      if (response.status < 400) return await receive(response, watchdog);
+      // Following a redirect would drop the token, and turn a command into a read.
+      response = await watchdog.guard(fetch(url, { ...request, signal, redirect: "manual" }));
+      if (response.status < 400 && !isRedirect(response)) return await receive(response, watchdog);
     } catch (failure) {
-      request.signal.throwIfAborted();
       await backoff.wait(failure);
       continue;
     }
@@ -91,6 +125,9 @@ export async function send<T>(
 
 /** Unlike `randomUUID`, this works on a page that is served over plain HTTP. */
 export function randomHex(bytes: number): string {
-  const random = crypto.getRandomValues(new Uint8Array(bytes));
-  return Array.from(random, (byte) => byte.toString(16).padStart(2, "0")).join("");
+  return hex(crypto.getRandomValues(new Uint8Array(bytes)));
+}
+
+export function hex(bytes: Uint8Array): string {
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"log"
 	"maps"
@@ -39,7 +40,11 @@ func main() {
 			return
 		}
 		check(err)
-		check(answers.Encode(answer(client, next)))
+		decoded := answer(client, next)
+		if answers.Encode(decoded) != nil {
+			// An unknown variant is read as an empty union, which has no JSON.
+			check(answers.Encode(fmt.Sprintf("%+v", decoded)))
+		}
 	}
 }
 
