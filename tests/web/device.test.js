@@ -3,8 +3,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { follow, go, insist, matchAt, press, read, readAll, stored } from './support/browser.js';
-import { lit, litSpots } from './support/games.js';
+import { follow, go, insist, matchAt, press, reach, read, readAll, stored } from './support/browser.js';
+import { lit, litSpots, vectors } from './support/games.js';
 import { useSite } from './support/site.js';
 
 const { server, visit } = useSite();
@@ -84,4 +84,48 @@ test('a game without secret hands passes on by itself', async (t) => {
   await page.locator('.side.mine.seat-1').waitFor();
   assert.equal(await read(page.locator('.side.mine .who')), 'Player 2');
   assert.deepEqual(await litSpots(page), new Set([1, 2, 3, 4, 5].map((slot) => `slot:${slot}`)));
+});
+
+test('hands are covered while only a friend elsewhere must move, on request, and on the way back from another site', async (t) => {
+  const [player, friend] = await server.pair();
+  const seats = [{ kind: 'me' }, { kind: 'me' }, { kind: 'open' }];
+  const { id } = await server.create(player, { game: 'villagers', seats });
+  await server.act(friend, id, 'join');
+  const page = await visit(t, `#/match/${id}`, { player });
+  for (const name of ['Shirin', 'Player 2']) {
+    await page.locator('.curtain h2', { hasText: name }).waitFor();
+    await press(page, 'Show my hand');
+    await page.locator('.lit').first().click();
+  }
+  await assertCovered(page, 'Waiting for Kaveh');
+
+  const look = page.getByRole('button', { name: /hand of .Shirin/ });
+  await look.click();
+  await page.locator('.side.mine.seat-0', { hasText: 'Plan:' }).waitFor();
+  await press(page, 'Hide my hand');
+  await assertCovered(page, 'Waiting for Kaveh');
+
+  // Playwright turns off the browser's cache of pages, so the test sends its events.
+  const tell = (type) =>
+    page.evaluate((type) => dispatchEvent(new PageTransitionEvent(type, { persisted: true })), type);
+  await look.click();
+  await page.locator('.hand .card').first().waitFor();
+  await tell('pagehide');
+  assert.equal(await page.locator('.card').count(), 0);
+  await tell('pageshow');
+  await assertCovered(page, 'Waiting for Kaveh');
+});
+
+test('a second press of Pass does not pass for the next player', async (t) => {
+  const player = await server.register('Shirin');
+  const vector = vectors('keyflower').find((it) => it.players === 2);
+  const { id, seq } = await server.stage(vector, [player, player], 2);
+  const page = await visit(t, `#/match/${id}`, { player });
+  await lit(page, 'pass').click();
+  await page.locator('.prompt', { hasText: /Your turn, .Player 2/ }).waitFor();
+  await lit(page, 'pass').click();
+  await page.getByText('Make this move?').waitFor();
+  assert.equal((await server.read(player, id)).seq, seq + 1);
+  await press(page, 'Do it');
+  await reach(page, seq + 2);
 });

@@ -71,10 +71,24 @@ const takeTurn = (page, seq, spots) =>
 /** The terms and the total in the sum of a seat's score. */
 async function openSum(page, seat) {
   await page.locator('.scoreboard .opens-sum').nth(seat).click();
+  await page.locator('dialog').waitFor();
   const points = (await readAll(page.locator('dialog td'))).map(Number);
   const working = await readAll(page.locator('dialog tr:has(bdi)'));
+  const rows = await readAll(page.locator('dialog tbody tr'));
   await page.keyboard.press('Escape');
-  return { total: points.pop(), points, working };
+  return { total: points.pop(), points, working, rows };
+}
+
+/** Each source that cards make up lists them, with points that come to its own. */
+function assertNamesItsCards(rows) {
+  for (const row of rows.filter((it) => !/^(Total|Workers|Coins)/.test(it))) {
+    const numbers = row.match(/\d+/g).map(Number);
+    assert.equal(
+      numbers.pop(),
+      numbers.reduce((a, b) => a + b, 0),
+      row,
+    );
+  }
 }
 
 for (const [index, game] of GAMES.entries()) {
@@ -105,11 +119,12 @@ for (const [index, game] of GAMES.entries()) {
         (await readAll(page.locator('.result .total'))).map((it) => parseInt(it)),
         vector.steps.at(-1).scores,
       );
-      const { total, points } = await openSum(page, 0);
+      const { total, points, rows } = await openSum(page, 0);
       assert.deepEqual([total, points.reduce((a, b) => a + b)], [scores[0], scores[0]]);
       // Rice adds up by season, where the server does by source.
       if (game !== 'seasons_of_rice')
         assert.deepEqual(points.sort(), breakdown.map((it) => it.points[0]).sort());
+      if (game === 'villagers' || game === 'keyflower') assertNamesItsCards(rows);
     },
   );
 
@@ -174,15 +189,15 @@ for (const [index, game] of GAMES.entries()) {
   });
 }
 
-test('each row of rice shows a working that comes to its score, in summer and in autumn', async (t) => {
+test('each season’s rows of rice name their cards, with a working that comes to their score', async (t) => {
   const vector = vectors('seasons_of_rice').findLast((it) => it.players === 2);
   const { id, seq } = await server.stage(vector, await server.pair(), vector.steps.length);
   const { items } = await server.call(undefined, 'GET', `/v1/matches/${id}/events?limit=1000`);
   const autumn = items.find(({ effects }) => effects.some(({ season }) => season === 'autumn')).seq;
   const page = await visit(t, '#/idle');
-  for (const [at, why] of [
-    [autumn - 1, /values × cards/],
-    [seq - 2, /only the values/],
+  for (const [at, seasons] of [
+    [autumn - 1, ['Spring', 'Summer']],
+    [seq, ['Spring', 'Summer', 'Autumn']],
   ]) {
     await go(page, `#/replay/${id}?at=${at}`);
     await reach(page, at);
@@ -191,13 +206,36 @@ test('each row of rice shows a working that comes to its score, in summer and in
       points.reduce((a, b) => a + b),
       total,
     );
-    assert.ok(working.length > 0);
+    assert.deepEqual([...new Set(working.map((it) => /^(\w+), row \d: [A-Z]/.exec(it)[1]))], seasons);
     for (const line of working) {
       const [, values, cards = 1, extra = '0', score] =
-        /\n\(?([\d +]+)(?:\) × (\d) (. \d))?:.*\s(\d+)$/s.exec(line);
+        /\n\(?([\d +]+)(?:\) × (\d) (. \d))?:.*\s(-?\d+)$/s.exec(line);
       const sum = values.split('+').reduce((a, b) => a + Number(b), 0);
       assert.equal(sum * cards + Number(extra.replace('−', '-').replace(' ', '')), Number(score), line);
-      assert.match(line, why);
+      assert.match(line, line.startsWith('Autumn') ? /only the values/ : /values × cards/);
     }
   }
+});
+
+test('tallies and end abilities name their cards, and only a later seat has a hut', async (t) => {
+  const player = await server.register('Shirin');
+  const page = await visit(t, '#/idle', { player });
+  for (const [game, card, told] of [
+    ['keyflower', 'town_hall', /^Tallies\s.*Town hall \d/i],
+    ['villagers', 'architect', /^End abilities\s.*Architect \d/],
+  ]) {
+    const gets = ({ move }) => /build|hire/.test(move.type) && Object.values(move).includes(card);
+    const vector = vectors(game).find(({ steps }) => steps.some(gets));
+    const played = vector.steps.findIndex(gets) + 1;
+    const { id, seq } = await server.stage(vector, Array(vector.players).fill(player), played);
+    await go(page, `#/replay/${id}?at=${seq}`);
+    const { rows } = await openSum(page, vector.steps[played - 1].seat);
+    assertNamesItsCards(rows);
+    assert.match(rows.at(-2), told);
+  }
+
+  const { id } = await server.create(player, { game: 'villagers', seats: Array(3).fill({ kind: 'me' }) });
+  await go(page, `#/match/${id}`);
+  assert.doesNotMatch((await openSum(page, 0)).rows.join(), /hut/i);
+  assert.match((await openSum(page, 2)).rows.at(-3), /^Hut\s+1$/);
 });

@@ -3,7 +3,18 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { follow, go, matchAt, press, read, readAll, settle, shelf, stored } from './support/browser.js';
+import {
+  PHONE,
+  follow,
+  go,
+  matchAt,
+  press,
+  read,
+  readAll,
+  settle,
+  shelf,
+  stored,
+} from './support/browser.js';
 import { GAMES } from './support/games.js';
 import { useSite } from './support/site.js';
 
@@ -36,7 +47,10 @@ test('the lobby has all my matches and every table that can be joined, and follo
   assert.deepEqual((await links(shelf(own, 'Your matches'))).sort(), mine.toSorted());
   await own.locator(`a[href$="${mine[0]}"]`).focus();
   await server.act(guest, mine.at(-1), 'join');
-  assert.match(await read(shelf(own, 'Waiting for you').locator('a')), /Your turn\s+Shirin, Kaveh/);
+  assert.match(
+    await read(shelf(own, 'Waiting for you').locator('a')),
+    /Your turn\s+\d+:\d\d\s+Shirin, Kaveh/,
+  );
   assert.equal(await own.locator(':focus').getAttribute('href'), `#/match/${mine[0]}`);
 });
 
@@ -138,4 +152,59 @@ test('an address that leads nowhere says so', async (t) => {
     await go(page, hash);
     assert.match(await read(page.locator('main')), /Not found/);
   }
+});
+
+test('no choice of seats widens a private audience', async (t) => {
+  const page = await visit(t, '#/new/orchard?with=open');
+  const audience = page.getByLabel('Who can see it');
+  await page.getByLabel('Seat 2').selectOption('easy');
+  await audience.selectOption('private');
+  await page.getByLabel(/^Players/).selectOption('3');
+  assert.deepEqual(await page.getByLabel('Seat 3').locator(':disabled').allTextContents(), [
+    'A friend, by link',
+  ]);
+  await press(page, 'Start');
+  const id = await matchAt(page);
+  assert.equal((await server.read(await stored(page), id)).visibility, 'private');
+});
+
+test('the lobby has the last match to end first, and those that I only host, and Back finds my place', async (t) => {
+  const player = await server.register('Shirin');
+  const ids = [];
+  for (let count = 0; count < 14; count += 1) ids.push((await server.create(player, { seats: [ME, ME] })).id);
+  for (const id of ids.toReversed()) await server.act(player, id, 'resign', { seat: 0 });
+  const hosted = await server.create(player, { seats: [OPEN, OPEN], visibility: 'unlisted' });
+
+  const page = await visit(t, '#/', { player, viewport: PHONE });
+  assert.deepEqual(await links(shelf(page, 'You host, and they wait')), [hosted.id]);
+  const past = shelf(page, 'Your past matches');
+  assert.deepEqual(await links(past), ids.slice(0, 6));
+  await press(past, 'More');
+  const row = past.locator('a').nth(10);
+  await row.click();
+  assert.equal(await matchAt(page), ids[10]);
+  await page.goBack();
+  await settle(page);
+  const { y } = await row.boundingBox();
+  assert.ok(y >= 0 && y < PHONE.height, `the row is at ${y}`);
+});
+
+test('statistics say what they leave out, and keep to a period', async (t) => {
+  const player = await server.register('Shirin');
+  const day = (await server.botMatch(player, 'keyflower', 2)).updated_at.slice(0, 10);
+  const { id } = await server.create(player, { game: 'keyflower', rules_version: 1, seats: [ME, ME] });
+  await server.act(player, id, 'resign', { seat: 0 });
+  const page = await visit(t, '#/stats/keyflower?edition=1');
+  await page.getByText('Also left out: 1 ended by a forfeit and 1 of another edition.').waitFor();
+  await go(page, '#/stats/keyflower');
+  for (const [until, count] of [
+    ['2001-01-01', 0],
+    [day, 1],
+  ]) {
+    await page.getByLabel('From (UTC)').fill('2000-01-01');
+    await page.getByLabel('To', { exact: true }).fill(until);
+    await press(page, 'Show');
+    await page.getByText(`played to the end: ${count}`).waitFor();
+  }
+  assert.match(await page.getByText('CSV').getAttribute('href'), new RegExp(`since=2000-01-01&until=${day}`));
 });

@@ -5,6 +5,7 @@ import { test } from 'node:test';
 
 import {
   LOST_CONNECTION,
+  NARROW,
   PHONE,
   assertUsable,
   go,
@@ -254,4 +255,72 @@ test('the keyboard picks a card up, puts it down and plays it, and Tab then goes
   await page.locator('.stage:focus', { has: lit(page, 'end') }).waitFor();
   await page.keyboard.press('Tab');
   assert.equal(await page.locator('.lit:focus').count(), 1);
+});
+
+const reasonFor = async (page, piece) => {
+  await piece.click();
+  return read(page.locator('.notice > div'));
+};
+
+test('Keyflower’s reserve says what it is for, and at 320 pixels the dock hides no picked card', async (t) => {
+  const isBid = ({ move }, index) => move.type === 'keyflower.bid' && index > 30;
+  const opens = (step, index, steps) => isBid(step, index) && !isBid(steps[index - 1], index);
+  const { page, move, seq } = await sitBefore(t, 'keyflower', opens, { touch: true, viewport: NARROW });
+  const tokens = page.locator('.hand .token');
+  assert.match(
+    await reasonFor(page, page.locator('.hand .token:not(.none)').first()),
+    /^First choose the lot/,
+  );
+  assert.match(await reasonFor(page, tokens.nth(4)), /^Coins and resources are paid by themselves/);
+  await page.locator('.notice .close').click();
+
+  await lit(page, `card:${move.card}`).tap();
+  await page.locator(`.hand .lit[data-spot="worker:${move.color}"]`).tap();
+  await page.locator('.forecast .outcome').waitFor({ state: 'attached' });
+  await page.waitForFunction(() => {
+    const [card, dock] = ['.card.chosen', '.dock'].map((it) =>
+      document.querySelector(it).getBoundingClientRect(),
+    );
+    return card.top >= 0 && card.bottom <= dock.top;
+  });
+  await press(page, 'Do it');
+  await reach(page, seq + 1);
+});
+
+/** The first position of a recorded game at which the seat to move meets `isWanted`. */
+async function sitWhere(t, game, isWanted) {
+  const players = await server.pair();
+  for (const vector of forTwo(game)) {
+    const { id } = await server.stage(vector, players);
+    for (const { seat, move } of vector.steps) {
+      const match = await server.read(players[seat], id);
+      if (isWanted(match, match.view.seats[seat]))
+        return visit(t, `#/match/${id}`, { player: players[seat] });
+      await server.move(players[seat], id, seat, move);
+    }
+  }
+  assert.fail(`no recorded game of ${game} has such a position`);
+}
+
+test('a Fertiliser that can improve nothing says so', async (t) => {
+  const page = await sitWhere(
+    t,
+    'seasons_of_rice',
+    ({ view, legal_moves }, { hand, blocked, plays_left }) =>
+      view.season === 'summer' &&
+      hand.includes('fertiliser') &&
+      !blocked &&
+      plays_left > 0 &&
+      !legal_moves.some(({ card }) => card === 'fertiliser') &&
+      legal_moves.some(({ type }) => type.endsWith('.pass')),
+  );
+  const card = page.locator('.hand .card', { hasText: 'Fertiliser' }).first();
+  assert.match(await reasonFor(page, card), /^It needs rice in your hand of a higher value/);
+});
+
+test('a full hand in Villagers is named in the prompt', async (t) => {
+  const page = await sitWhere(t, 'villagers', ({ legal_moves }) =>
+    legal_moves.some(({ type }) => type.endsWith('.discard')),
+  );
+  assert.match(await read(page.locator('.prompt')), /Your hand is full/);
 });

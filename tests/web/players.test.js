@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
 import {
-  LOST_CONNECTION,
+  follow,
   go,
   insist,
   matchAt,
@@ -107,7 +107,7 @@ test('tokens are made, carried, revoked and erased, and replacing one survives a
   await press(home, 'Copy token');
   await home.getByText('Copied.').waitFor();
 
-  const away = await visit(t, '#/me', { expected: LOST_CONNECTION });
+  const away = await visit(t, '#/me', { expected: /net::ERR_|status of 401/ });
   await away.getByLabel('Token').fill(` ${await home.evaluate(() => navigator.clipboard.readText())} `);
   await press(away, 'Use this token');
   await away.getByRole('button', { name: 'Replace token' }).waitFor();
@@ -117,11 +117,34 @@ test('tokens are made, carried, revoked and erased, and replacing one survives a
   assert.equal((await server.call(await stored(away), 'GET', '/v1/players/me/tokens')).items.length, 1);
 
   await go(home, '#/');
-  await home.getByText('The server does not know that token.').waitFor();
+  await home.getByText('You are no longer signed in as').waitFor();
   assert.equal(await stored(home), null);
 
   await settle(away);
   await insist(away, 'Erase me');
   await away.getByText('This browser has forgotten you.').waitFor();
   assert.equal((await server.call(undefined, 'GET', `/v1/players/${player.id}`)).name, undefined);
+});
+
+test('a new search withdraws that of a closed tab, and one that is stopped offline is withdrawn later', async (t) => {
+  const player = await server.register('Shirin');
+  const page = await visit(t, '#/seek/keyflower', { player, expected: /net::ERR_/ });
+  const seekOf = async (tab) => {
+    await press(tab, 'Search');
+    await tab.getByText('Searching…').waitFor();
+    return `/v1/seeks/${/seeking\/(\w+)/.exec(tab.url())[1]}`;
+  };
+  const closed = await page.context().newPage();
+  await closed.goto(page.url());
+  const first = await seekOf(closed);
+  await closed.close();
+  const second = await seekOf(page);
+  assert.equal((await server.call(player, 'GET', first)).status, 'cancelled');
+
+  await page.context().setOffline(true);
+  await follow(page, 'Stop searching');
+  await page.getByText('The search will be stopped as soon as').waitFor();
+  assert.equal((await server.call(player, 'GET', second)).status, 'waiting');
+  await page.context().setOffline(false);
+  assert.equal((await server.call(player, 'GET', `${second}?wait=30`)).status, 'cancelled');
 });

@@ -171,3 +171,35 @@ test('a player plays on from a position in their own seat, and the new match lin
   await page.locator(`.replay[data-seq="${START + played}"]`).waitFor();
   assert.ok(page.url().includes(id));
 });
+
+test('a review keeps the replay’s place, puts the viewer’s turning points first, marks them and names luck', async (t) => {
+  const { id, players } = await stage();
+  const page = await visit(t, `#/replay/${id}?at=20&view=0`, { player: players[0] });
+  // The rival makes six mistakes, the viewer one smaller, and one of the viewer's moves is lucky.
+  const seqsOf = (seat) => vector.steps.flatMap((it, index) => (it.seat === seat ? [START + 1 + index] : []));
+  const [slip, lucky] = seqsOf(0).slice(-2);
+  const items = vector.steps.map(({ seat, move }, index) => {
+    const seq = START + 1 + index;
+    const loss = seq === slip ? 0.05 : seqsOf(1).slice(0, 6).includes(seq) ? 0.3 : 0;
+    return {
+      seq,
+      seat,
+      loss,
+      best: loss ? move : undefined,
+      win_chances: seq < lucky ? [0.4, 0.6] : [0.9, 0.1],
+    };
+  });
+  await page.route('**/review', (route) => route.fulfill({ json: { match: id, items } }));
+  await follow(page, 'Review');
+  await page.locator('.turns').waitFor();
+  await assertShows(page, 20);
+  assert.equal(await page.getByLabel('Seen by').inputValue(), '0');
+
+  const turns = await readAll(page.locator('.turns li'));
+  assert.match(turns[0], new RegExp(`Move ${slip - START} · Shirin.*gave away 5%`, 's'));
+  assert.match(turns[1], /swung by 50% to Shirin.*luck/s);
+  assert.deepEqual(
+    (await page.locator('.flag text').allTextContents()).sort(),
+    turns.map((it) => /Move (\d+)/.exec(it)[1]).sort(),
+  );
+});

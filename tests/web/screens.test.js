@@ -5,6 +5,7 @@ import { test } from 'node:test';
 
 import {
   DESKTOP,
+  NARROW,
   PHONE,
   SIDEWAYS,
   assertFits,
@@ -36,10 +37,10 @@ const roomForBoard = (page) =>
   });
 
 test('every screen', async (t) => {
-  const { player, scenes } = await scenesOn(server, ['W'.repeat(40), 'ش'.repeat(40), 'M'.repeat(40)]);
+  const { player: usual, scenes } = await scenesOn(server, ['W'.repeat(40), 'ش'.repeat(40), 'M'.repeat(40)]);
   assert.ok(GAMES.every((game) => game in scenes));
   for (const [name, prepare] of Object.entries(scenes)) {
-    const { hash, act } = await prepare();
+    const { hash, act, player = usual } = await prepare();
     for (const [locale, viewport] of Object.entries({ en: DESKTOP, fa: PHONE }))
       await t.test(`${name}, in ${locale}`, async (t) => {
         const page = await visit(t, hash, { player, locale, viewport });
@@ -51,6 +52,8 @@ test('every screen', async (t) => {
           await assertFits(page);
           if (GAMES.includes(name)) assert.ok((await roomForBoard(page)) > 0.45, `${size.width} pixels wide`);
         }
+        await page.setViewportSize(NARROW);
+        await assertFits(page);
         if (name.startsWith('guide')) {
           await page.setViewportSize(PHONE);
           assert.equal(await page.locator('.guide li .scene').count(), 4);

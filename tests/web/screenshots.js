@@ -1,7 +1,7 @@
-// Saves a picture of every screen in both languages and at three sizes, as the window shows it and whole:
+// Saves a picture of every screen in both languages and at four sizes, as the window shows it and whole:
 //   node tests/web/screenshots.js FOLDER [PATTERN]
 
-import { DESKTOP, PHONE, SIDEWAYS, assertFits } from './support/browser.js';
+import { DESKTOP, NARROW, PHONE, SIDEWAYS, assertFits } from './support/browser.js';
 import { scenesOn } from './support/scenes.js';
 import { Site } from './support/site.js';
 
@@ -15,17 +15,19 @@ const { player, scenes } = await scenesOn(site.server, ['Shirin', 'کاوه', 'M
 for (const [name, prepare] of Object.entries(scenes)) {
   const looks = ['en', 'fa']
     .flatMap((locale) =>
-      Object.entries({ desktop: DESKTOP, phone: PHONE, sideways: SIDEWAYS }).map(([size, viewport]) => ({
-        file: `${name}-${locale}-${size}`,
-        locale,
-        viewport,
-        touch: viewport !== DESKTOP,
-      })),
+      Object.entries({ desktop: DESKTOP, phone: PHONE, narrow: NARROW, sideways: SIDEWAYS }).map(
+        ([size, viewport]) => ({
+          file: `${name}-${locale}-${size}`,
+          locale,
+          viewport,
+          touch: viewport !== DESKTOP,
+        }),
+      ),
     )
     .filter(({ file }) => file.match(pattern));
   const scene = looks.length > 0 && (await prepare());
   for (const { file, ...options } of looks) {
-    const page = await site.open(scene.hash, { player, ...options });
+    const page = await site.open(scene.hash, { player: scene.player ?? player, ...options });
     await scene.act?.(page);
     await page.screenshot({ path: `${folder}/${file}.png` });
     await assertFits(page).catch(({ message }) => page.errors.push(message));

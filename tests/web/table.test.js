@@ -205,3 +205,81 @@ test('names that look alike, or like a bot’s, are told apart', async (t) => {
     players.map(({ id, name }, seat) => `${seat === 4 ? 'Player ' : ''}${name} #${id.slice(-4)}`),
   );
 });
+
+test('after a restart the clock shows the later deadline', async (t) => {
+  const players = await server.pair();
+  const { id } = await server.stage(orchard, players, 0, { clock: { seconds_per_move: 50 } });
+  const page = await visit(t, `#/match/${id}`, { player: players[0], expected: LOST_CONNECTION });
+  const first = await page.locator('.scoreboard time').getAttribute('datetime');
+  await server.crash();
+  await server.start();
+  const later = page.locator(`.scoreboard time:not([datetime="${first}"])`);
+  assert.ok((await later.getAttribute('datetime')) > first);
+});
+
+test('a cancelled move that is played all the same is told', async (t) => {
+  const players = await server.pair();
+  const { id } = await server.stage(orchard, players);
+  const page = await visit(t, `#/match/${id}`, { player: players[0], expected: LOST_CONNECTION });
+  await page.route('**/moves?client=*', (route) => route.abort());
+  await clickMove(page, orchard.steps[0].move);
+  await press(page.locator('dialog'), 'Cancel');
+  await page.getByText('Take a fruit').waitFor();
+  await server.move(players[0], id, 0, orchard.steps[0].move);
+  await page.getByText('Your move had reached the server after all').waitFor();
+});
+
+test('a rated result shows each change of rating, or why there is none', async (t) => {
+  const [player, rival] = await server.pair();
+  await server.ratedWin(player, rival);
+  const { id } = await server.ratedWin(rival, player);
+  await server.ratedWin(player, rival);
+  const page = await visit(t, `#/match/${id}`, { player });
+  const [, after, before] = (await server.call(player, 'GET', `/v1/players/${player.id}/ratings/orchard`))
+    .items;
+  const [, shown, change] = /: (\S+) (\S+)$/.exec(
+    await read(page.locator('.ratings div', { hasText: 'Shirin' })),
+  );
+  assert.deepEqual(
+    [shown, change].map(Number),
+    [after.rating, after.rating - before.rating].map((it) => Number(it.toFixed(1))),
+  );
+
+  const terms = { rated: true, clock: { seconds_per_move: 1 }, seats: [{ kind: 'me' }, { kind: 'open' }] };
+  const missed = await server.create(player, terms);
+  await server.act(rival, missed.id, 'join');
+  await go(page, `#/match/${missed.id}`);
+  await page.getByText('No rating changed, since a player ran out of time').waitFor();
+});
+
+test('Rematch offers a new match after an offer fell through, and after a rematch was played', async (t) => {
+  const [player, rival] = await server.pair();
+  const { id } = await server.ratedWin(player, rival);
+  const page = await visit(t, '#/idle', { player });
+  async function offer() {
+    await go(page, `#/match/${id}`);
+    await press(page, 'Rematch');
+    await page.getByText('Waiting for players').waitFor();
+    return matchAt(page);
+  }
+  await server.act(rival, await offer(), 'leave');
+  const played = await offer();
+  for (const verb of ['join', 'resign']) await server.act(rival, played, verb);
+  assert.equal(await offer(), (await server.read(player, played)).rematch);
+});
+
+test('a first match offers How to play above the board, for its own edition', async (t) => {
+  const player = await server.register('Shirin');
+  const seats = [{ kind: 'me' }, { kind: 'bot', level: 'easy' }];
+  const [newest, first] = await Promise.all(
+    [undefined, 1].map((rules_version) => server.create(player, { game: 'keyflower', rules_version, seats })),
+  );
+  const page = await visit(t, `#/match/${newest.id}`, { player, viewport: PHONE });
+  assert.ok((await page.locator('.welcome').boundingBox()).y < PHONE.height / 3);
+  await press(page.locator('.welcome'), 'How to play');
+  assert.match(await read(page.locator('.guide')), /picks a lot.*the outbid lose theirs.*topped up to 2/s);
+  await go(page, `#/match/${first.id}`);
+  assert.equal(await page.locator('.welcome').count(), 0);
+  await press(page, 'How to play');
+  assert.match(await read(page.locator('.guide')), /no worker after an auction gains one/);
+});

@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 
-import { follow, go, insist, press, read, readAll, shelf } from './support/browser.js';
+import { follow, go, insist, press, read, readAll, setHidden, shelf } from './support/browser.js';
 import { useSite } from './support/site.js';
 
 const { server, visit } = useSite();
@@ -47,6 +47,10 @@ test('a tournament is organized, entered, played and ruled on, and its page keep
   assert.equal((await server.call(undefined, 'GET', path)).appeal_within, 600);
   await insist(page, 'Finish now');
   await page.getByRole('link', { name: 'Download the signed record' }).waitFor();
+  assert.match(
+    await read(page.locator('main')),
+    /A shared win: (Kaveh and Easy bot|Easy bot and Kaveh)\s+Organized by Shirin/,
+  );
   const rows = (await readAll(shelf(page, 'Standings').locator('tbody tr'))).map((it) =>
     it.replace(/\s+/g, ' '),
   );
@@ -55,7 +59,7 @@ test('a tournament is organized, entered, played and ruled on, and its page keep
   await page.getByLabel(/^Round/).selectOption(String(rounds.find(({ tables }) => tables[0].ruling).number));
   assert.match(
     await read(shelf(page, 'Tables').locator('ul')),
-    /By a ruling: A power cut\s+0\.5 – 0\.5\s+Shirin has no table/,
+    /The organizer ruled: .* Why: A power cut\s+0\.5 – 0\.5\s+Shirin has no table/,
   );
 
   await go(page, '#/tournaments');
@@ -116,4 +120,53 @@ test('rounds are optional, within the server’s bounds, and only for a Swiss', 
     await format.selectOption('round_robin');
     assert.deepEqual(await send(), ['round_robin', undefined]);
   }
+});
+
+test('a table that waits is shown at another, is not declined in one tap, and tells its walkover and its ruling', async (t) => {
+  const [[player, rival], host] = [await server.pair(), await server.register('Maya')];
+  const seats = [{ kind: 'me' }, { kind: 'bot', level: 'easy' }];
+  const [here] = await Promise.all([0, 1].map(() => server.create(player, { seats })));
+  const page = await visit(t, `#/match/${here.id}`, { player });
+  await page.locator('.agenda', { hasText: 'Your turn' }).waitFor();
+  const { id, rounds } = await server.league(host, [player, rival], { appeal_within: 600 });
+  const [{ match }] = rounds[0].tables;
+  await setHidden(page, false);
+  const call = page.locator(`.agenda [href$="${match}"]`);
+  await call.waitFor();
+  assert.match(await read(page.locator('.agenda')), /^Invited\s+Tournament\s+\d+:\d\d\s+1 more$/);
+
+  await server.act(rival, match, 'join');
+  const office = await visit(t, `#/tournament/${id}`, { player: host });
+  assert.match(await read(shelf(office, 'Tables').locator('ul')), /Waiting for Shirin…\s+Not started/);
+  await call.click();
+  await press(page, 'Decline');
+  await page.getByText('your opponent gets its point').waitFor();
+  assert.equal((await server.read(player, match)).status, 'open');
+  await press(page.locator('dialog'), 'Decline');
+  await page.getByText(/Kaveh. wins the point, since .Shirin. did not play/).waitFor();
+
+  await office.getByText('rulings are still taken').waitFor();
+  await press(office, 'Rule…');
+  await office.getByLabel('The table counts as').selectOption({ label: 'A half each' });
+  await office.getByLabel('Why').fill('A slip');
+  await press(office, 'Save');
+  await page.getByText(/The organizer ruled: .* 0\.5, .* 0\.5\. Why: .A slip/).waitFor();
+  await office.getByText('The organizer ruled').waitFor();
+  await press(office, 'Rule…');
+  assert.equal(await office.locator('dialog option:checked').textContent(), 'A half each');
+  assert.equal(await office.getByLabel('Why').inputValue(), 'A slip');
+});
+
+test('the organizer removes an entrant, and a tournament that is called off is still listed', async (t) => {
+  const [host, pest] = await server.pair();
+  const { id } = await server.league(host, [pest, ...(await server.pair())], { name: 'Short Cup' });
+  const page = await visit(t, `#/tournament/${id}`, { player: host });
+  const row = page.locator('tr', { has: page.locator(`[href$="${pest.id}"]`) });
+  await press(row, 'Remove');
+  await press(page.locator('dialog'), 'Remove');
+  await row.getByText('removed').waitFor();
+  await insist(page, 'Call off');
+  await page.getByText('The organizer called it off.').waitFor();
+  await go(page, '#/tournaments');
+  assert.match(await read(shelf(page, 'Called off')), /Short Cup/);
 });

@@ -5,8 +5,9 @@ import assert from 'node:assert/strict';
 import axe from 'axe-core';
 
 export const DESKTOP = { width: 1280, height: 800 };
-/** What a phone's own bars leave of its screen, upright and on its side. */
+/** What a phone's own bars leave of its screen: upright, on the smallest, and on its side. */
 export const PHONE = { width: 390, height: 664 };
+export const NARROW = { width: 320, height: 520 };
 export const SIDEWAYS = { width: 720, height: 340 };
 
 export const LOST_CONNECTION = /Failed to load resource: net::ERR_/;
@@ -61,7 +62,7 @@ export const shelf = (page, title) => page.locator('.panel', { has: page.locator
 /** Waits until the table shows the match as of event `seq`. */
 export const reach = (page, seq) => page.locator(`.table[data-seq="${seq}"]`).waitFor();
 
-export const plain = (text) => text.replace(/[\u200e\u2068\u2069]/g, '');
+export const plain = (text) => text.replace(/[\u200e\u200f\u2068\u2069]/g, '');
 
 /** Text as it reads, without the marks that isolate names. */
 export const read = async (locator) => plain(await locator.innerText());

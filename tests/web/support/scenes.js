@@ -1,8 +1,9 @@
 // Every screen, with something to show on it.
 
 import { GAMES, clicksFor, lit, vectors } from './games.js';
+import { OPERATOR } from './server.js';
 
-/** Each scene sets itself up, and answers with its address and what to do on arriving there. */
+/** Each scene sets itself up, and answers with its address, what to do on arriving there, and any other player. */
 export async function scenesOn(server, names) {
   const players = await Promise.all(names.map((name) => server.register(name)));
   const [player, rival] = players;
@@ -69,9 +70,34 @@ export async function scenesOn(server, names) {
     cover: async () => ({
       hash: `#/match/${(await server.create(player, { game: 'villagers', seats: [{ kind: 'me' }, { kind: 'me' }] })).id}`,
     }),
+    shown: async () => ({ ...(await scenes.cover()), act: click('.curtain .primary', '.aside button') }),
+    resting: async () => {
+      const seats = [{ kind: 'invited', player: rival.id }, { kind: 'me' }, { kind: 'me' }];
+      const { id } = await server.create(player, { seats });
+      await server.act(rival, id, 'join');
+      await server.read(OPERATOR, id, '?reveal=true');
+      return { hash: `#/match/${id}`, act: (page) => page.locator('.audit li').waitFor() };
+    },
     result: async () => ({
       hash: `#/match/${(await server.ratedWin(player, rival)).id}`,
-      act: (page) => page.locator('.departures b').waitFor(),
+      player: { ...player, tokenId: player.id },
+      act: (page) => page.locator('.ratings .gain').waitFor(),
+    }),
+    walkover: async () => {
+      const [{ match }] = (await server.league(rival, [player, rival])).rounds[0].tables;
+      await server.act(rival, match, 'leave');
+      return { hash: `#/match/${match}`, act: (page) => page.locator('.verdict:not(:empty)').waitFor() };
+    },
+    'signed-out': () => ({
+      hash: '#/me',
+      act: (page) =>
+        page
+          .evaluate((name) => {
+            localStorage.removeItem('kharman.player');
+            localStorage.setItem('kharman.signed-out', name);
+            for (const event of ['player', 'redraw']) dispatchEvent(new Event(event));
+          }, player.name)
+          .then(() => page.locator('.access').waitFor()),
     }),
     replay: async () => ({ hash: `#/replay/${(await finished()).id}?at=30` }),
     review: async () => ({
@@ -92,6 +118,7 @@ export async function scenesOn(server, names) {
     profile: async () => {
       await Promise.all([
         rated(),
+        server.call(player, 'POST', '/v1/players/me/tokens', { name: 'My bot', scope: 'play' }),
         server.call(player, 'PUT', `/v1/players/me/blocks/${(await server.register('Pest')).id}`),
       ]);
       return { hash: '#/me' };

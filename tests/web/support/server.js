@@ -1,7 +1,8 @@
 // The real binary on a free port with a fresh database, and a plain client for setting scenes.
 
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -10,17 +11,28 @@ import { createInterface } from 'node:readline';
 
 export const ROOT = join(import.meta.dirname, '../../..');
 export const BINARY = process.env.KHARMAN_BIN ?? join(ROOT, 'target/debug/kharman');
+export const OPERATOR = { token: randomBytes(32).toString('hex') };
+
+/** It is on the cluster of `tests/postgres run` if there is one, and else in a file. */
+function freshDatabase(folder) {
+  const cluster = process.env.KHARMAN_TEST_POSTGRES;
+  if (!cluster) return `sqlite://${folder}/k.db`;
+  const name = `web_${randomBytes(8).toString('hex')}`;
+  execFileSync('psql', [cluster, '--command', `CREATE DATABASE ${name}`]);
+  return new URL(name, cluster).href;
+}
 
 export class Server {
   url = 'http://127.0.0.1:0';
   #folder = mkdtempSync(join(tmpdir(), 'kharman-web-'));
+  #database = freshDatabase(this.#folder);
   #process;
 
   /** A second start keeps the address and the database. */
   async start() {
-    const database = `sqlite://${this.#folder}/k.db`;
-    const flags = ['--listen', new URL(this.url).host, '--database-url', database, '--rate-limit', '0'];
-    const child = spawn(BINARY, flags, { stdio: ['ignore', 'pipe', 'ignore'] });
+    const flags = ['--listen', new URL(this.url).host, '--database-url', this.#database, '--rate-limit', '0'];
+    const env = { ...process.env, KHARMAN_OPERATOR_TOKEN: OPERATOR.token };
+    const child = spawn(BINARY, flags, { env, stdio: ['ignore', 'pipe', 'ignore'] });
     this.#process = child;
     process.once('exit', () => child.kill('SIGKILL'));
     await once(child, 'spawn');
@@ -84,6 +96,17 @@ export class Server {
     const { id } = await this.create(winner, { rated: true, seats: [{ kind: 'me' }, { kind: 'open' }] });
     await this.act(loser, id, 'join');
     return this.act(loser, id, 'resign');
+  }
+
+  /** A round robin of Orchard with one table a pair, started. */
+  async league(host, entrants, terms = {}) {
+    const usual = { name: 'Cup', game: 'orchard', format: 'round_robin', legs: 1, join_within: 600 };
+    const path = `/v1/tournaments/${(await this.call(host, 'POST', '/v1/tournaments', { ...usual, ...terms })).id}`;
+    for (const entrant of entrants) await this.call(entrant, 'POST', `${path}/join`);
+    let tournament = await this.call(host, 'POST', `${path}/start`);
+    while (!tournament.rounds.length)
+      tournament = await this.call(host, 'GET', `${path}?after=${tournament.seq}&wait=30`);
+    return { ...tournament, path };
   }
 
   read(player, id, query = '') {

@@ -81,7 +81,7 @@ export class Site {
         localStorage.clear();
         sessionStorage.clear();
         localStorage.setItem('kharman.language', locale);
-        if (player) localStorage.setItem('kharman.player', JSON.stringify(player));
+        if (player) localStorage.setItem('kharman.player', JSON.stringify({ scope: 'full', ...player }));
         dispatchEvent(new Event('player'));
       },
       [player, locale],
@@ -96,6 +96,11 @@ export class Site {
     else {
       await page.unrouteAll({ behavior: 'ignoreErrors' });
       await go(page, '#/idle');
+      // An idle page would go on asking for its player's news.
+      await page.evaluate(() => {
+        localStorage.clear();
+        dispatchEvent(new Event('player'));
+      });
       this.#idle.push(page);
     }
     return page.errors.splice(0);

@@ -24,7 +24,7 @@ const PATIENCE_MILLISECONDS = 10_000;
 /** The `wait` of a long poll, in seconds. */
 export const LONG_POLL = 25;
 
-/** A problem from the server, or one of the page's own codes: `no_answer`, `cancelled` and `broken`. */
+/** A problem from the server, or one of the page's own codes: `no_answer`, `cancelled`, `broken` and `signed_out`. */
 export class Refused extends Error {
   /** @param {Partial<Problem>} problem */
   constructor({ code = 'unavailable', detail = '', rule, field, cause }) {
@@ -118,11 +118,11 @@ export async function send(method, path, { query, body, token = me()?.token, key
   const refusal = response.ok ? undefined : new Refused(await response.json().catch(() => ({})));
   report(refusal?.code === 'unavailable' ? undefined : response);
   if (!refusal) return response;
-  if (refusal.code === 'unauthorized' && token === me()?.token) {
-    become(undefined);
-    dispatchEvent(new CustomEvent('forgotten', { detail: refusal }));
-  }
-  throw refusal;
+  const player = me();
+  if (refusal.code !== 'unauthorized' || !player || token !== player.token) throw refusal;
+  become(undefined, player.name);
+  dispatchEvent(new Event('redraw'));
+  throw new Refused({ code: 'signed_out' });
 }
 
 /**

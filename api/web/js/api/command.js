@@ -8,6 +8,9 @@ const STALL_MILLISECONDS = 3000;
 const DOUBT_MILLISECONDS = 60_000;
 const IN_DOUBT = ['cancelled', 'no_answer', 'unavailable', 'broken'];
 
+/** Whether a command that failed so may have arrived all the same. @param {unknown} error */
+export const isInDoubt = (error) => error instanceof Refused && IN_DOUBT.includes(error.code);
+
 /** The keys of commands that may have arrived. Asked for again, they still happen once. @type {Map<string, { key: string, until: number }>} */
 const doubtful = new Map();
 
@@ -61,8 +64,7 @@ export async function command(method, path, body) {
   try {
     return await write(method, path, { body, key });
   } catch (error) {
-    if (error instanceof Refused && IN_DOUBT.includes(error.code))
-      doubtful.set(request, { key, until: Date.now() + DOUBT_MILLISECONDS });
+    if (isInDoubt(error)) doubtful.set(request, { key, until: Date.now() + DOUBT_MILLISECONDS });
     throw error;
   }
 }

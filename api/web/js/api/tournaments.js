@@ -21,5 +21,8 @@ export const createTournament = (terms) => command('POST', 'v1/tournaments', ter
 /** @type {(id: string, verb: 'join' | 'leave' | 'start' | 'finish' | 'abort') => Promise<Api.Tournament>} */
 export const actOnTournament = (id, verb) => command('POST', `${tournamentPath(id)}/${verb}`);
 
+/** @type {(id: string, player: string) => Promise<Api.Tournament>} */
+export const removeEntrant = (id, player) => command('DELETE', `${tournamentPath(id)}/entrants/${player}`);
+
 /** @type {(id: string, ruling: Api.RulingRequest) => Promise<Api.Tournament>} */
 export const ruleOnTable = (id, ruling) => command('POST', `${tournamentPath(id)}/rulings`, ruling);

@@ -9,7 +9,8 @@ const REPEAT_MILLISECONDS = 5000;
 const RETRY_MILLISECONDS = 2000;
 
 /**
- * Runs `poll` again and again until `left` aborts. In a hidden tab, or if `idle`, it gets no `wait` and runs seldom.
+ * Runs `poll` again and again until `left` aborts. In a hidden tab, or if `idle`, it gets no `wait` and runs
+ * seldom, and at once when the reader comes back or goes to another screen.
  * @param {(wait: number, signal: AbortSignal) => Promise<unknown>} poll
  * @param {AbortSignal} left
  */
@@ -18,6 +19,7 @@ export async function watch(poll, left, idle = false) {
     const round = new AbortController();
     const signal = AbortSignal.any([left, round.signal]);
     document.addEventListener('visibilitychange', () => round.abort(), { signal });
+    addEventListener('hashchange', () => round.abort(), { signal });
     const wait = idle || document.hidden ? 0 : LONG_POLL;
     try {
       await poll(wait, signal);

@@ -45,9 +45,11 @@ function seatRequest(sitter) {
  * `names` has what to call the further people at this device, who all play under one token.
  * @param {Form} form
  * @param {Sitter[]} initial
- * @param {{ guests: Options<Sitter>, isPrivate: boolean }} limits
+ * @param {{ guests: Options<Sitter>, audience: Visibility }} usual
  */
-export function seatEntries(form, initial, { guests, isPrivate }) {
+export function seatEntries(form, initial, { guests, audience }) {
+  // The seats give way to a private audience, so that it never widens by itself.
+  const isPrivate = (form.entered('audience') ?? audience) === 'private';
   /** @type {Sitter[]} */
   const taken = [];
   const entries = initial.map((sitter, seat) => {
@@ -92,11 +94,14 @@ export function audienceEntry(form, seats, { initial, widest = 'public' }) {
       ['private', t('Only its players', 'فقط بازیکنانش'), isByLink],
     ]),
     initial,
-    help:
-      isByLink &&
-      t(
-        'A friend who comes by link must be able to see it.',
-        'دوستی که با پیوند می‌آید باید بتواند آن را ببیند.',
-      ),
+    help: isByLink
+      ? t(
+          'A friend who comes by link must be able to see it.',
+          'دوستی که با پیوند می‌آید باید بتواند آن را ببیند.',
+        )
+      : t(
+          'If only its players see it, nobody can come by link.',
+          'اگر فقط بازیکنانش ببینند، کسی با پیوند نمی‌تواند بیاید.',
+        ),
   });
 }

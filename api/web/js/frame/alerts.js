@@ -1,15 +1,13 @@
 // A browser notification when it becomes the player's turn or they are invited, if they asked for that.
 
 import { listGames } from '../api/catalogue.js';
-import { me } from '../api/session.js';
-import { Feed } from '../api/watch.js';
 import { h } from '../lib/dom.js';
 import { list, t, text } from '../lib/i18n.js';
 import { namer } from '../lib/names.js';
 import { attempt, notify } from '../lib/notice.js';
 import { recall, remember } from '../lib/storage.js';
 import { field } from '../lib/widgets.js';
-import { summons } from '../table/seats.js';
+import { myDeadline, summons } from '../table/seats.js';
 
 /** @import { Match } from 'kharman-api' */
 
@@ -18,8 +16,6 @@ const CAN_NOTIFY = 'Notification' in window && 'serviceWorker' in navigator;
 
 /** Trusted Types refuse a script's address as a string. This policy gives that one address, and no HTML. */
 const policy = Reflect.get(window, 'trustedTypes')?.createPolicy('worker', { createScriptURL: () => WORKER });
-
-let watching = new AbortController();
 
 const isWanted = () => recall('alerts') !== null && CAN_NOTIFY && Notification.permission === 'granted';
 
@@ -60,18 +56,15 @@ export function followClicks() {
   if (CAN_NOTIFY) navigator.serviceWorker.addEventListener('message', ({ data }) => (location.hash = data));
 }
 
-/** Starts or stops watching, as the player and their wish now stand. */
-export function watchTurns() {
-  watching.abort();
-  watching = new AbortController();
-  if (!me() || !isWanted()) return;
+/** Makes the handler for one player's changed matches. */
+export function announcer() {
   /** @type {Map<string, string | undefined>} */
   const told = new Map();
-  const onChange = async (/** @type {Match[]} */ matches) => {
-    for (const match of matches) {
+  return async (/** @type {Match[]} */ matches) => {
+    for (const match of isWanted() ? matches : []) {
       const call = summons(match);
       // One change may hold the player's own move and the answer to it.
-      const mark = call && `${call} ${match.seats.find(({ player }) => player === me()?.id)?.deadline}`;
+      const mark = call && `${call} ${myDeadline(match)}`;
       const isNew = told.get(match.id) !== mark;
       told.set(match.id, mark);
       if (!isNew) continue;
@@ -79,7 +72,6 @@ export function watchTurns() {
       else await retract(match).catch(() => {});
     }
   };
-  new Feed().follow(onChange, watching.signal, true);
 }
 
 /** A browser that keeps no data for sites may give the permission and still refuse the worker. */
@@ -97,7 +89,7 @@ export function alertsField() {
       );
     }
     remember('alerts', box.checked ? 'on' : null);
-    watchTurns();
+    dispatchEvent(new Event('player'));
   };
   const box = h('input', {
     type: 'checkbox',

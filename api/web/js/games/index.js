@@ -11,7 +11,7 @@ import { villagers } from './villagers/index.js';
 /** @import { Child } from '../lib/dom.js' */
 /** @import { Picker, Step } from '../table/picker.js' */
 /** @import { Lesson } from '../table/rules.js' */
-/** @import { Term } from '../table/sum.js' */
+/** @import { Past, Term } from '../table/sum.js' */
 /** @import { Words } from '../table/words.js' */
 
 /**
@@ -42,9 +42,10 @@ import { villagers } from './villagers/index.js';
  *   holdings?(view: V, seat: number, words: Words): (readonly [name: string, count: number])[],
  *   remark(effect: Effect): string | undefined,
  *   milestone?(): { title: string, after: Effect['type'], tells: Effect['type'][] },
- *   sum(view: V, seat: number, words: Words): Term[],
+ *   sum(view: V, seat: number, words: Words, past: Past<V>): Term[],
+ *   scoredAt?: Effect['type'],
  *   tieBreak?: { name(): string, values(view: V): number[] },
- *   guide(): Lesson[],
+ *   guide(edition: number): Lesson[],
  * }} Design
  */
 /**

@@ -64,14 +64,15 @@ export function histogram(label, buckets) {
 
 /** @typedef {{ x: number, values: number[] }} Point */
 /** @typedef {{ first: number, last: number }} Span */
+/** @typedef {{ x: number, curve: number }} Flag A point to mark on one curve. */
 
 /**
  * A curve for each of a point's values, with a marker for the place shown. The axis counts from `first`.
  * @param {string} label
  * @param {Point[]} points
- * @param {Span & { most?: number, onPick?: (x: number) => void }} frame The value axis reaches at least `most`.
+ * @param {Span & { most?: number, flags?: Flag[], onPick?: (x: number) => void }} frame The value axis reaches at least `most`.
  */
-export function curveChart(label, points, { first, last, most = 0, onPick }) {
+export function curveChart(label, points, { first, last, most = 0, flags = [], onPick }) {
   const { y, lines } = valueAxis([most, ...points.flatMap(({ values }) => values)]);
   const pitch = (RIGHT - LEFT) / Math.max(last - first, 1);
   const x = (/** @type {number} */ place) => LEFT + (place - first) * pitch;
@@ -83,12 +84,26 @@ export function curveChart(label, points, { first, last, most = 0, onPick }) {
       all.length > 1 && svg('text', { x: RIGHT + 4 + (seat % 2) * 10, y: y(final) + 4 }, n(seat + 1)),
     ),
   );
+  const marks = flags
+    .toSorted((a, b) => a.x - b.x)
+    .map(({ x: place, curve }, index) => {
+      const [cx, cy] = [x(place), y(points.find((it) => it.x === place)?.values[curve] ?? 0)];
+      // Neighbours' numbers stand on opposite edges, so that both can be read.
+      const [edge, baseline] = index % 2 ? [BOTTOM, BOTTOM - 4] : [TOP, TOP - 2];
+      return svg(
+        'g',
+        `flag seat-${curve}`,
+        svg('path', { d: `M${cx} ${cy}V${edge}` }),
+        svg('circle', { cx, cy, r: 4 }),
+        svg('text', { x: cx, y: baseline, 'text-anchor': 'middle' }, n(place - first)),
+      );
+    });
   const marker = svg('path', 'marker');
   const step = roundStep(last - first, 5);
   const ticks = times(Math.floor((last - first) / step) + 1, (index) =>
     tick(x(first + index * step), index * step),
   );
-  const element = chart(label, lines, ticks, curves, marker);
+  const element = chart(label, lines, ticks, curves, marker, marks);
   element.classList.toggle('picks', onPick !== undefined);
   element.addEventListener('click', ({ clientX, clientY }) => {
     const point = new DOMPoint(clientX, clientY).matrixTransform(element.getScreenCTM()?.inverse());

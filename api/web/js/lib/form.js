@@ -66,6 +66,11 @@ export class Form {
     this.#keep();
   }
 
+  /** What was chosen in an entry that is drawn later. @param {string} name */
+  entered(name) {
+    return this.#entered[name];
+  }
+
   /** A secret is never stored. */
   #keep() {
     if (!this.element.querySelector('[type=password]'))
@@ -106,14 +111,16 @@ export class Form {
    * @param {object} design
    * @param {string} design.label
    * @param {string} [design.initial]
+   * @param {string} [design.owner] What was typed for one owner is not offered to another.
    * @param {string} [design.help]
    * @param {(value: string) => string | false} [design.fault] What is wrong with the text.
    * @param {import('./dom.js').Attributes} [design.attributes]
    * @returns {Entry<string> & { isEdited: boolean }}
    */
-  text(name, { label, initial = '', help, fault, attributes }) {
-    const first = (this.#initial[name] ??= initial);
-    const typed = String(this.#entered[name] ?? first);
+  text(name, { label, initial = '', owner = '', help, fault, attributes }) {
+    const key = name + owner;
+    const first = (this.#initial[key] ??= initial);
+    const typed = String(this.#entered[key] ?? first);
     const value = typed.trim();
     const wrong = fault?.(value);
     if (wrong) this.#faulty ??= name;
@@ -124,7 +131,7 @@ export class Form {
       dir: 'auto',
       maxlength: 40,
       'aria-invalid': complaint && 'true',
-      oninput: () => this.#enter(name, input.value),
+      oninput: () => this.#enter(key, input.value),
       ...attributes,
     });
     return { value, isEdited: value !== first, field: field(label, input, complaint || help) };

@@ -35,18 +35,24 @@ export const isolate = (name) => `\u2068${name.replace(/[\u202a-\u202e\u2066-\u2
 export const n = (value, decimals = 0) =>
   (value || 0).toLocaleString(language, { maximumFractionDigits: decimals });
 
+/** A change, with its sign. @type {(change: number, decimals?: number) => string} */
+export const signed = (change, decimals = 0) =>
+  change.toLocaleString(language, { signDisplay: 'exceptZero', maximumFractionDigits: decimals });
+
 /** @param {number} share From 0 to 1. */
 export const percent = (share) => share.toLocaleString(language, { style: 'percent' });
 
-/** @param {readonly string[]} items */
-export const list = (items) => items.join(t(', ', '، '));
+/** "a, b, c". @param {readonly string[]} items */
+export const list = (items) => new Intl.ListFormat(language, { style: 'narrow' }).format(items);
+
+/** "a and b". @param {readonly string[]} items */
+export const together = (items) => new Intl.ListFormat(language).format(items);
+
+/** "a or b". @param {readonly string[]} items */
+export const either = (items) => new Intl.ListFormat(language, { type: 'disjunction' }).format(items);
 
 /** Short facts in a line. In Persian a dot would be read as a zero. @param {readonly string[]} items */
 export const facts = (items) => items.join(t(' · ', '؛ '));
-
-/** "a, b or c". @param {readonly string[]} items */
-export const either = (items) =>
-  [list(items.slice(0, -1)), items.at(-1)].filter(Boolean).join(t(' or ', ' یا '));
 
 /** @param {string} words */
 export const sentence = (words) => `${words.charAt(0).toUpperCase()}${words.slice(1)}.`;
@@ -65,28 +71,23 @@ export const some = (count, noun) => `${count} ${noun}${Math.abs(count) === 1 ? 
 export const date = (timestamp) =>
   new Date(timestamp).toLocaleString(language, { dateStyle: 'medium', timeStyle: 'short' });
 
-/** @param {number} seconds */
+const UNITS = Object.entries({ day: 86_400, hour: 3600, minute: 60 });
+
+/** @type {(count: number, unit: string) => string} */
+const measure = (count, unit) => count.toLocaleString(language, { style: 'unit', unit, unitDisplay: 'long' });
+
+/** Time left. It is rounded down, so that nobody counts on more than there is. @param {number} seconds */
 export function duration(seconds) {
-  const [days, hours, minutes] = [
-    Math.round(seconds / 86400),
-    Math.round(seconds / 3600),
-    Math.floor(seconds / 60),
-  ];
-  if (hours >= 24) return t(some(days, 'day'), `${days} روز`);
-  if (minutes >= 60) return t(some(hours, 'hour'), `${hours} ساعت`);
-  const clock = `${minutes}:${String(seconds % 60).padStart(2, '0')}`;
-  return t(clock, clock);
+  const [unit, length] = UNITS.find(([, it]) => seconds >= 2 * it) ?? [];
+  if (unit && length && seconds >= 3600) return measure(Math.floor(seconds / length), unit);
+  const rest = (seconds % 60).toLocaleString(language, { minimumIntegerDigits: 2 });
+  return `${n(Math.floor(seconds / 60))}:${rest}`;
 }
 
 /** An exact length of time, in the largest unit that divides it. @param {number} seconds */
 export function period(seconds) {
-  const units = /** @type {const} */ ([
-    [86_400, 'day', 'روز'],
-    [3600, 'hour', 'ساعت'],
-    [60, 'minute', 'دقیقه'],
-  ]);
-  const [length, en, fa] = units.find(([it]) => seconds % it === 0) ?? [1, 'second', 'ثانیه'];
-  return t(some(seconds / length, en), `${seconds / length} ${fa}`);
+  const [unit, length] = UNITS.find(([, it]) => seconds % it === 0) ?? ['second', 1];
+  return measure(seconds / length, unit);
 }
 
 /** @param {'spring' | 'summer' | 'autumn'} season */

@@ -28,9 +28,13 @@ export function problemText({ code, field }) {
       'پیدا نشد. شاید پیوند ناقص است یا به چیزی خصوصی می‌رسد.',
     ),
     unauthorized: t('The server does not know that token.', 'سرور این توکن را نمی‌شناسد.'),
+    signed_out: t(
+      'This browser is signed out. The top of the page says how to go on.',
+      'این مرورگر از حساب خارج شده است. راه ادامه در بالای صفحه آمده.',
+    ),
     forbidden: t(
-      'You may not do that. A player may have blocked you or left, or your token may not allow it.',
-      'اجازهٔ این کار را ندارید. شاید بازیکنی شما را مسدود کرده یا رفته است، یا توکنتان چنین اجازه‌ای ندارد.',
+      'You may not do that. A player may have blocked you or left, or you may be suspended.',
+      'اجازهٔ این کار را ندارید. شاید بازیکنی شما را مسدود کرده یا رفته است، یا حسابتان معلق است.',
     ),
     invalid_request: t('The server does not accept those choices.', 'سرور این انتخاب‌ها را نمی‌پذیرد.'),
     rate_limited: t(

@@ -73,16 +73,29 @@ export function openDialog(title, ...content) {
  * @param {string} label
  * @param {string} warning
  * @param {() => Promise<unknown>} action
+ * @param {string} [look]
  */
-export function carefulButton(label, warning, action) {
-  return button(label, async () => {
+export function carefulButton(label, warning, action, look) {
+  const ask = async () => {
     const keep = button(t('Cancel', 'انصراف'), async () => dialog.close());
     const proceed = button(label, async () => dialog.close('yes'), 'danger');
     const dialog = openDialog(label, h('p', '', warning), h('div', 'buttons', keep, proceed));
     await new Promise((closed) => dialog.addEventListener('close', closed));
     if (dialog.returnValue === 'yes') await action();
-  });
+  };
+  return button(label, ask, look);
 }
+
+/** Hands the reader a file. @type {(name: string, type: string, content: string) => void} */
+export function saveFile(name, type, content) {
+  const href = URL.createObjectURL(new Blob([content], { type }));
+  h('a', { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** @param {() => void} onclick */
+export const dismissButton = (onclick) =>
+  h('button', { class: 'close', 'aria-label': t('Dismiss', 'بستن'), onclick }, '×');
 
 /** An address of this page in full, to hand to someone. @param {string} hash */
 export const fullLink = (hash) => new URL(hash, location.href).href;

@@ -1,23 +1,18 @@
 // The terms on which others seek an opponent, each one press away.
 
 import { signIn } from '../api/players.js';
-import { createSeek, listDemands } from '../api/seeks.js';
+import { listDemands } from '../api/seeks.js';
 import { h, refill } from '../lib/dom.js';
 import { facts, t, text } from '../lib/i18n.js';
 import { button } from '../lib/widgets.js';
 import { termLabels } from '../table/terms.js';
+import { startSeeking } from './search.js';
 
-/** @import { Demand, Game, SeekRequest } from 'kharman-api' */
-
-/** @param {SeekRequest} terms */
-export async function startSeeking(terms) {
-  const { id } = await createSeek(terms);
-  location.hash = `#/seeking/${id}?game=${terms.game}`;
-}
+/** @import { Demand, Game } from 'kharman-api' */
 
 /** @type {(demand: Demand, game: Game) => HTMLElement} */
 function demandRow({ waiting, ...terms }, game) {
-  const take = button(t('Play', 'بازی'), () => signIn().then(() => startSeeking(terms)), 'primary');
+  const take = button(t('Play', 'بازی'), () => signIn().then(() => startSeeking(terms)), 'primary plays');
   take.dataset['key'] = JSON.stringify(terms);
   const count = t(
     `${waiting} of ${terms.players} players waiting`,

@@ -36,7 +36,7 @@ export function gameCard(game) {
     h('div', `cover ${id}`, designOf(id).cover()),
     h('h2', '', text(game.name), tag(t(`${least}–${most} players`, `${least} تا ${most} بازیکن`))),
     h('p', '', text(game.summary)),
-    button(t('Play a bot', 'بازی با ربات'), () => playBot(game), 'primary'),
+    button(t('Play a bot', 'بازی با ربات'), () => playBot(game), 'primary plays'),
     linkButton(t('Find an opponent', 'یافتن حریف'), `#/seek/${id}`),
     h(
       'div',

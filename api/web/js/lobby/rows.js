@@ -1,13 +1,14 @@
 // Matches as the lines of a list.
 
 import { shrug } from '../api/client.js';
+import { clock } from '../lib/clock.js';
 import { h } from '../lib/dom.js';
 import { date, facts, list, n, t, text } from '../lib/i18n.js';
 import { namer } from '../lib/names.js';
 import { tag } from '../lib/widgets.js';
 import { winnerText } from '../table/log.js';
 import { departures } from '../table/result.js';
-import { summons } from '../table/seats.js';
+import { myDeadline, summons } from '../table/seats.js';
 import { termLabels } from '../table/terms.js';
 import { seatNames } from '../table/words.js';
 
@@ -42,6 +43,7 @@ export function matchList(matches, games) {
     const game = games.find(({ id }) => id === match.game);
     const { id, status, result, seats } = match;
     const [names, call] = [seatNames(match, name), summons(match)];
+    const deadline = myDeadline(match);
     const scores = seats.some(({ forfeited }) => forfeited) ? undefined : result?.scores;
     return (
       game &&
@@ -49,7 +51,9 @@ export function matchList(matches, games) {
         `#/match/${id}`,
         {
           title: text(game.name),
-          state: call ? tag(call, 'turn') : tag(statusName(status)),
+          state: call
+            ? h('span', 'tags', tag(call, 'turn'), deadline && clock(deadline))
+            : tag(statusName(status)),
           who: list(names.map((it, seat) => (scores ? `${it}: ${n(scores[seat] ?? 0)}` : it))),
           terms: facts([...termLabels(match, game), date(match.updated_at)]),
         },

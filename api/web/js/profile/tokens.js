@@ -1,7 +1,7 @@
 // The tokens by which browsers and programs act as the player.
 
-import { getMe, issueToken, listTokens, replaceToken, revokeToken } from '../api/players.js';
-import { become, me } from '../api/session.js';
+import { adoptToken, issueToken, listTokens, replaceToken, revokeToken } from '../api/players.js';
+import { me } from '../api/session.js';
 import { h } from '../lib/dom.js';
 import { Form, required, submitButton } from '../lib/form.js';
 import { isolate, t } from '../lib/i18n.js';
@@ -108,9 +108,7 @@ export function adoptionPanel() {
         t('A token is 64 digits and letters from a to f.', 'توکن 64 رقم و حرف از a تا f است.'),
     });
     const send = async () => {
-      const token = value.toLowerCase();
-      const { id, name = '' } = await getMe(token);
-      become({ id, name, token });
+      await adoptToken(value.toLowerCase());
       done(t('Welcome back.', 'خوش برگشتید.'));
     };
     return { content: [field, submitButton(t('Use this token', 'ورود با این توکن'), '')], send };

@@ -3,7 +3,7 @@
 import { getExport, verify } from '../api/matches.js';
 import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
-import { button, panel } from '../lib/widgets.js';
+import { button, panel, saveFile } from '../lib/widgets.js';
 
 /** @import { Match, Verification } from 'kharman-api' */
 
@@ -41,13 +41,8 @@ function verdict({ valid, signer_known, seq, reason }) {
 export function proofPanel({ id, head }) {
   const answer = h('p', { role: 'status' });
   const check = async () => fill(answer, verdict(await verify(await getExport(id))));
-  const download = async () => {
-    const href = URL.createObjectURL(
-      new Blob([JSON.stringify(await getExport(id))], { type: 'application/json' }),
-    );
-    h('a', { href, download: `kharman-${id}.json` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  };
+  const download = async () =>
+    saveFile(`kharman-${id}.json`, 'application/json', JSON.stringify(await getExport(id)));
   return panel(
     t('The record', 'سند مسابقه'),
     h(

@@ -3,33 +3,18 @@
 import { pause } from '../api/client.js';
 import { getMatch, getReview } from '../api/matches.js';
 import { fill, h } from '../lib/dom.js';
-import { list, percent, sentence, t } from '../lib/i18n.js';
+import { facts, list, percent, sentence, t } from '../lib/i18n.js';
 import { complain, explain } from '../lib/notice.js';
 import { muted, panel } from '../lib/widgets.js';
 import { labelOf } from '../table/labels.js';
 import { seatBadge } from '../table/seats.js';
 import { seatCurves } from './curves.js';
+import { turningPoints } from './turning.js';
 
 /** @import { Event, Match, Move, ReviewedMove } from 'kharman-api' */
 /** @import { Reel } from './curves.js' */
 
 const ASK_MILLISECONDS = 1000;
-const MAX_TURNING_POINTS = 5;
-/** A smaller swing may be only the noise of sampling. */
-const LEAST_SWING = 0.15;
-
-/** The costliest mistakes, and if there are few, the largest swings. In the order of play. @param {ReviewedMove[]} moves */
-function turningPoints(moves) {
-  const swings = moves.map((move, index) => {
-    const before = moves[index - 1]?.win_chances ?? move.win_chances;
-    return { move, swing: Math.max(...move.win_chances.map((it, seat) => it - (before[seat] ?? it))) };
-  });
-  return swings
-    .filter(({ move, swing }) => move.best || swing >= LEAST_SWING)
-    .sort((a, b) => b.move.loss - a.move.loss || b.swing - a.swing)
-    .slice(0, MAX_TURNING_POINTS)
-    .sort((a, b) => a.move.seq - b.move.seq);
-}
 
 export class Review {
   element = h(
@@ -51,10 +36,15 @@ export class Review {
   /** The match before a move, as its seat saw it, by the move's `seq`. @type {Map<number, Match>} */
   #before = new Map();
   #reel;
+  #viewers;
 
-  /** @param {Reel} reel */
-  constructor(reel) {
+  /**
+   * @param {Reel} reel
+   * @param {number[]} viewers The seats whose turning points come first.
+   */
+  constructor(reel, viewers) {
     this.#reel = reel;
+    this.#viewers = viewers;
   }
 
   /** @type {(id: string, revealed: () => Promise<Event[]>, signal: AbortSignal) => Promise<void>} */
@@ -63,7 +53,7 @@ export class Review {
     try {
       let review;
       while (!(review = await getReview(id, signal))) await pause(ASK_MILLISECONDS, signal);
-      await Promise.all(turningPoints(review.items).map(({ move }) => this.#lookBefore(move)));
+      await Promise.all(turningPoints(review.items, this.#viewers).map(({ move }) => this.#lookBefore(move)));
       this.#moves = review.items;
       this.#draw(await revealed());
     } catch (error) {
@@ -95,17 +85,22 @@ export class Review {
 
   /** @param {Event[]} events */
   #draw(events) {
-    const { words, seek } = this.#reel;
-    const points = turningPoints(this.#moves).map(({ move, swing }) => {
+    const { words, seek, span } = this.#reel;
+    const turns = turningPoints(this.#moves, this.#viewers);
+    const points = turns.map(({ move, swing, gainer }) => {
       const data = events[move.seq - 1]?.data;
       const played = data?.type === 'move_played' && data.move && sentence(this.#label(move, data.move));
-      const luck = t(`The chances swung by ${percent(swing)}.`, `بخت‌ها ${percent(swing)} جابه‌جا شد.`);
+      const luck = t(
+        `The chances swung by ${percent(swing)} to ${words.who(gainer)}. No mistake was found, so it was most likely luck.`,
+        `بخت‌ها ${percent(swing)} به سود ${words.who(gainer)} چرخید. اشتباهی پیدا نشد، پس به احتمال زیاد شانس بود.`,
+      );
+      const number = t(`Move ${move.seq - span.first}`, `حرکت ${move.seq - span.first}`);
       // The position before the move is the one in which there was a choice.
       const onclick = () => {
         seek(move.seq - 1);
         this.element.nextElementSibling?.scrollIntoView();
       };
-      const head = h('b', '', seatBadge(move.seat), ` ${words.who(move.seat)}: `, played);
+      const head = h('b', '', seatBadge(move.seat), ` ${facts([number, words.who(move.seat)])}: `, played);
       return h(
         'li',
         '',
@@ -116,17 +111,22 @@ export class Review {
       x: seq,
       values: win_chances.map((it) => it * 100),
     }));
-    const chart = seatCurves(
-      t('Chances of winning, in percent', 'بخت برد، به درصد'),
-      curves,
-      this.#reel,
-      100,
-    );
+    const chart = seatCurves(t('Chances of winning, in percent', 'بخت برد، به درصد'), curves, this.#reel, {
+      most: 100,
+      flags: turns.map(({ move }) => ({ x: move.seq, curve: move.seat })),
+    });
+    const faultless = this.#viewers
+      .filter((seat) => !this.#moves.some((it) => it.seat === seat && it.best))
+      .map(words.who)
+      .map((name) =>
+        muted(t(`No mistake was found in the play of ${name}.`, `در بازی ${name} اشتباهی پیدا نشد.`)),
+      );
     fill(
       this.element,
       chart.element,
       panel(
         t('Turning points', 'نقطه‌های عطف'),
+        faultless,
         points.length
           ? h('ol', 'turns', points)
           : muted(t('No single move decided it.', 'هیچ حرکتی به‌تنهایی سرنوشت را رقم نزد.')),

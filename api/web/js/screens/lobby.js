@@ -9,8 +9,9 @@ import { t } from '../lib/i18n.js';
 import { Demands } from '../lobby/demands.js';
 import { gameCard } from '../lobby/games.js';
 import { matchList } from '../lobby/rows.js';
-import { Shelf } from '../lobby/shelf.js';
-import { invitedSeat, isOver, mySeats, summons } from '../table/seats.js';
+import { Shelf, latestFirst } from '../lobby/shelf.js';
+import { saveTokenOffer } from '../profile/keepsake.js';
+import { invitedSeat, isOver, mySeats, summoning, summons } from '../table/seats.js';
 
 /** @import { Game, MatchSummary } from 'kharman-api' */
 /** @import { Screen } from '../main.js' */
@@ -45,26 +46,39 @@ const publicShelves = (games) => [
   ),
 ];
 
+/** The feed leaves out the matches that the player made and has no seat in. @param {Game[]} games */
+const hostedShelves = (games) =>
+  Object.entries({
+    open: t('You host, and they wait for players', 'میزبانید و منتظر بازیکن‌اند'),
+    playing: t('You host, and they are in play', 'میزبانید و در جریان‌اند'),
+  }).map(
+    ([status, title]) =>
+      new Shelf({ title, query: { creator: 'me', status }, keep: isOthers, step: 6 }, games),
+  );
+
 /** The player's own matches, all of them, from one feed. @type {(games: Game[], signal: AbortSignal) => Promise<HTMLElement[]>} */
 async function ownShelves(games, signal) {
   const [feed, due, waiting] = [new Feed(), h('section', 'panel due'), h('section', 'panel')];
   const title = t('Your past matches', 'مسابقه‌های پیشین شما');
-  const past = new Shelf({ title, query: { player: 'me' }, keep: isOver, step: 6 }, games);
+  const past = new Shelf({ title, query: { player: 'me' }, keep: isOver, step: 6, byLastEvent: true }, games);
+  const hosted = hostedShelves(games);
+  const refreshHosted = () => Promise.all(hosted.map((it) => it.refresh()));
   const draw = () => {
-    const all = [...feed.matches.values()].sort((a, b) => b.updated_at.localeCompare(a.updated_at));
-    const [called, rest] = [all.filter(summons), all.filter((it) => !summons(it))];
+    const all = [...feed.matches.values()].sort(latestFirst);
+    const [called, rest] = [summoning(all), all.filter((it) => !summons(it))];
     refill(due, h('h2', '', t('Waiting for you', 'منتظر شما')), matchList(called, games)).hidden =
       !called.length;
     refill(waiting, h('h2', '', t('Your matches', 'مسابقه‌های شما')), matchList(rest, games)).hidden =
       !rest.length;
   };
-  await Promise.all([feed.poll(), past.refresh()]);
+  await Promise.all([feed.poll(), past.refresh(), refreshHosted()]);
   draw();
+  void repeat(refreshHosted, signal, WATCHING_MILLISECONDS);
   feed.follow(async (changed) => {
     draw();
     if (changed.some(isOver)) await past.refresh();
   }, signal);
-  return [due, waiting, past.element];
+  return [due, waiting, ...[...hosted, past].map(({ element }) => element)];
 }
 
 /** @type {Screen} */
@@ -72,7 +86,7 @@ export async function lobby({ signal }) {
   const games = await playableGames();
   const shelves = publicShelves(games);
   const refresh = (/** @type {typeof shelves} */ some) => Promise.all(some.map((it) => it.refresh()));
-  const [[due, waiting, past] = []] = await Promise.all([
+  const [[due, waiting, unfilled, hosted, past] = []] = await Promise.all([
     me() && ownShelves(games, signal),
     refresh(shelves),
   ]);
@@ -89,7 +103,8 @@ export async function lobby({ signal }) {
     h('h1', '', t('Pull up a chair', 'بفرمایید سر میز')),
     h('div', 'toolbar lead', h('p', '', lead), me() && alertsField()),
     due,
+    saveTokenOffer(),
     h('div', 'games', games.map(gameCard)),
-    h('div', 'shelves', waiting, demands, open, past, others),
+    h('div', 'shelves', waiting, unfilled, hosted, demands, open, past, others),
   );
 }

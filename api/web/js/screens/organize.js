@@ -18,7 +18,7 @@ import { formatName } from '../tournament/terms.js';
 const FORMATS = /** @type {const} */ (['round_robin', 'swiss']);
 const TIMES_TO_SIT = [120, 600, 3600, 86_400];
 const MAX_ROUNDS = 63;
-const TIME_TO_APPEAL = 600;
+const TIMES_TO_APPEAL = [0, 600, 3600, 86_400];
 
 /** @param {Form} form */
 const roundsEntry = (form) =>
@@ -64,6 +64,15 @@ function draw(form, game) {
     options: TIMES_TO_SIT.map((it) => /** @type {const} */ ([it, period(it)])),
     initial: 600,
   });
+  const appeal = form.choice('appeal', {
+    label: t('Time for appeals', 'مهلت اعتراض'),
+    options: TIMES_TO_APPEAL.map((it) => /** @type {const} */ ([it, it ? period(it) : t('None', 'هیچ')])),
+    initial: 600,
+    help: t(
+      'You can still rule for so long after the last table.',
+      'تا این مدت پس از آخرین میز هنوز می‌توانید داوری کنید.',
+    ),
+  });
   const { fields, ...rules } = rulesEntries(form, game);
   const [clock, rated] = [clockEntry(form, MINUTES), ratedEntry(form)];
   const bots = LEVELS.map((level) => ({
@@ -82,13 +91,24 @@ function draw(form, game) {
       clock: { seconds_per_move: clock.value },
       rated: rated.value,
       join_within: wait.value,
-      appeal_within: TIME_TO_APPEAL,
+      appeal_within: appeal.value,
       ...rules,
     });
     location.hash = `#/tournament/${id}`;
   };
   const content = [
-    h('div', 'fields', title.field, format.field, rounds?.field, legs.field, wait.field, fields, clock.field),
+    h(
+      'div',
+      'fields',
+      title.field,
+      format.field,
+      rounds?.field,
+      legs.field,
+      wait.field,
+      appeal.field,
+      fields,
+      clock.field,
+    ),
     h(
       'div',
       'fields',

@@ -1,8 +1,7 @@
 // Anyone's public page, from which they are invited or blocked.
 
-import { tolerate } from '../api/client.js';
 import { getPlayer, listBlocks } from '../api/players.js';
-import { me } from '../api/session.js';
+import { me, scope } from '../api/session.js';
 import { playableGames } from '../games/index.js';
 import { h } from '../lib/dom.js';
 import { t, text } from '../lib/i18n.js';
@@ -18,7 +17,7 @@ export async function player({ id }) {
   const isOther = name !== undefined && id !== me()?.id;
   const [ratings, blocks] = await Promise.all([
     ratingPanels(someone),
-    isOther && me() ? listBlocks().catch(tolerate('forbidden')) : undefined,
+    isOther && me() && scope() === 'full' ? listBlocks() : undefined,
   ]);
   const invitations = games.map((game) => linkButton(text(game.name), `#/new/${game.id}?invite=${id}`));
   return h(
@@ -36,7 +35,7 @@ export async function player({ id }) {
     ),
     isOther &&
       !suspended &&
-      panel(t('Invite to a match', 'دعوت به مسابقه'), h('div', 'buttons', invitations)),
+      h('div', 'plays', panel(t('Invite to a match', 'دعوت به مسابقه'), h('div', 'buttons', invitations))),
     ratings,
   );
 }

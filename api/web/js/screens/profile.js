@@ -1,14 +1,14 @@
 // The player's own page: their name, ratings, tokens and blocks.
 
-import { tolerate } from '../api/client.js';
 import { erasePlayer, refreshName, signIn } from '../api/players.js';
-import { become, me } from '../api/session.js';
+import { become, me, scope } from '../api/session.js';
 import { alertsField } from '../frame/alerts.js';
 import { h } from '../lib/dom.js';
 import { Form, required, submitButton } from '../lib/form.js';
 import { t } from '../lib/i18n.js';
 import { done } from '../lib/notice.js';
 import { carefulButton, copyButton, fullLink, muted, panel } from '../lib/widgets.js';
+import { accountLog } from '../profile/audit.js';
 import { blockPanel } from '../profile/blocks.js';
 import { ratingPanels } from '../profile/ratings.js';
 import { adoptionPanel, tokenPanel } from '../profile/tokens.js';
@@ -20,6 +20,7 @@ const nameForm = () =>
     const { value, field } = form.text('name', {
       label: t('Your name', 'نام شما'),
       initial: me()?.name,
+      owner: me()?.id,
       fault: required,
       attributes: { autocomplete: 'nickname' },
     });
@@ -61,9 +62,10 @@ export async function profile() {
   const title = h('h1', '', t('Profile', 'نمایه'));
   const player = await refreshName();
   if (!player) return h('div', 'page narrow', title, h('div', 'panel', nameForm()), adoptionPanel());
-  const [ratings, managed] = await Promise.all([
+  const [ratings, log, managed] = await Promise.all([
     ratingPanels(player),
-    Promise.all([tokenPanel(), blockPanel()]).catch(tolerate('forbidden')),
+    accountLog(),
+    scope() === 'full' && Promise.all([tokenPanel(), blockPanel()]),
   ]);
   const limited = t(
     'This browser’s token may not change your name, tokens or blocks.',
@@ -89,8 +91,9 @@ export async function profile() {
       ),
       ratings,
       managed,
+      log,
       adoptionPanel(),
-      leavingPanel(managed !== undefined),
+      leavingPanel(managed !== false),
     ),
   );
 }

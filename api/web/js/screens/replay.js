@@ -4,6 +4,7 @@ import { getGame } from '../api/catalogue.js';
 import { withQuery } from '../api/client.js';
 import { getMatch, getTimeline } from '../api/matches.js';
 import { fill, h, refill } from '../lib/dom.js';
+import { readdress } from '../lib/history.js';
 import { t, text } from '../lib/i18n.js';
 import { complain } from '../lib/notice.js';
 import { copyButton, field, fullLink, linkButton, select, tag } from '../lib/widgets.js';
@@ -20,7 +21,7 @@ import { Picker } from '../table/picker.js';
 import { finalScores } from '../table/result.js';
 import { rulesButton } from '../table/rules.js';
 import { scoreboard } from '../table/scores.js';
-import { isOver } from '../table/seats.js';
+import { isOver, mySeats } from '../table/seats.js';
 import { termTags } from '../table/terms.js';
 import { Words } from '../table/words.js';
 
@@ -59,7 +60,9 @@ async function open(screen, { id, query, signal }) {
   const [log, scores, board, curves] = [new Log(), h('div'), h('div', 'position'), h('div')];
   const slider = scrubber(span.first, reel.seek, signal);
   const playOn = linkButton(t('Play on from here', 'ادامهٔ بازی از اینجا'), '#/', 'primary');
-  const review = screen === 'review' && match.result ? new Review(reel) : undefined;
+  const viewers = vantage.id === String(vantage.sight.seat) ? [Number(vantage.id)] : mySeats(match);
+  const toReview = linkButton(t('Review', 'بررسی'), '#/');
+  const review = screen === 'review' && match.result ? new Review(reel, viewers) : undefined;
   const viewpoint = select(
     'view',
     choices.map((it) => [it.id, it.label]),
@@ -99,14 +102,11 @@ async function open(screen, { id, query, signal }) {
     review?.show(at);
     const seat = vantage.id === 'all' ? undefined : vantage.sight.seat;
     playOn.href = withQuery(`#/new/${game.id}`, { from: id, at, seat });
+    toReview.href = withQuery(`#/review/${id}`, { at, view: vantage.id });
     playOn.hidden = !match.result || !then.to_move.length;
     root.dataset['seq'] = String(at);
     clearTimeout(addressing);
-    if (painted)
-      addressing = setTimeout(
-        () => signal.aborted || history.replaceState(null, '', link()),
-        ADDRESS_MILLISECONDS,
-      );
+    if (painted) addressing = setTimeout(() => signal.aborted || readdress(link()), ADDRESS_MILLISECONDS);
   }
 
   function update() {
@@ -125,7 +125,7 @@ async function open(screen, { id, query, signal }) {
     const at = reader.wanted.at === span.last ? now.seq : reader.wanted.at;
     span.last = now.seq;
     if (isOver(now)) {
-      history.replaceState(null, '', withQuery(`#/${screen}/${id}`, { at, view: reader.wanted.vantage.id }));
+      readdress(withQuery(`#/${screen}/${id}`, { at, view: reader.wanted.vantage.id }));
       dispatchEvent(new Event('redraw'));
       return;
     }
@@ -146,7 +146,7 @@ async function open(screen, { id, query, signal }) {
   const tools = [
     rulesButton(game),
     linkButton(t('Table', 'میز'), `#/match/${id}`),
-    match.result && !review && linkButton(t('Review', 'بررسی'), `#/review/${id}`),
+    match.result && !review && toReview,
     copyButton(t('Copy link', 'کپی پیوند'), link),
   ];
   const summary = [

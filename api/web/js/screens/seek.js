@@ -9,7 +9,8 @@ import { h } from '../lib/dom.js';
 import { Form, submitButton } from '../lib/form.js';
 import { t } from '../lib/i18n.js';
 import { linkButton } from '../lib/widgets.js';
-import { Demands, startSeeking } from '../lobby/demands.js';
+import { Demands } from '../lobby/demands.js';
+import { startSeeking } from '../lobby/search.js';
 
 /** @type {import('../main.js').Screen} */
 export async function seek({ id, signal }) {

@@ -2,20 +2,21 @@
 
 import { getGame } from '../api/catalogue.js';
 import { pause, shrug, tolerate } from '../api/client.js';
-import { awaitMatch, getMatch, giveUp, joinMatch } from '../api/matches.js';
-import { awaitSeek, cancelSeek, getSeek } from '../api/seeks.js';
+import { isInDoubt } from '../api/command.js';
+import { awaitMatch, getMatch, joinMatch } from '../api/matches.js';
+import { awaitSeek, getSeek } from '../api/seeks.js';
 import { formPage } from '../forms/page.js';
 import { clock } from '../lib/clock.js';
 import { fill, h } from '../lib/dom.js';
 import { t } from '../lib/i18n.js';
-import { complain } from '../lib/notice.js';
+import { complain, notify } from '../lib/notice.js';
 import { linkButton } from '../lib/widgets.js';
+import { TOO_LATE, forgetSeek, stopSeeking } from '../lobby/search.js';
 import { invitedSeat } from '../table/seats.js';
 
 /** @import { Match } from 'kharman-api' */
 
 const RETRY_MILLISECONDS = 1000;
-const TOO_LATE = ['match_not_open', 'match_full', 'match_not_playing'];
 
 /** Joins, and answers once the match has started or is off. @type {(id: string, signal: AbortSignal) => Promise<Match>} */
 async function sitDown(id, signal) {
@@ -25,10 +26,20 @@ async function sitDown(id, signal) {
   return match;
 }
 
-/** @param {string} id */
-async function withdraw(id) {
-  const { status, match } = await cancelSeek(id);
-  if (status === 'matched' && match) await giveUp(match, 'leave').catch(tolerate(...TOO_LATE));
+/** @param {unknown} error */
+function tellNotStopped(error) {
+  if (!isInDoubt(error)) return complain(error);
+  return notify(
+    'plain',
+    h(
+      'strong',
+      'outage',
+      t(
+        'The search will be stopped as soon as the server can be reached.',
+        'همین که سرور در دسترس باشد، جست‌وجو متوقف می‌شود.',
+      ),
+    ),
+  );
 }
 
 /** @type {import('../main.js').Screen} */
@@ -38,7 +49,7 @@ export async function seeking({ id, query, signal }) {
   // A change of language redraws the screen without leaving it.
   signal.addEventListener(
     'abort',
-    () => isSeeking && location.hash !== here && withdraw(id).catch(tolerate('not_found')).catch(complain),
+    () => isSeeking && location.hash !== here && stopSeeking(id).catch(tellNotStopped),
   );
   const game = await getGame(query.get('game') ?? '');
   let seek = await getSeek(id);
@@ -68,7 +79,15 @@ export async function seeking({ id, query, signal }) {
     else {
       isSeeking = false;
       leave.textContent = t('Search again', 'جست‌وجوی دوباره');
-      fill(state, t('The search is over, and nobody was found.', 'جست‌وجو تمام شد و کسی پیدا نشد.'));
+      fill(
+        state,
+        seek.status === 'expired'
+          ? t('The search is over, and nobody was found.', 'جست‌وجو تمام شد و کسی پیدا نشد.')
+          : t(
+              'The search was stopped: you began another, or missed a match that was found.',
+              'جست‌وجو متوقف شد: جست‌وجوی دیگری آغاز کردید، یا به مسابقه‌ای که پیدا شد نرسیدید.',
+            ),
+      );
     }
   }
 
@@ -78,6 +97,7 @@ export async function seeking({ id, query, signal }) {
         shrug(error);
         return pause(RETRY_MILLISECONDS, signal);
       });
+    if (!isSeeking) forgetSeek(id);
   }
 
   void wait();

@@ -53,10 +53,11 @@ function newMatch(form, { game, guests, query }) {
   const guest = query.get('invite');
   const [name, count] = [nameEntry(form), playersEntry(form, game)];
   const initial = times(count.value, (seat) => ['me', guest][seat] ?? company ?? (guest ? 'open' : 'medium'));
-  const { fields, seats, names } = seatEntries(form, initial, { guests, isPrivate: false });
+  const usual = company ? 'unlisted' : 'public';
+  const { fields, seats, names } = seatEntries(form, initial, { guests, audience: usual });
   const { fields: rules, ...chosen } = rulesEntries(form, game);
   const clock = clockEntry(form, WEEK);
-  const audience = audienceEntry(form, seats, { initial: company ? 'unlisted' : 'public' });
+  const audience = audienceEntry(form, seats, { initial: usual });
   const rated = ratedEntry(form, whyUnrated(seats, audience.value));
   const send = async () => {
     await name.signIn();
@@ -86,7 +87,7 @@ function fork(form, { guests, query }, parent) {
   const widest = parent.creator === me()?.id ? 'public' : parent.visibility;
   const initial = parent.seats.map(({ seat, level }) => (mine.includes(seat) ? 'me' : (level ?? 'medium')));
   const name = nameEntry(form);
-  const { fields, seats, names } = seatEntries(form, initial, { guests, isPrivate: widest === 'private' });
+  const { fields, seats, names } = seatEntries(form, initial, { guests, audience: parent.visibility });
   const [clock, audience] = [
     clockEntry(form, WEEK),
     audienceEntry(form, seats, { initial: parent.visibility, widest }),

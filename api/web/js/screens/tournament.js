@@ -1,15 +1,19 @@
 // One tournament as it goes on: its standings, and the tables of any round.
 
 import { getGame } from '../api/catalogue.js';
+import { shrug } from '../api/client.js';
+import { getPlayer } from '../api/players.js';
 import { getTournament } from '../api/tournaments.js';
-import { watch } from '../api/watch.js';
+import { repeat, watch } from '../api/watch.js';
 import { alertsField } from '../frame/alerts.js';
 import { h, refill } from '../lib/dom.js';
 import { isolate, t } from '../lib/i18n.js';
 import { field, select, tag } from '../lib/widgets.js';
 import { statusName } from '../lobby/rows.js';
 import { actions } from '../tournament/actions.js';
+import { organizerLine, outcomeLine } from '../tournament/outcome.js';
 import { myEntry, roundTables } from '../tournament/rounds.js';
+import { Seating } from '../tournament/seating.js';
 import { standingsPanel } from '../tournament/standings.js';
 import { tournamentLabels } from '../tournament/terms.js';
 
@@ -18,8 +22,11 @@ import { tournamentLabels } from '../tournament/terms.js';
 /** @type {import('../main.js').Screen} */
 export async function tournament({ id, signal }) {
   let shown = await getTournament(id);
-  const game = await getGame(shown.game, shown.rules_version);
-  const root = h('div', 'page');
+  const [game, organizer] = await Promise.all([
+    getGame(shown.game, shown.rules_version),
+    getPlayer(shown.creator),
+  ]);
+  const [root, seating] = [h('div', 'page'), new Seating()];
   /** Until the reader picks a round, it is the latest. @type {number | undefined} */
   let picked;
 
@@ -43,7 +50,7 @@ export async function tournament({ id, signal }) {
       'panel',
       h('h2', '', t('Tables', 'میزها')),
       field(t('Round', 'دور'), select('round', options, round.number, pick)),
-      roundTables(shown, round),
+      roundTables(shown, round, seating.missing),
     );
   }
 
@@ -54,9 +61,20 @@ export async function tournament({ id, signal }) {
       root,
       h('h1', '', isolate(shown.name)),
       h('div', 'tags', tag(statusName(shown.status), 'turn'), labels),
-      h('div', 'panel', actions(shown, accept), isWaiting && alertsField()),
-      h('div', 'columns', standingsPanel(shown), roundsPanel()),
+      h(
+        'div',
+        'panel',
+        outcomeLine(shown),
+        organizerLine(organizer),
+        actions(shown, accept),
+        isWaiting && alertsField(),
+      ),
+      h('div', 'columns', standingsPanel(shown, accept), roundsPanel()),
     );
+  }
+
+  async function checkSeating() {
+    if (shown.status === 'playing' && (await seating.ask(shown.rounds.at(-1)?.tables ?? []))) draw();
   }
 
   /** @param {Tournament} latest */
@@ -65,6 +83,7 @@ export async function tournament({ id, signal }) {
     shown = latest;
     if (shown.status === 'finished' || shown.status === 'aborted') over.abort();
     draw();
+    checkSeating().catch(shrug);
   }
 
   const over = new AbortController();
@@ -73,6 +92,8 @@ export async function tournament({ id, signal }) {
       async (wait, signal) => accept(await getTournament(id, { after: shown.seq, wait }, signal)),
       AbortSignal.any([signal, over.signal]),
     );
+  await checkSeating().catch(shrug);
+  void repeat(checkSeating, signal);
   draw();
   return root;
 }

@@ -4,7 +4,8 @@ import { listTournaments } from '../api/tournaments.js';
 import { playableGames } from '../games/index.js';
 import { h } from '../lib/dom.js';
 import { facts, isolate, some, t, text } from '../lib/i18n.js';
-import { button, linkButton, muted, panel, tag } from '../lib/widgets.js';
+import { pagedList } from '../lib/paged.js';
+import { linkButton, muted, panel, tag } from '../lib/widgets.js';
 import { row, statusName } from '../lobby/rows.js';
 import { tournamentLabels } from '../tournament/terms.js';
 
@@ -29,18 +30,12 @@ function tournamentRow(tournament, games) {
 
 /** @type {(title: string, status: MatchStatus, games: Game[]) => Promise<HTMLElement>} */
 async function shelf(title, status, games) {
-  const list = h('ul', 'matches');
-  /** @type {string | undefined} */
-  let cursor;
-  const addPage = async () => {
-    const { items, next_cursor } = await listTournaments({ status, cursor, limit: A_PAGE });
-    list.append(...items.flatMap((it) => tournamentRow(it, games) ?? []));
-    cursor = next_cursor;
-    more.hidden = !cursor;
-  };
-  const more = h('div', 'buttons small', button(t('More', 'بیشتر'), addPage));
-  await addPage();
-  return panel(title, list.hasChildNodes() || cursor ? [list, more] : muted(t('None.', 'هیچ.')));
+  const load = (/** @type {string | undefined} */ cursor) =>
+    listTournaments({ status, cursor, limit: A_PAGE });
+  return panel(
+    title,
+    (await pagedList('matches', load, (it) => tournamentRow(it, games))) ?? muted(t('None.', 'هیچ.')),
+  );
 }
 
 /** @type {import('../main.js').Screen} */
@@ -50,13 +45,14 @@ export async function tournaments() {
     shelf(t('Open for entries', 'آمادهٔ نام‌نویسی'), 'open', games),
     shelf(t('Under way', 'در جریان'), 'playing', games),
     shelf(t('Finished', 'تمام‌شده'), 'finished', games),
+    shelf(t('Called off', 'لغوشده'), 'aborted', games),
   ]);
   const starts = games.map(({ id, name }) => linkButton(text(name), `#/organize/${id}`));
   return h(
     'div',
     'page',
     h('h1', '', t('Tournaments', 'تورنمنت‌ها')),
-    panel(t('Organize one', 'برگزار کنید'), h('div', 'buttons', starts)),
+    h('div', 'plays', panel(t('Organize one', 'برگزار کنید'), h('div', 'buttons', starts))),
     h('div', 'shelves', shelves),
   );
 }

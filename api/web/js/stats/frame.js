@@ -14,16 +14,18 @@ import { field, select, tabs } from '../lib/widgets.js';
 export const chosenGame = async ({ id, query }) =>
   getGame(id || ((await listGames()).items[0]?.id ?? ''), Number(query.get('edition')));
 
-/** A menu whose choice is kept in the address. @type {(query: URLSearchParams, name: string, label: string, options: Options<string>) => HTMLElement} */
-export function filter(query, name, label, options) {
-  const apply = (/** @type {string} */ value) =>
-    (location.hash = withQuery(location.hash.replace(/\?.*/, ''), {
-      ...Object.fromEntries(query),
-      [name]: value,
-      cursor: undefined,
-    }));
-  return field(label, select(name, options, query.get(name) ?? '', apply));
+/** Changes the filters in the address. @type {(query: URLSearchParams, change: import('../api/client.js').Query) => void} */
+export function refine(query, change) {
+  const filters = { ...Object.fromEntries(query), ...change, cursor: undefined };
+  location.hash = withQuery(location.hash.replace(/\?.*/, ''), filters);
 }
+
+/** A menu whose choice is kept in the address. @type {(query: URLSearchParams, name: string, label: string, options: Options<string>) => HTMLElement} */
+export const filter = (query, name, label, options) =>
+  field(
+    label,
+    select(name, options, query.get(name) ?? '', (value) => refine(query, { [name]: value })),
+  );
 
 /** @type {(screen: 'stats' | 'leaders', game: string, ...content: Child[]) => Promise<HTMLElement>} */
 export async function figuresPage(screen, game, ...content) {

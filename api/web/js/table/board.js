@@ -24,7 +24,7 @@ export function drawBoard(match, view, { words, picker, docked }) {
     match,
     words,
     spot: picker.spot,
-    score: (seat, points) => scoreButton(view, seat, words, points),
+    score: (seat, points) => scoreButton(match, seat, words, points),
     hand: (seat) =>
       seat !== docked &&
       zone(design.handName?.() ?? t('Hand', 'دست'), 'held', design.hand(view, seat, table)),

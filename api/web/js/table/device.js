@@ -30,10 +30,12 @@ export function putDownUnlessAt(id) {
 }
 
 /**
- * The seat that should have the device: `present`, unless only another must move.
+ * The seat that should have the device: `present`, unless only another must move. Behind a cover
+ * it is nobody's while none of them must.
  * @type {(match: MatchSummary, present: number | undefined) => number | undefined}
  */
 export function nextAtDevice(match, present) {
+  if (needsCover(match) && !dueSeats(match).length) return present;
   const candidates = [dueSeats(match), activeSeats(match)].find((seats) => seats.length) ?? [];
   return candidates.find((seat) => seat === present) ?? candidates[0] ?? present;
 }

@@ -4,7 +4,7 @@ import { Refused, pause } from '../api/client.js';
 import { previewMove } from '../api/matches.js';
 import { designOf } from '../games/index.js';
 import { fill, h } from '../lib/dom.js';
-import { language, sentence, t } from '../lib/i18n.js';
+import { sentence, signed, t } from '../lib/i18n.js';
 import { tag } from '../lib/widgets.js';
 import { labelOf } from './labels.js';
 
@@ -23,8 +23,7 @@ function outcome({ match, view, words }, preview) {
   const before = count(view, match.scores);
   const changes = [...count(preview.view, preview.scores)].map(([name, after]) => {
     const change = after - (before.get(name) ?? 0);
-    const signed = change.toLocaleString(language, { signDisplay: 'always' });
-    return change !== 0 && [tag(`${name} ${signed}`, change > 0 ? 'gain' : 'cost'), ' '];
+    return change !== 0 && [tag(`${name} ${signed(change)}`, change > 0 ? 'gain' : 'cost'), ' '];
   });
   const remarks = new Set(preview.effects.flatMap((effect) => design.remark(effect) ?? []));
   if (preview.certain && !preview.to_move.length) remarks.add(t('It ends the game.', 'بازی تمام می‌شود.'));

@@ -5,6 +5,7 @@ import { getMatch } from '../api/matches.js';
 import { follow } from '../api/stream.js';
 import { GLANCE_MILLISECONDS } from '../api/watch.js';
 import { complain } from '../lib/notice.js';
+import { deadlines } from './seats.js';
 
 /** @import { Event, Match } from 'kharman-api' */
 
@@ -39,7 +40,9 @@ export class LiveMatch {
   accept(match) {
     // An answer for another seat at this device must not turn the table to it.
     const isOtherSeat = match.seat !== undefined && match.seat !== (this.match.seat ?? match.seat);
-    if (match.seq > this.match.seq && !isOtherSeat) this.show(match);
+    const isSame = match.seq === this.match.seq && match.seat === this.match.seat;
+    const isNewer = match.seq > this.match.seq || (isSame && deadlines(match) > deadlines(this.match));
+    if (isNewer && !isOtherSeat) this.show(match);
     else if (!this.#left.aborted) this.#onChange();
   }
 

@@ -1,7 +1,7 @@
 // The match told in words.
 
 import { h } from '../lib/dom.js';
-import { list, n, plainDigits, t } from '../lib/i18n.js';
+import { n, plainDigits, t, together } from '../lib/i18n.js';
 
 /** @import { Event } from 'kharman-api' */
 /** @import { Words } from './words.js' */
@@ -12,7 +12,7 @@ import { list, n, plainDigits, t } from '../lib/i18n.js';
  */
 export function winnerText(ranks, everyone) {
   const winners = everyone.filter((_, seat) => ranks[seat] === 1);
-  const names = list(winners);
+  const names = together(winners);
   return winners.length > 1
     ? t(`A shared win: ${names}`, `برد مشترک: ${names}`)
     : t(`${names} wins`, `${names} برنده شد`);

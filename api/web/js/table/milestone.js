@@ -2,7 +2,7 @@
 
 import { designOf } from '../games/index.js';
 import { fill, h } from '../lib/dom.js';
-import { t } from '../lib/i18n.js';
+import { dismissButton } from '../lib/widgets.js';
 import { personalize } from './log.js';
 
 /** @import { Event, Match } from 'kharman-api' */
@@ -29,12 +29,11 @@ export class Milestone {
     this.#told = event;
     this.element.hidden = !event;
     if (!event) return;
-    const onclick = () => (this.element.hidden = true);
     const lines = linesOf(event).map((line) => h('li', '', personalize(line, words)));
     fill(
       this.element,
       h('h2', '', milestone.title),
-      h('button', { class: 'close', 'aria-label': t('Dismiss', 'بستن'), onclick }, '×'),
+      dismissButton(() => (this.element.hidden = true)),
       h('ul', { tabindex: 0, 'aria-label': milestone.title }, lines),
     );
     this.element.scrollIntoView({ block: 'nearest' });

@@ -15,6 +15,7 @@ import { h } from '../lib/dom.js';
  * @typedef {object} SpotOptions
  * @property {string} [look] Its classes.
  * @property {Move} [wish] The move that a click would mean. If it is not legal, the server says why.
+ * @property {string} [why] Why it cannot be picked up, where no one move stands for it.
  */
 /**
  * @typedef {object} Hands What a picker acts through.
@@ -66,6 +67,11 @@ export class Picker {
     return this.#open.find(({ steps }) => steps.length === this.chosen.length)?.move;
   }
 
+  /** Whether that is a move of one button, such as a pass. */
+  get isBare() {
+    return this.chosen.length === 1 && this.#open.some(({ steps }) => steps[0]?.label !== undefined);
+  }
+
   /** Call before each drawing. */
   rewind() {
     this.#drawn.clear();
@@ -104,8 +110,9 @@ export class Picker {
    * Draws a card or a place: a button while a click on it means something, and plain otherwise.
    * @type {(spot: string | undefined, options: SpotOptions, ...children: Child[]) => HTMLElement}
    */
-  spot = (spot, { look = '', wish }, ...children) => {
-    if (spot === undefined) return h('span', look, children);
+  spot = (spot, { look = '', wish, why }, ...children) => {
+    const idle = () => h('span', { class: look, 'data-why': !this.chosen.length && why }, children);
+    if (spot === undefined) return idle();
     const copy = this.#drawn.get(spot) ?? 0;
     this.#drawn.set(spot, copy + 1);
     /** @type {(state: string, act: () => void, more?: object) => HTMLElement} */
@@ -133,6 +140,6 @@ export class Picker {
     if (starts.length) return button('', () => this.#choose(isSafe() ? [{ spot, copy }] : []));
     if (wish && this.#paths.length && !this.chosen.length)
       return button('barred', () => this.#hands?.explain(wish));
-    return h('span', look, children);
+    return idle();
   };
 }

@@ -2,8 +2,9 @@
 
 import { designOf } from '../games/index.js';
 import { h } from '../lib/dom.js';
-import { either, list, sentence, t } from '../lib/i18n.js';
+import { either, sentence, t, together } from '../lib/i18n.js';
 import { singleClick } from './picker.js';
+import { mySeats } from './seats.js';
 
 /** @import { Match, Move, View } from 'kharman-api' */
 /** @import { Picker } from './picker.js' */
@@ -13,7 +14,7 @@ import { singleClick } from './picker.js';
 /** It names each kind of legal move, and no other. @param {Turn} turn */
 export function request({ match, view, words, picker }) {
   if (!match.legal_moves.length) {
-    const names = list(match.to_move.map(words.who));
+    const names = together(match.to_move.map(words.who));
     return t(`Waiting for ${names}…`, `در انتظار ${names}…`);
   }
   if (picker.whole) return t('Make this move?', 'این حرکت انجام شود؟');
@@ -31,7 +32,10 @@ export function request({ match, view, words, picker }) {
 /** @param {Turn} turn */
 export function prompt(turn) {
   if (turn.picker.isSending) return t('Sending…', 'در حال فرستادن…');
-  return [turn.match.legal_moves.length > 0 && h('b', '', t('Your turn. ', 'نوبت شماست. ')), request(turn)];
+  const { match, words } = turn;
+  const name = mySeats(match).length > 1 && words.who(match.seat ?? 0);
+  const call = name ? t(`Your turn, ${name}. `, `${name}، نوبت شماست. `) : t('Your turn. ', 'نوبت شماست. ');
+  return [match.legal_moves.length > 0 && h('b', '', call), request(turn)];
 }
 
 /** @param {Picker} picker */

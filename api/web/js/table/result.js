@@ -1,7 +1,7 @@
 // The final result, and what decided it.
 
 import { shrug } from '../api/client.js';
-import { getEvents } from '../api/matches.js';
+import { getMatch } from '../api/matches.js';
 import { draw } from '../art/draw.js';
 import { THINGS } from '../art/things.js';
 import { designOf } from '../games/index.js';
@@ -9,34 +9,30 @@ import { h } from '../lib/dom.js';
 import { n, t } from '../lib/i18n.js';
 import { grid } from '../lib/widgets.js';
 import { winnerText } from './log.js';
+import { ratingNews } from './rating.js';
 import { seatBadge } from './seats.js';
 import { scoreButton } from './sum.js';
 
-/** @import { ForfeitReason, Match, MatchResult, MatchSummary } from 'kharman-api' */
+/** @import { Match, MatchResult, MatchSummary, SeatState } from 'kharman-api' */
 /** @import { Child } from '../lib/dom.js' */
 /** @import { Words } from './words.js' */
 
-/** The log of a match that is over never changes. @type {Map<string, Map<number, ForfeitReason>>} */
-const forfeits = new Map();
+/** A listing leaves out why a seat was forfeited, and that never changes. @type {Map<string, SeatState[]>} */
+const seatsInFull = new Map();
 
 /** Who left a finished match and how, as sentences. @type {(match: MatchSummary, names: string[]) => Promise<string[]>} */
-export async function departures({ id, seq, seats, result }, names) {
-  const gone = seats.filter(({ forfeited }) => forfeited).map(({ seat }) => seat);
-  if (gone.length && !forfeits.has(id)) {
-    // A lone forfeit that ends a match is its last event but one.
-    const after = gone.length === 1 && result?.reason === 'forfeit' ? seq - 2 : 0;
-    const events = (await getEvents(id, {}, after)).map(({ data }) => data);
-    const reasons = events.filter((it) => it.type === 'seat_forfeited');
-    forfeits.set(id, new Map(reasons.map((it) => [it.seat, it.reason])));
-  }
-  return gone.map((seat) => {
+export async function departures({ id, seats }, names) {
+  if (seats.some((it) => it.forfeited && !it.forfeit_reason) && !seatsInFull.has(id))
+    seatsInFull.set(id, (await getMatch(id)).seats);
+  return (seatsInFull.get(id) ?? seats).flatMap(({ seat, forfeit_reason }) => {
+    if (!forfeit_reason) return [];
     const name = names[seat];
     return {
       resigned: t(`${name} resigned.`, `${name} تسلیم شد.`),
       timeout: t(`${name} ran out of time.`, `وقت ${name} تمام شد.`),
       suspended: t(`The operator suspended ${name}.`, `مدیر سرور ${name} را تعلیق کرد.`),
       erased: t(`The account of ${name} was erased.`, `حساب ${name} پاک شد.`),
-    }[forfeits.get(id)?.get(seat) ?? 'resigned'];
+    }[forfeit_reason];
   });
 }
 
@@ -54,7 +50,7 @@ export function finalScores(match, { ranks, scores, breakdown }, words, ...more)
   const total = (/** @type {number} */ score, /** @type {number} */ seat) =>
     seats[seat]?.forfeited || !view
       ? h('s', 'total', n(score))
-      : h('b', 'total', scoreButton(view, seat, words));
+      : h('b', 'total', scoreButton(match, seat, words));
   const rows = [
     ...breakdown.map(({ source, points }) => [words.source(source), ...points.map((it) => n(it))]),
     [h('b', '', t('Total', 'جمع')), ...scores.map(total)],
@@ -82,6 +78,7 @@ export function finalScores(match, { ranks, scores, breakdown }, words, ...more)
       [t('Points from', 'منبع امتیاز'), ...scores.map((_, seat) => [seatBadge(seat), ' ', words.who(seat)])],
       rows,
     ),
+    match.rated && ratingNews(match, words),
     more,
   );
 }

@@ -6,7 +6,8 @@ import { designOf } from '../games/index.js';
 import { h } from '../lib/dom.js';
 import { language, t, text } from '../lib/i18n.js';
 import { rulebook } from '../lib/markdown.js';
-import { button, muted, openDialog } from '../lib/widgets.js';
+import { recall, remember } from '../lib/storage.js';
+import { button, dismissButton, muted, openDialog } from '../lib/widgets.js';
 
 /** @import { Game } from 'kharman-api' */
 /** @import { Picture } from '../art/draw.js' */
@@ -32,14 +33,29 @@ function drawLesson({ art: [left, middle, right], title, text }) {
   return h('li', '', picture, h('p', '', h('b', '', title), ' ', text));
 }
 
+/** @type {(game: Game) => string} */
+const taughtKey = ({ id }) => `taught.${id}`;
+
 /** @param {Game} game */
 export function rulesButton(game) {
   const label = t('How to play', 'روش بازی');
   return button(label, async () => {
-    const lessons = h('ol', `guide ${game.id}`, designOf(game.id).guide().map(drawLesson));
+    remember(taughtKey(game), 'yes');
+    const lessons = designOf(game.id).guide(game.rules_version).map(drawLesson);
     const more = button(t('Full rules', 'قانون‌های کامل'), () => openRulebook(game));
-    openDialog(`${label}: ${text(game.name)}`, lessons, h('div', 'buttons small', more)).classList.add(
-      'wide',
-    );
+    const content = [h('ol', `guide ${game.id}`, lessons), h('div', 'buttons small', more)];
+    openDialog(`${label}: ${text(game.name)}`, content).classList.add('wide');
   });
+}
+
+/** Offers the guide above the board, until it was read or put away in this browser. @param {Game} game */
+export function welcome(game) {
+  if (recall(taughtKey(game))) return undefined;
+  const putAway = () => {
+    remember(taughtKey(game), 'yes');
+    offer.remove();
+  };
+  const question = h('span', '', t('New to this game?', 'بار اولتان است؟'));
+  const offer = h('div', 'welcome small', question, rulesButton(game), dismissButton(putAway));
+  return offer;
 }

@@ -28,10 +28,10 @@ export function scoreboard(match, words, { clocks }) {
         ? h('a', { class: 'who', href: `#/player/${player}` }, name)
         : h('span', 'who', name),
       mine.length === 1 && mine[0] === seat && tag(t('you', 'شما'), 'wide-only'),
-      kind === 'invited' && tag(t('invited', 'دعوت‌شده')),
+      kind === 'invited' && match.status === 'open' && tag(t('invited', 'دعوت‌شده')),
       forfeited && tag(t('forfeited', 'کنار رفته'), 'warn'),
       clocks && deadline && clock(deadline),
-      match.view && !forfeited && scoreButton(match.view, seat, words),
+      match.view && !forfeited && scoreButton(match, seat, words),
     );
   });
   return h('ol', { class: 'scoreboard', 'aria-label': t('Scores', 'امتیازها') }, rows);

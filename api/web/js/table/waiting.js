@@ -8,14 +8,15 @@ import { designOf } from '../games/index.js';
 import { clock } from '../lib/clock.js';
 import { h } from '../lib/dom.js';
 import { Form, submitButton } from '../lib/form.js';
-import { t } from '../lib/i18n.js';
+import { t, together } from '../lib/i18n.js';
 import { button, carefulButton, copyButton, field, linkButton } from '../lib/widgets.js';
-import { invitedSeat, mySeats } from './seats.js';
+import { activeSeats, invitedSeat, mySeats } from './seats.js';
 import { termTags } from './terms.js';
 
 /** @import { AbortReason, Game, Match } from 'kharman-api' */
 /** @import { Child } from '../lib/dom.js' */
 /** @import { LiveMatch } from './live.js' */
+/** @import { Words } from './words.js' */
 
 /** @type {(game: string, title: string, ...content: Child[]) => HTMLElement} */
 const curtain = (game, title, ...content) =>
@@ -27,7 +28,7 @@ const curtain = (game, title, ...content) =>
 
 /** @param {LiveMatch} live */
 const joinForm = (live) =>
-  new Form('join', 'inline', (form) => {
+  new Form('join', 'inline plays', (form) => {
     const name = nameEntry(form);
     const send = async () => {
       await name.signIn();
@@ -53,6 +54,22 @@ function linkToSend() {
   );
 }
 
+/** It asks first where the seat cannot be taken again. @type {(live: LiveMatch, seat: number) => HTMLElement} */
+function leaveButton(live, seat) {
+  const { id, tournament, join_by } = live.match;
+  const isInvited = seat === invitedSeat(live.match);
+  const label = isInvited ? t('Decline', 'رد دعوت') : t('Leave the seat', 'ترک صندلی');
+  const leave = async () => live.show(await giveUp(id, 'leave', seat));
+  if (!isInvited && !join_by) return button(label, leave, 'plays');
+  const warning = tournament
+    ? t(
+        'You lose this table, and your opponent gets its point.',
+        'این میز را می‌بازید و امتیازش به حریف می‌رسد.',
+      )
+    : t('This may call the match off for everyone.', 'شاید مسابقه برای همه لغو شود.');
+  return carefulButton(label, warning, leave, 'plays');
+}
+
 /** @type {(live: LiveMatch, game: Game) => HTMLElement} */
 export function waitingRoom(live, game) {
   const { match } = live;
@@ -60,7 +77,6 @@ export function waitingRoom(live, game) {
   const [[held], invited] = [mySeats(match), invitedSeat(match)];
   const hasRoom = seats.some(({ kind }) => kind === 'open');
   const mine = invited ?? held;
-  const leave = async (/** @type {number} */ seat) => live.show(await giveUp(id, 'leave', seat));
   const abort = async () => live.accept(await abortMatch(id));
   return curtain(
     game.id,
@@ -84,15 +100,13 @@ export function waitingRoom(live, game) {
     h(
       'div',
       'buttons',
-      mine !== undefined &&
-        button(mine === invited ? t('Decline', 'رد دعوت') : t('Leave the seat', 'ترک صندلی'), () =>
-          leave(mine),
-        ),
+      mine !== undefined && leaveButton(live, mine),
       creator === me()?.id &&
         carefulButton(
           t('Call off', 'لغو مسابقه'),
           t('Nobody will be able to join.', 'دیگر کسی نمی‌تواند بپیوندد.'),
           abort,
+          'plays',
         ),
     ),
   );
@@ -105,6 +119,15 @@ export const handover = (game, name, take) =>
     t(`Pass the device to ${name}`, `دستگاه را به ${name} بدهید`),
     h('div', 'buttons', button(t('Show my hand', 'دستم را نشان بده'), take, 'primary')),
   );
+
+/** The cover while only players elsewhere must move. @type {(match: Match, words: Words, take: (seat: number) => Promise<void>) => HTMLElement} */
+export function handsDown(match, words, take) {
+  const names = together(match.to_move.map(words.who));
+  const looks = activeSeats(match).map((seat) =>
+    button(t(`Show the hand of ${words.who(seat)}`, `نمایش دست ${words.who(seat)}`), () => take(seat)),
+  );
+  return curtain(match.game, t(`Waiting for ${names}…`, `در انتظار ${names}…`), h('div', 'buttons', looks));
+}
 
 /** @type {(reason: AbortReason) => string} */
 function abortText(reason) {
@@ -120,10 +143,12 @@ function abortText(reason) {
   }[reason];
 }
 
-/** @type {(match: Match, reason: AbortReason, onward: Child) => HTMLElement} */
+/** A tournament's table may have a winner though it was never played. @type {(match: Match, reason: AbortReason, onward: Child) => HTMLElement} */
 export const calledOff = (match, reason, onward) =>
   curtain(
     match.game,
-    abortText(reason),
+    match.tournament && !match.view && reason !== 'tournament'
+      ? t('This table was not played.', 'این میز بازی نشد.')
+      : abortText(reason),
     h('div', 'buttons', onward, linkButton(t('Lobby', 'تالار'), '#/')),
   );

@@ -3,6 +3,8 @@
 import { getRules } from '../api/catalogue.js';
 import { Refused } from '../api/client.js';
 import { previewMove } from '../api/matches.js';
+import { scope } from '../api/session.js';
+import { onlyLooking } from '../frame/access.js';
 import { h } from '../lib/dom.js';
 import { language, t } from '../lib/i18n.js';
 import { inline, ruleText } from '../lib/markdown.js';
@@ -26,9 +28,14 @@ export async function showRefusal(error, words) {
 /** @type {(turn: Turn, piece?: Element) => string} */
 function obstacle({ match, words }, piece) {
   if (match.seat === undefined) return t('You are only watching.', 'شما فقط تماشا می‌کنید.');
+  if (scope() === 'read') return onlyLooking();
   if (!match.legal_moves.length) return t('It is not your turn.', 'نوبت شما نیست.');
   const side = piece?.closest('.side:not(.mine)');
-  if (!side) return t('That cannot be chosen now.', 'این را اکنون نمی‌شود برگزید.');
+  if (!side)
+    return (
+      piece?.closest('[data-why]')?.getAttribute('data-why') ??
+      t('That cannot be chosen now.', 'این را اکنون نمی‌شود برگزید.')
+    );
   const owner = words.who(Number(side.getAttribute('data-seat')));
   return t(`That belongs to ${owner}.`, `این مال ${owner} است.`);
 }

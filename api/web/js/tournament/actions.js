@@ -18,7 +18,7 @@ import { entrantNames } from './standings.js';
 
 /** @param {Act} act */
 const entryForm = (act) =>
-  new Form('enter', 'inline', (form) => {
+  new Form('enter', 'inline plays', (form) => {
     const name = nameEntry(form);
     const send = () => name.signIn().then(() => act('join'));
     return { content: [name.field, submitButton(t('Enter', 'نام‌نویسی'))], send };
@@ -82,6 +82,7 @@ export function actions(tournament, accept) {
           t('Start', 'آغاز'),
           t('Nobody else will be able to enter.', 'دیگر کسی نمی‌تواند نام بنویسد.'),
           () => act('start'),
+          'plays',
         ),
       isMine &&
         appeal_by &&
@@ -89,6 +90,7 @@ export function actions(tournament, accept) {
           t('Finish now', 'پایان دادن'),
           t('The standings will be final.', 'جدول قطعی می‌شود.'),
           () => act('finish'),
+          'plays',
         ),
       copyButton(t('Copy link', 'کپی پیوند'), () => location.href),
       isLive &&
@@ -98,11 +100,15 @@ export function actions(tournament, accept) {
           t('Withdraw', 'کناره‌گیری'),
           t('Once it has started, you cannot come back.', 'پس از آغاز دیگر نمی‌توانید برگردید.'),
           () => act('leave'),
+          'plays',
         ),
       isMine &&
         isLive &&
-        carefulButton(t('Call off', 'لغو'), t('It ends with no result.', 'بی نتیجه تمام می‌شود.'), () =>
-          act('abort'),
+        carefulButton(
+          t('Call off', 'لغو'),
+          t('It ends with no result.', 'بی نتیجه تمام می‌شود.'),
+          () => act('abort'),
+          'plays',
         ),
       !isLive &&
         h(

@@ -4,9 +4,10 @@ import { me } from '../api/session.js';
 import { ruleOnTable } from '../api/tournaments.js';
 import { h } from '../lib/dom.js';
 import { Form, required, submitButton } from '../lib/form.js';
-import { isolate, n, t } from '../lib/i18n.js';
+import { n, t, together } from '../lib/i18n.js';
 import { button, openDialog, tag } from '../lib/widgets.js';
 import { entrantNames } from './standings.js';
+import { verdictText } from './verdict.js';
 
 /** @import { Tournament, TournamentRound, TournamentTable } from 'kharman-api' */
 
@@ -26,10 +27,11 @@ function askForRuling(id, table, [first, second]) {
     const verdict = form.choice('verdict', {
       label: t('The table counts as', 'نتیجهٔ میز'),
       options,
-      initial: 0,
+      initial: verdicts.findIndex(({ points }) => points.join() === table.points?.join()),
     });
     const reason = form.text('reason', {
       label: t('Why', 'دلیل'),
+      initial: table.ruling?.reason,
       help: t('Everyone can read it, for ever.', 'همه برای همیشه آن را می‌بینند.'),
       fault: required,
       attributes: { maxlength: 500 },
@@ -47,28 +49,27 @@ function askForRuling(id, table, [first, second]) {
   const dialog = openDialog(t('Ruling', 'داوری'), form.element);
 }
 
-/** @param {TournamentTable} table */
-function remark({ ruling, ending }) {
-  if (ruling) return `${t('By a ruling', 'با داوری')}: ${isolate(ruling.reason)}`;
-  if (ending?.outcome === 'walkover') return t('One side did not come', 'یک طرف نیامد');
-  return ending?.outcome === 'void' && t('It does not count', 'حساب نمی‌شود');
-}
-
-/** @type {(tournament: Tournament, round: TournamentRound) => HTMLElement} */
-export function roundTables(tournament, { tables, byes }) {
+/** @type {(tournament: Tournament, round: TournamentRound, missing: Map<string, number[]>) => HTMLElement} */
+export function roundTables(tournament, { tables, byes }, missing) {
   const { id, status, creator } = tournament;
   const [name, mine] = [entrantNames(tournament), myEntry(tournament)?.entrant];
   const rows = tables.map((table) => {
     const { match, entrants, points } = table;
     const names = entrants.map(name);
     const mayRule = status === 'playing' && creator === me()?.id && !entrants.some((it) => it === mine);
-    const rule = mayRule && button(t('Rule…', 'داوری…'), async () => askForRuling(id, table, names));
+    const rule = mayRule && button(t('Rule…', 'داوری…'), async () => askForRuling(id, table, names), 'plays');
     if (rule) rule.dataset['key'] = match;
+    const late = missing.get(match)?.map((seat) => names[seat] ?? '');
+    const isAwaited = status === 'playing' && !points && late;
+    const remark =
+      isAwaited && late.length
+        ? t(`Waiting for ${together(late)}…`, `در انتظار ${together(late)}…`)
+        : verdictText(table, names);
     const state = points
       ? h('b', '', points.map((it) => n(it, 1)).join(t(' – ', ' به ')))
-      : status === 'playing' && tag(t('Under way', 'در جریان'));
+      : isAwaited && tag(late.length ? t('Not started', 'آغاز نشده') : t('Under way', 'در جریان'));
     const link = h('a', { href: `#/match/${match}` }, names.join(t(' against ', ' در برابر ')));
-    return h('li', '', h('span', '', link, h('small', '', remark(table))), h('span', 'tags', state, rule));
+    return h('li', '', h('span', '', link, h('small', '', remark)), h('span', 'tags', state, rule));
   });
   const resting = byes.map(({ entrant, points }) =>
     h('li', '', t(`${name(entrant)} has no table`, `${name(entrant)} میز ندارد`), h('b', '', n(points, 1))),

@@ -1,12 +1,13 @@
 // Who stands where in a tournament.
 
 import { me } from '../api/session.js';
+import { removeEntrant } from '../api/tournaments.js';
 import { h } from '../lib/dom.js';
 import { n, t } from '../lib/i18n.js';
 import { namer } from '../lib/names.js';
-import { grid, muted, panel, tag } from '../lib/widgets.js';
+import { carefulButton, grid, muted, panel, tag } from '../lib/widgets.js';
 
-/** @import { Tournament } from 'kharman-api' */
+/** @import { Tournament, TournamentStanding, WithdrawalReason } from 'kharman-api' */
 
 /** A different name for each entrant, by their number. @param {Tournament} tournament */
 export function entrantNames({ standings }) {
@@ -19,19 +20,52 @@ export function entrantNames({ standings }) {
   return (/** @type {number} */ entrant) => names.get(entrant) ?? '';
 }
 
-/** @param {Tournament} tournament */
-export function standingsPanel(tournament) {
-  const { standings, status, format } = tournament;
+/** @param {WithdrawalReason} reason */
+const withdrawalName = (reason) =>
+  ({
+    left: t('withdrawn', 'کنار رفته'),
+    expelled: t('removed', 'حذف شده'),
+    absent: t('stayed away', 'غایب'),
+    removed: t('can no longer play', 'دیگر نمی‌تواند بازی کند'),
+  })[reason];
+
+/** The organizer may not remove someone whom they have played. @type {(tournament: Tournament, standing: TournamentStanding) => boolean} */
+function mayRemove({ status, creator, standings, rounds, appeal_by }, { entrant, player, withdrawn }) {
+  const own = standings.find((it) => it.player === creator)?.entrant ?? -1;
+  const haveMet = rounds.some(({ tables }) =>
+    tables.some(({ entrants }) => [own, entrant].every((it) => entrants.includes(it))),
+  );
+  const isLive = status === 'open' || (status === 'playing' && !appeal_by);
+  return isLive && creator === me()?.id && player !== creator && !withdrawn && !haveMet;
+}
+
+/** @type {(tournament: Tournament, accept: (answer: Tournament) => void) => HTMLElement} */
+export function standingsPanel(tournament, accept) {
+  const { id, standings, status, format } = tournament;
   const name = entrantNames(tournament);
-  /** @param {Tournament['standings'][number]} standing */
-  const who = ({ entrant, player, withdrawn }) => [
+  /** @param {TournamentStanding} standing */
+  function removal(standing) {
+    const { entrant, player } = standing;
+    if (!player || !mayRemove(tournament, standing)) return undefined;
+    const warning = t(
+      `${name(entrant)} leaves the tournament, and cannot enter again.`,
+      `${name(entrant)} از تورنمنت بیرون می‌رود و دیگر نمی‌تواند نام بنویسد.`,
+    );
+    const remove = async () => accept(await removeEntrant(id, player));
+    const control = carefulButton(t('Remove', 'حذف'), warning, remove, 'plays');
+    control.dataset['key'] = player;
+    return h('span', 'small', control);
+  }
+  /** @param {TournamentStanding} standing */
+  const who = ({ entrant, player, withdrawn, annulled }) => [
     player ? h('a', { href: `#/player/${player}` }, name(entrant)) : name(entrant),
     ' ',
     player && player === me()?.id && tag(t('you', 'شما'), 'turn'),
-    withdrawn && tag(t('withdrawn', 'کنار رفته'), 'warn'),
+    withdrawn && tag(withdrawalName(withdrawn), 'warn'),
+    annulled && tag(t('results annulled', 'نتیجه‌ها باطل'), 'warn'),
   ];
   if (status === 'open') {
-    const rows = standings.map((it) => h('li', '', h('span', '', who(it))));
+    const rows = standings.map((it) => h('li', '', h('span', '', who(it)), removal(it)));
     const none = muted(t('Nobody has entered yet.', 'هنوز کسی نام ننوشته است.'));
     return panel(t('Entrants', 'شرکت‌کنندگان'), rows.length ? h('ul', 'entries', rows) : none);
   }
@@ -46,7 +80,11 @@ export function standingsPanel(tournament) {
     t('Standings', 'جدول'),
     grid(
       [t('Entrant', 'شرکت‌کننده'), t('Points', 'امتیاز'), t('Tie-break', 'تساوی‌شکن')],
-      standings.map((it) => [[`${n(it.rank)}. `, who(it)], h('b', '', n(it.points, 2)), n(it.tie_break, 2)]),
+      standings.map((it) => [
+        [`${n(it.rank)}. `, who(it), ' ', removal(it)],
+        h('b', '', n(it.points, 2)),
+        n(it.tie_break, 2),
+      ]),
     ),
     h(
       'small',

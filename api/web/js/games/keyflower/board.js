@@ -188,20 +188,42 @@ export function hand(view, seat, { match, words, spot }) {
   const owned = view.seats[seat];
   if (!owned) return undefined;
   const look = (/** @type {number} */ count) => `token ${count ? '' : 'none'}`;
+  const [isMine, isOpen] = [seat === match.seat, view.open_bid ?? view.open_placing];
+  const howToSend = (/** @type {number} */ count) =>
+    count
+      ? t(
+          'First choose the lot or the building that the worker goes to.',
+          'اول کارت یا ساختمانی را برگزینید که کارگر به آن می‌رود.',
+        )
+      : t('You have no worker of that colour.', 'از این رنگ کارگری ندارید.');
+  const why = t(
+    'Coins and resources are paid by themselves: choose the card to spend them on.',
+    'سکه و منبع خودبه‌خود پرداخت می‌شود: کارتی را که خرجش می‌کنید برگزینید.',
+  );
   return h(
     'div',
     'reserve',
     COLORS.map((color) =>
-      h('span', look(owned.reserve[color]), worker(color, words), h('b', '', `×${n(owned.reserve[color])}`)),
+      spot(
+        isMine ? `worker:${color}` : undefined,
+        { look: look(owned.reserve[color]), why: isOpen ? undefined : howToSend(owned.reserve[color]) },
+        worker(color, words),
+        h('b', '', `×${n(owned.reserve[color])}`),
+      ),
     ),
-    h('span', look(owned.coins), namedCounter(THINGS.coins, owned.coins, t('Coins', 'سکه'))),
+    spot(
+      undefined,
+      { look: look(owned.coins), why },
+      namedCounter(THINGS.coins, owned.coins, t('Coins', 'سکه')),
+    ),
     RESOURCES.map((it) =>
       spot(
         `resource:${seat}:${it}`,
         {
           look: look(owned.resources[it]),
+          why,
           wish:
-            seat !== match.seat && owned.resources[it]
+            !isMine && owned.resources[it]
               ? { type: 'keyflower.offer', seller: seat, resource: it, price: 1 }
               : undefined,
         },

@@ -53,15 +53,15 @@ export const cover = () =>
  * @param {string} id
  * @param {string | undefined} place
  * @param {Table} table
- * @param {{ note?: Child, wish?: Move }} [more]
+ * @param {{ note?: Child, wish?: Move, why?: string }} [more]
  */
-function card(id, place, { words, spot }, { note, wish } = {}) {
+function card(id, place, { words, spot }, { note, wish, why } = {}) {
   const [variety, plant] = Object.entries(RICE).find(([name]) => id.startsWith(`${name}_`)) ?? [];
   const { group, numbers } = words.card(id) ?? {};
   if (!plant)
     return spot(
       place,
-      { look: `card ${group}`, wish },
+      { look: `card ${group}`, wish, why },
       face(id, words, { art: [ART.get(id)], priced: false }),
       note,
     );
@@ -133,11 +133,28 @@ function wishToBuy(card, { seats, turn }) {
 }
 
 /** @type {(card: SeasonsOfRiceCard, view: SeasonsOfRiceView, table: Table) => Move | undefined} */
-function wishToPlay(card, { phase, season }, { words }) {
+function wishToPlay(card, { phase, season, seats, turn }, { words }) {
   if (phase === 'diversity') return { type: 'seasons_of_rice.discard', card };
   if (isRice(card)) return { type: 'seasons_of_rice.plant', rice: card, row: 0 };
-  const isAimed = AIMED_CARDS.includes(card) && words.card(card)?.group === season;
+  const isAimed = AIMED_CARDS.includes(card) && words.card(card)?.group === season && !seats[turn]?.blocked;
   return isAimed ? undefined : { type: 'seasons_of_rice.play', card };
+}
+
+/** Why one of the aimed cards, in its season, has no move. @type {(card: SeasonsOfRiceCard, view: SeasonsOfRiceView) => string} */
+function whyUnaimed(card, { seats, turn }) {
+  if (!seats[turn]?.plays_left)
+    return t(
+      'You may play no more season cards this season.',
+      'در این فصل دیگر نمی‌توانید کارت فصل بازی کنید.',
+    );
+  if (card === 'fertiliser')
+    return t(
+      'It needs rice in your hand of a higher value than one that you have planted.',
+      'باید برنجی در دست داشته باشید که از یکی از کاشته‌هایتان باارزش‌تر باشد.',
+    );
+  return card === 'transplanting'
+    ? t('It needs rice in your hand, and a free place for it.', 'برنجی در دست و جایی خالی برای آن لازم است.')
+    : t('There is no rival whom it could block.', 'حریفی نیست که بشود مسدودش کرد.');
 }
 
 /** @type {(view: SeasonsOfRiceView, table: Table) => Child} */
@@ -168,6 +185,7 @@ export function hand(view, seat, table) {
     return cards.map((id) =>
       card(id, seat === table.match.seat ? `hand:${id}` : undefined, table, {
         wish: wishToPlay(id, view, table),
+        why: whyUnaimed(id, view),
       }),
     );
   const held = Object.entries(hand_counts ?? {}).filter(([, count]) => count > 0);

@@ -1,7 +1,9 @@
 import { h } from '../../lib/dom.js';
-import { n, seasonName, t } from '../../lib/i18n.js';
+import { list, n, seasonName, t } from '../../lib/i18n.js';
+import { itemize } from '../../table/points.js';
 
-/** @import { SeasonsOfRiceRow, SeasonsOfRiceSeason } from 'kharman-api' */
+/** @import { SeasonsOfRiceFarmer, SeasonsOfRiceRow, SeasonsOfRiceSeason, SeasonsOfRiceSeasonScore } from 'kharman-api' */
+/** @import { Term } from '../../table/sum.js' */
 /** @import { Words } from '../../table/words.js' */
 /** @typedef {import('../index.js').DesignOf<'seasons_of_rice'>} Design */
 
@@ -24,29 +26,37 @@ function working({ cards }, season, words) {
   return [h('bdi', { dir: 'ltr' }, sum), `: ${why}`];
 }
 
-/** @type {Design['sum']} */
-export function sum({ seats, season }, seat, words) {
-  const { past_seasons = [], this_season, rows = [], played = [], pass_tokens = 0 } = seats[seat] ?? {};
-  const past = past_seasons.map((it) => ({
-    name: seasonName(it.season),
-    detail: t(
-      `Rows ${it.rows}, bonuses ${it.bonuses}, pass tokens ${Math.abs(it.pass_tokens)}`,
-      `ردیف‌ها ${it.rows}، پاداش ${it.bonuses}، ژتون پاس ${Math.abs(it.pass_tokens)}`,
-    ),
-    points: it.total,
+/** One season's terms, from the farm as it then stood. @type {(score: SeasonsOfRiceSeasonScore, farmer: SeasonsOfRiceFarmer | undefined, words: Words) => Term[]} */
+function seasonTerms({ season, total, bonuses, pass_tokens }, farmer, words) {
+  const title = seasonName(season);
+  if (!farmer) return [{ name: title, points: total }];
+  const named = (/** @type {string} */ what) => t(`${title}, ${what.toLowerCase()}`, `${title}، ${what}`);
+  const rows = farmer.rows.map((row, index) => ({
+    name: `${named(t(`row ${index + 1}`, `ردیف ${index + 1}`))}: ${list(row.cards.map(words.name))}`,
+    detail: working(row, season, words),
+    points: row.score,
   }));
-  if (!this_season) return past;
+  const played = farmer.played.filter(({ bonus }) => bonus);
+  const others = [
+    {
+      name: named(t('bonuses', 'پاداش‌ها')),
+      detail: itemize(played.map(({ card, bonus }) => [words.name(card), bonus])),
+      points: bonuses,
+    },
+    { name: named(words.source('pass_tokens')), points: -Math.abs(pass_tokens) },
+  ];
+  return [...rows, ...others].filter(({ detail, points }) => detail || points);
+}
+
+export const scoredAt = /** @type {const} */ ('seasons_of_rice.season_ended');
+
+/** @type {Design['sum']} */
+export function sum(view, seat, words, { scored }) {
+  const { past_seasons = [], this_season } = view.seats[seat] ?? {};
+  const farmIn = (/** @type {string} */ season) => scored.find((it) => it.season === season)?.seats[seat];
   return [
-    ...past,
-    ...rows.map((row, index) => ({
-      name: t(`${seasonName(season)}, row ${index + 1}`, `${seasonName(season)}، ردیف ${index + 1}`),
-      detail: working(row, season, words),
-      points: row.score,
-    })),
-    ...played
-      .filter(({ bonus }) => bonus)
-      .map(({ card, bonus }) => ({ name: words.name(card), points: bonus })),
-    { name: words.source('pass_tokens'), points: -pass_tokens },
+    ...past_seasons.flatMap((it) => seasonTerms(it, farmIn(it.season), words)),
+    ...(this_season ? seasonTerms(this_season, view.seats[seat], words) : []),
   ];
 }
 

@@ -6,7 +6,7 @@ import { tag } from '../../lib/widgets.js';
 import { counter, face, hiddenHand, namedCounter, sides, zone } from '../../table/pieces.js';
 import { ART } from './art.js';
 
-/** @import { Move, VillagersView, VillagersVillage } from 'kharman-api' */
+/** @import { Move, VillagersHandCard, VillagersView, VillagersVillage } from 'kharman-api' */
 /** @import { Child } from '../../lib/dom.js' */
 /** @import { Table } from '../index.js' */
 
@@ -85,7 +85,7 @@ export function board(view, table) {
   const goods = view.stockpile.goods.map(({ good, count }) =>
     spot(
       `stock:${good}`,
-      { look: 'token', wish: { type: 'villagers.take', good } },
+      { look: 'token', wish: { type: view.acted ? 'villagers.collect' : 'villagers.take', good } },
       namedCounter(THINGS[good], count, words.name(good)),
     ),
   );
@@ -121,14 +121,19 @@ export function board(view, table) {
 export function hand(view, seat, table) {
   const { hand: cards, goods = [], hand_size = 0 } = view.seats[seat] ?? {};
   if (cards) {
-    const place = (/** @type {string} */ id) => (seat === table.match.seat ? `hand:${id}` : undefined);
+    /** @param {VillagersHandCard} id */
+    const held = (id) => ({
+      place: seat === table.match.seat ? `hand:${id}` : undefined,
+      wish: /** @type {Move} */ ({
+        type: view.phase === 'plan' ? 'villagers.plan' : 'villagers.discard',
+        card: id,
+      }),
+    });
     return [
       tally(goods).map(([good, count]) =>
-        card(good, table, { place: place(good), note: h('b', '', `×${n(count)}`) }),
+        card(good, table, { ...held(good), note: h('b', '', `×${n(count)}`) }),
       ),
-      cards
-        .filter((id) => !goods.some((good) => good === id))
-        .map((id) => card(id, table, { place: place(id) })),
+      cards.filter((id) => !goods.some((good) => good === id)).map((id) => card(id, table, held(id))),
     ];
   }
   const persons = hand_size - goods.length;

@@ -3,14 +3,17 @@ import { some, t } from '../../lib/i18n.js';
 /** @typedef {import('../index.js').DesignOf<'villagers'>} Design */
 
 const GOODS = /** @type {const} */ (['wood', 'stone', 'grain', 'iron']);
+const FULL_HAND = 7;
 
 /** @type {NonNullable<Design['situation']>} */
 export function situation({ phase, acted, turn, seats }) {
   if (phase === 'plan') return undefined;
-  const labor = seats[turn ?? 0]?.labor;
-  return acted
+  const { labor, hand_size } = seats[turn ?? 0] ?? {};
+  const state = acted
     ? t('Your action is done.', 'کار این نوبت انجام شد.')
     : t(`You have ${labor} labor.`, `${labor} نیروی کار دارید.`);
+  const full = t('Your hand is full, and has no room for a good.', 'دستتان پر است و جای کالا ندارد.');
+  return hand_size === FULL_HAND ? `${state} ${full}` : state;
 }
 
 /** @type {Design['verb']} */
