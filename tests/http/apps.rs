@@ -143,8 +143,8 @@ fn a_lent_token_has_its_scope_and_ends_on_time_even_on_a_stream() {
     assert_eq!(Stream::open(&brief, "/v1/players/me/stream").count(), 1);
     eventually("it has ended", || brief.get("/v1/players/me").status == 401);
     brief.post(&game.path("/moves"), &game.some_move().unwrap()).refused(401, "unauthorized");
-    let newest = (0..20).map(|_| lend(&chat, "u1", &json!({"scope": "read"}))).last().unwrap();
-    assert_eq!(newest.items("/v1/players/me/tokens").len(), 20);
+    let later = [(); 20].map(|()| lend(&chat, "u1", &json!({"scope": "read"})));
+    assert_eq!(later[19].items("/v1/players/me/tokens").len(), 20);
     reader.get("/v1/players/me").refused(401, "unauthorized");
 }
 

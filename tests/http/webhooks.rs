@@ -180,8 +180,8 @@ fn a_webhook_whose_cursor_is_lost_pauses_and_can_still_be_found_and_mended() {
 #[test]
 fn a_receiver_that_never_answers_holds_one_connection_and_delays_no_other_app() {
     let (server, app, receiver) = setting();
-    let (dead, deaf) = (server.app("Dead"), TcpListener::bind("127.0.0.1:0").unwrap());
-    let url = format!("http://{}/", deaf.local_addr().unwrap());
+    let (dead, silent) = (server.app("Dead"), TcpListener::bind("127.0.0.1:0").unwrap());
+    let url = format!("http://{}/", silent.local_addr().unwrap());
     dead.post("/v1/apps/me/webhooks", &json!({"url": url})).is(201);
     receiver.subscribe(&app);
     let users = [dead.user("eve"), app.user("ada")];
@@ -189,10 +189,10 @@ fn a_receiver_that_never_answers_holds_one_connection_and_delays_no_other_app() 
         open_match(user);
     }
     receiver.await_items(20);
-    let _first = deaf.accept().unwrap();
-    deaf.set_nonblocking(true).unwrap();
+    let _first = silent.accept().unwrap();
+    silent.set_nonblocking(true).unwrap();
     // One more may follow each attempt that has timed out on a slow machine.
-    assert!(deaf.incoming().map_while(Result::ok).count() < 8);
+    assert!(silent.incoming().map_while(Result::ok).count() < 8);
 }
 
 #[test]

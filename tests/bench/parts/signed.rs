@@ -48,15 +48,15 @@ async fn measure(
     let play =
         async |to: &mut Connection, number: usize| play(to, &party, &scripts[number], key).await;
     spread((server.address, options.in_flight), scripts.len(), play).await?;
-    let served = server.process.cpu()? - before;
+    let serving = server.process.cpu()? - before;
 
     let file = folder.path().join("exports");
     connection.download("/v1/exports", &mut File::create(&file)?).await?;
     // If it ended any later, its CPU time would be counted as that of `verify`.
     server.stop().await?;
-    let verified = command::run(kharman("verify").arg(file)).await?.cpu;
+    let verifying = command::run(kharman("verify").arg(file)).await?.cpu;
     let moves = float(scripts.iter().map(|it| it.moves.len()).sum());
-    Ok([served, verified].map(|seconds| 1e6 * seconds / moves))
+    Ok([serving, verifying].map(|seconds| 1e6 * seconds / moves))
 }
 
 async fn play(
