@@ -133,6 +133,20 @@ test('statistics keep tables of different sizes apart, and the leaderboard obeys
   await page.getByText('Nobody has played enough').waitFor();
 });
 
+test('cards are compared within their kind, when played, and beside chance', async (t) => {
+  await server.botMatch(await server.register('Roya'), 'villagers', 4);
+  const { cards } = await server.call(undefined, 'GET', '/v1/stats/villagers?players=4');
+  const built = cards.filter((it) => it.kind === 'building' && it.when_played.owners > 0);
+  const shares = built.map((it) => Math.round(100 * it.when_played.win_share)).toSorted((a, b) => b - a);
+
+  const page = await visit(t, '#/stats/villagers?players=4');
+  const buildings = shelf(page, 'Buildings: who wins');
+  await buildings.waitFor();
+  assert.deepEqual((await readAll(buildings.locator('.measure'))).map(parseFloat).map(Math.round), shares);
+  const chances = await readAll(buildings.locator('td:nth-last-child(2)'));
+  assert.deepEqual([...new Set(chances)], ['25%']);
+});
+
 test('a leaderboard of over a hundred goes on to a next page', async (t) => {
   for (let count = 0; count < 51; count += 1) await server.ratedWin(...(await server.pair()));
   const { items } = await server.call(undefined, 'GET', '/v1/leaderboards/orchard?limit=1000');

@@ -111,12 +111,6 @@ export async function stats(route) {
       t(`Public matches played to the end: ${total}`, `مسابقه‌های همگانی که تا پایان بازی شده‌اند: ${total}`),
     ),
     leftOut(all),
-    h(
-      'div',
-      'shelves',
-      sizes.map(seatShares),
-      all.matches > 0 && figures(all, words),
-      all.cards.length > 0 && cards(all, words, sizes.length > 1),
-    ),
+    h('div', 'shelves', sizes.map(seatShares), all.matches > 0 && figures(all, words), cards(all, words)),
   );
 }

@@ -2,11 +2,11 @@
 
 import { bar, histogram } from '../lib/charts.js';
 import { h } from '../lib/dom.js';
-import { n, percent, t } from '../lib/i18n.js';
+import { n, percent, seasonName, t } from '../lib/i18n.js';
 import { grid, panel } from '../lib/widgets.js';
 import { seatName } from '../table/seats.js';
 
-/** @import { Stats } from 'kharman-api' */
+/** @import { CardStats, Stats } from 'kharman-api' */
 /** @import { Child } from '../lib/dom.js' */
 /** @import { Words } from '../table/words.js' */
 
@@ -72,23 +72,39 @@ export function figures({ sources, scores, lengths }, words) {
   ];
 }
 
-/** @type {(stats: Stats, words: Words, isMixed: boolean) => Child} */
-export function cards(stats, words, isMixed) {
-  const rows = stats.cards
-    .filter((it) => it.owners > 0)
-    .toSorted((a, b) => b.win_share - a.win_share)
-    .map((it) => [words.name(it.card), winShare(it), n(it.owners)]);
-  return panel(
-    t('How each card’s owners fare', 'کارنامهٔ دارندگان هر کارت'),
-    isMixed &&
-      h(
-        'small',
-        '',
-        t(
-          'These mix tables of different sizes, and a win is rarer at a large one. Choose a number of players to compare cards fairly.',
-          'این‌ها میزهای کوچک و بزرگ را با هم دارد و برد در میز بزرگ کمیاب‌تر است. برای مقایسهٔ درست، شمار بازیکنان را برگزینید.',
-        ),
+/** @param {string} kind */
+const kindName = (kind) =>
+  ({
+    fruit: t('Fruit', 'میوه‌ها'),
+    person: t('People', 'اهالی'),
+    building: t('Buildings', 'ساختمان‌ها'),
+    skill: t('Skills', 'مهارت‌ها'),
+    spring: seasonName('spring'),
+    summer: seasonName('summer'),
+    autumn: seasonName('autumn'),
+  })[kind] ?? kind;
+
+/** @param {CardStats} card */
+const aboveChance = ({ when_played }) => when_played.win_share - when_played.chance;
+
+/** A panel for each kind, since only cards of one kind compare. @type {(stats: Stats, words: Words) => Child} */
+export function cards(stats, words) {
+  const played = stats.cards.filter((it) => it.when_played.owners > 0);
+  return [...new Set(played.map((it) => it.kind))].map((kind) =>
+    panel(
+      t(`${kindName(kind)}: who wins after playing one`, `${kindName(kind)}: بردِ کسانی که بازی‌اش کردند`),
+      grid(
+        [t('Card', 'کارت'), t('Wins', 'برد'), t('By chance', 'با بخت'), t('Seats', 'صندلی‌ها')],
+        played
+          .filter((it) => it.kind === kind)
+          .toSorted((a, b) => aboveChance(b) - aboveChance(a))
+          .map(({ card, when_played: it }) => [
+            words.name(card),
+            winShare(it),
+            percent(it.chance),
+            n(it.owners),
+          ]),
       ),
-    grid([t('Card', 'کارت'), t('Wins', 'برد'), t('Owners', 'دارندگان')], rows),
+    ),
   );
 }
