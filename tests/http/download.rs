@@ -57,7 +57,7 @@ fn it_goes_on_from_a_file_however_it_ends_or_was_saved() {
         bytes.truncate(bytes.len() - by);
         bytes
     };
-    let files: [(&str, Vec<u8>, u8); 16] = [
+    let files: [(&str, Vec<u8>, u8); 18] = [
         ("empty", Vec::new(), 4),
         ("blank", "\n\n".into(), 4),
         ("whole", lines.concat().into(), 0),
@@ -66,12 +66,14 @@ fn it_goes_on_from_a_file_however_it_ends_or_was_saved() {
         ("cut in its first line", "{\"form".into(), 4),
         ("cut and saved", format!("{cut}\r\n").into(), 2),
         ("cut by a crash", format!("{cut}\0\0\0").into(), 2),
+        ("zeros after a line", format!("{two}\0\0\0").into(), 2),
         ("no line feed", two.trim_end().into(), 2),
         ("windows", format!("\u{feff}{}\r\n", two.replace('\n', "\r\n")).into(), 2),
         ("utf-16", utf16(&two), 2),
         ("utf-16 and cut", short(utf16(&three), 401), 2),
         ("indented", format!("{:#}\n{:#}\n", all[0], all[1]).into(), 2),
         ("a list", format!("{}\n", json!(all[..2])).into(), 2),
+        ("a cut list", format!("[{}, {},", all[0], all[1]).into(), 2),
         ("gzip", gzip(&two), 2),
         ("gzip and cut", short(gzip(&three), 200), 2),
     ];
@@ -90,6 +92,19 @@ fn it_goes_on_from_a_file_however_it_ends_or_was_saved() {
     download(&server, &packed, &["--limit", "3"]).ends(0, "3 matches, 3 new");
     download(&server, &packed, &[]).ends(0, "4 matches, 1 new");
     assert_eq!((fs::read(&packed).unwrap()[0], exports_in(&packed)), (0x1f, all));
+}
+
+#[test]
+fn a_file_whose_filters_are_not_known_gains_the_earlier_matches_that_it_lacks() {
+    let (server, lines) = four_matches();
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("copy");
+    fs::write(&file, &lines[2]).unwrap();
+    download(&server, &file, &["--limit", "1"]).ends(0, "2 matches, 1 new");
+    download(&server, &file, &[]).ends(0, "4 matches, 2 new");
+    download(&server, &file, &[]).ends(0, "4 matches, 0 new");
+    download(&server, &file, &["--game", "orchard"]).ends(2, "other filters");
+    assert_eq!(fs::read_to_string(&file).unwrap(), [2, 0, 1, 3].map(|it| &*lines[it]).concat());
 }
 
 #[test]

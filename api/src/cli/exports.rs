@@ -209,11 +209,10 @@ impl<'a> Splitter<'a> {
     fn skip_to_object(&mut self) -> anyhow::Result<Next<'a>> {
         for _ in 0..EXPORT_LIMIT {
             let in_list = self.at.item.is_some();
-            match self.input.fill_buf()?.first() {
-                None => {
-                    ensure!(!in_list, "{}: the list is cut short", self.at);
-                    return Ok(Next::Nothing);
-                }
+            match self.input.fill_buf()?.first().copied() {
+                None if in_list => return Err(self.cut("the list is cut short")),
+                None => return Ok(Next::Nothing),
+                Some(0) if self.only_zeros_follow() => return Err(self.cut("only zeros follow")),
                 Some(b'{') => return Ok(Next::Object),
                 Some(b'\n') => self.at.line += 1,
                 Some(b' ' | b'\t' | b'\r' | 0xef | 0xbb | 0xbf) => {}
@@ -231,6 +230,15 @@ impl<'a> Splitter<'a> {
             self.input.consume(1);
         }
         bail!("{}: more than {} MiB of blank space", self.at, EXPORT_LIMIT >> 20)
+    }
+
+    /// A crash can leave zeros where the end of a file was never written.
+    fn only_zeros_follow(&mut self) -> bool {
+        self.input.by_ref().bytes().take(EXPORT_LIMIT).all(|byte| matches!(byte, Ok(0)))
+    }
+
+    fn cut(&self, how: &str) -> anyhow::Error {
+        io::Error::new(io::ErrorKind::UnexpectedEof, format!("{}: {how}", self.at)).into()
     }
 }
 

@@ -1,17 +1,19 @@
 //! A file of exports that grows by lines, whatever was done to it since it last did.
 
-use std::fs::{self, File, TryLockError};
-use std::io::{self, BufWriter, Read, Seek, Write};
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use std::slice;
 
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::{Context, bail, ensure};
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use serde::Deserialize;
 use serde::de::Error;
 use tempfile::NamedTempFile;
 
+use super::record::Record;
 use crate::cli::exports::Documents;
 use crate::cli::{printable, progress};
 use crate::text::{GZIP, unpacked};
@@ -19,9 +21,11 @@ use crate::text::{GZIP, unpacked};
 pub(super) struct ExportFile {
     sink: Sink,
     matches: u64,
-    /// The greatest cursor. It need not be the last, since the lines may have been sorted.
+    /// The greatest cursor when it was opened. It need not be the last, since the lines may have been sorted.
     cursor: u64,
-    _lock: File,
+    /// The cursors in a file whose filters are not known. It may lack any other match.
+    scattered: Option<HashSet<u64>>,
+    record: Record,
 }
 
 impl ExportFile {
@@ -30,9 +34,25 @@ impl ExportFile {
         File::options().append(true).create(true).open(path)?;
         let path = path.canonicalize()?;
         ensure!(path.is_file(), "it is not a plain file");
-        let mut record = lock(&path)?;
-        let contents = read(&path, |_| Ok(()))?;
-        keep_filters(&mut record, filters, contents.matches == 0)?;
+        let mut record = Record::lock(&path, filters)?;
+        let kept = record.kept()?;
+        let mut scattered = kept.is_empty().then(HashSet::new);
+        let contents = read(&path, |_, cursor| {
+            if let Some(held) = &mut scattered {
+                held.insert(cursor);
+            }
+            Ok(())
+        })?;
+        if contents.matches == 0 {
+            scattered = None;
+            record.write()?;
+        } else {
+            ensure!(
+                kept.is_empty() || kept == filters,
+                "it was downloaded with other filters ({}); give the same, or a new file",
+                printable(&kept)
+            );
+        }
 
         let start = first_bytes(File::open(&path)?)?;
         let is_named_gzip = path.extension().is_some_and(|it| it == "gz");
@@ -43,7 +63,7 @@ impl ExportFile {
             rewrite(&path, is_gzip)?;
         }
         let sink = Sink::new(File::options().append(true).open(&path)?, is_gzip);
-        Ok(Self { sink, matches: contents.matches, cursor: contents.cursor, _lock: record })
+        Ok(Self { sink, matches: contents.matches, cursor: contents.cursor, scattered, record })
     }
 
     pub(super) const fn matches(&self) -> u64 {
@@ -54,43 +74,25 @@ impl ExportFile {
         self.cursor
     }
 
-    pub(super) fn append(&mut self, line: &[u8], cursor: u64) -> io::Result<()> {
-        self.sink.write(line)?;
-        (self.matches, self.cursor) = (self.matches + 1, cursor);
+    /// Whether it may lack matches from before its latest, as one that was made by hand may.
+    pub(super) const fn may_have_gaps(&self) -> bool {
+        self.scattered.is_some()
+    }
+
+    /// Adds a match, unless the file had it already.
+    pub(super) fn add(&mut self, line: &[u8], cursor: u64) -> io::Result<()> {
+        if !self.scattered.as_ref().is_some_and(|held| held.contains(&cursor)) {
+            self.sink.write(line)?;
+            self.matches += 1;
+        }
         Ok(())
     }
 
-    pub(super) fn close(self) -> io::Result<()> {
-        self.sink.close()
+    /// A file that `is_whole` has no gaps, so the next download goes on from its latest match.
+    pub(super) fn close(mut self, is_whole: bool) -> io::Result<()> {
+        self.sink.close()?;
+        if is_whole && self.scattered.is_some() { self.record.write() } else { Ok(()) }
     }
-}
-
-/// Opens the record of a file's filters, which also keeps a second download out.
-fn lock(path: &Path) -> anyhow::Result<File> {
-    let mut options = File::options();
-    options.read(true).write(true).create(true).truncate(false);
-    let record = options.open(path.with_added_extension("filters"))?;
-    record.try_lock().map_err(|error| match error {
-        TryLockError::WouldBlock => anyhow!("another download is writing it"),
-        TryLockError::Error(error) => error.into(),
-    })?;
-    Ok(record)
-}
-
-/// Going on under other filters would leave out the earlier matches that only the new ones pass.
-fn keep_filters(record: &mut File, filters: &str, is_new: bool) -> anyhow::Result<()> {
-    let kept = io::read_to_string(&*record)?;
-    if kept.trim() != filters {
-        ensure!(
-            is_new || kept.is_empty(),
-            "it was downloaded with other filters ({}); give the same, or a new file",
-            printable(kept.trim())
-        );
-        record.set_len(0)?;
-        record.rewind()?;
-        writeln!(record, "{filters}")?;
-    }
-    Ok(())
 }
 
 fn first_bytes(source: impl Read) -> io::Result<Vec<u8>> {
@@ -106,8 +108,11 @@ struct Contents {
     is_tidy: bool,
 }
 
-/// Hands each whole export to `take`, as one line. Only the last may be cut.
-fn read(path: &PathBuf, mut take: impl FnMut(&[u8]) -> io::Result<()>) -> anyhow::Result<Contents> {
+/// Hands each whole export to `take`, as one line with its cursor. Only the last may be cut.
+fn read(
+    path: &PathBuf,
+    mut take: impl FnMut(&[u8], u64) -> io::Result<()>,
+) -> anyhow::Result<Contents> {
     let mut documents = Documents::of(slice::from_ref(path)).or_none();
     let mut contents = Contents { matches: 0, cursor: 0, is_tidy: true };
     let (bar, mut last_line, mut cut) = (progress(None, "matches read from the file"), 0, None);
@@ -115,7 +120,7 @@ fn read(path: &PathBuf, mut take: impl FnMut(&[u8]) -> io::Result<()>) -> anyhow
         let document = match documents.read() {
             Ok(Some(document)) => document,
             Ok(None) => break,
-            // This is how a gzip file ends that was cut.
+            // The cut is between exports, or in the gzip around them.
             Err(error) if is_cut(&error) => return Ok(Contents { is_tidy: false, ..contents }),
             Err(error) => return Err(error),
         };
@@ -131,7 +136,7 @@ fn read(path: &PathBuf, mut take: impl FnMut(&[u8]) -> io::Result<()>) -> anyhow
         match cursor_of(without_debris(&line)) {
             Ok(cursor) => {
                 line.push(b'\n');
-                take(&line)?;
+                take(&line, cursor)?;
                 contents.matches += 1;
                 contents.cursor = contents.cursor.max(cursor);
             }
@@ -172,7 +177,7 @@ pub(super) fn cursor_of(line: &[u8]) -> serde_json::Result<u64> {
 fn rewrite(path: &PathBuf, is_gzip: bool) -> anyhow::Result<()> {
     let draft = NamedTempFile::new_in(path.parent().context("it is in no folder")?)?;
     let mut sink = Sink::new(draft.reopen()?, is_gzip);
-    read(path, |line| sink.write(line))?;
+    read(path, |line, _| sink.write(line))?;
     sink.close()?;
     draft.as_file().set_permissions(fs::metadata(path)?.permissions())?;
     draft.persist(path)?;

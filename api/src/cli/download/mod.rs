@@ -2,6 +2,7 @@
 
 mod file;
 mod filters;
+mod record;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -40,26 +41,45 @@ impl Download {
             .with_context(|| format!("cannot go on from {name}"))?;
         let before = file.matches();
         let wanted = self.limit.unwrap_or(u64::MAX);
-        let mut bulk = BulkExport::new(&remote, &query, file.cursor().to_string(), wanted);
         // What has come is kept even if the rest fails.
-        let fetched = fetch(&mut bulk, &mut file);
+        let fetched = fetch(&remote, &query, wanted, &mut file);
         let all = file.matches();
-        file.close().with_context(|| format!("cannot write {name}"))?;
+        let is_whole = fetched.is_ok() && all - before < wanted;
+        file.close(is_whole).with_context(|| format!("cannot write {name}"))?;
         let verdict = fetched.with_context(|| format!("{name} stops at {}", matches(all)))?;
         writeln!(out, "{name} holds {}, {} new", matches(all), all - before)?;
         Ok(verdict)
     }
 }
 
-fn fetch(bulk: &mut BulkExport<'_>, file: &mut ExportFile) -> anyhow::Result<Verdict> {
+const DISOWNED: &str = "the server does not have the file's latest match, so it is another server \
+                        or was restored from a backup; download into a new file";
+
+fn fetch(
+    remote: &Remote,
+    query: &str,
+    wanted: u64,
+    file: &mut ExportFile,
+) -> anyhow::Result<Verdict> {
+    let after = |cursor: u64, count| BulkExport::new(remote, query, cursor.to_string(), count);
+    let (mut last, count) = if file.may_have_gaps() {
+        ensure!(!matches!(after(file.cursor(), 1).read()?, Some(Served::Disowned)), DISOWNED);
+        (0, u64::MAX)
+    } else {
+        (file.cursor(), wanted)
+    };
+    let (mut bulk, goal) = (after(last, count), file.matches().saturating_add(wanted));
     let (bar, mut verdict) = (progress(None, "matches downloaded"), Verdict::Sound);
-    while let Some(served) = bulk.read()? {
+    while file.matches() < goal
+        && let Some(served) = bulk.read()?
+    {
         match served {
             Served::Line(line) => {
                 let cursor =
                     cursor_of(&line).context("the server sent a line that is no export")?;
-                ensure!(cursor > file.cursor(), "the server sent a match out of order");
-                file.append(&line, cursor)?;
+                ensure!(cursor > last, "the server sent a match out of order");
+                file.add(&line, cursor)?;
+                last = cursor;
                 bar.inc(1);
             }
             Served::Damaged => {
@@ -67,10 +87,7 @@ fn fetch(bulk: &mut BulkExport<'_>, file: &mut ExportFile) -> anyhow::Result<Ver
                 bar.suspend(|| writeln!(io::stderr(), "left out before match {next}: {what}"))?;
                 verdict = Verdict::Flawed;
             }
-            Served::Disowned => bail!(
-                "the server does not have the file's latest match, so it is another server or was \
-                 restored from a backup; download into a new file"
-            ),
+            Served::Disowned => bail!(DISOWNED),
         }
     }
     Ok(verdict)
