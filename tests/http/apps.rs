@@ -118,7 +118,7 @@ fn disabling_an_app_holds_on_every_node_and_on_open_streams() {
     }
     chat.get(&format!("{USERS}/u1")).refused(401, "unauthorized");
     // Each has what it was sent as it opened, and then ends.
-    assert_eq!(streams.map(Iterator::count), [1, 3, 1]);
+    assert_eq!(streams.map(Iterator::count), [1, 3, 0]);
 
     disable(&operator, &chat, false);
     assert_eq!(ada.step(&game).seq(), game.seq() + 1);

@@ -27,9 +27,10 @@ fn check(folder: &Path, restore: impl Fn(&Path) -> Arc<Database>) {
     database.run(&["audit"]).ends(0, &format!("valid: {} matches", expected.matches.len()));
     let server = Server::on(&database);
     let player = server.stranger().bearing(&expected.token);
+    let is_outdated = |path: &str| path.ends_with("/review") && folder.ends_with("v2");
     let (reviews, overviews): (Vec<_>, Vec<_>) =
-        expected.overviews.iter().partition(|(path, _)| path.ends_with("/review"));
-    // A stored review is dropped, and made anew when it is asked for.
+        expected.overviews.iter().partition(|(path, _)| is_outdated(path));
+    // The second release's reviews are dropped, and each is made anew when it is asked for.
     for (path, _) in reviews {
         assert_eq!(player.get(path).status, 202, "{path}");
     }
