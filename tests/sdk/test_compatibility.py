@@ -90,7 +90,10 @@ def is_one_error_less(verdict: Any) -> bool:
 
 def breaks(released: Any, revision: Any, folder: Path) -> set[Break]:
     (folder / "released.json").write_text(json.dumps(released))
-    (folder / "revision.json").write_text(json.dumps(without_new_games(revision, released)))
+    # Redocly would take a new path for a removed one that was renamed.
+    old_paths = {path: it for path, it in revision["paths"].items() if path in released["paths"]}
+    compared = without_new_games(revision | {"paths": old_paths}, released)
+    (folder / "revision.json").write_text(json.dumps(compared))
     command = [str(REDOCLY), "diff", "released.json", "revision.json"]
     command += ["--format=json", "--fail-on=none"]
     report = json.loads(subprocess.check_output(command, cwd=folder, env=os.environ | OFFLINE))

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tomllib
@@ -53,7 +54,7 @@ def check_signed(server: Server, match: str) -> None:
     command = [BINARY, "verify", "-", "--seat-key"]
     [seat] = [it for it in server.call("get_match", None, id=match)["seats"] if "player" in it]
     said = subprocess.check_output([*command, f"{seat['seat']}={PUBLIC}"], input=export, text=True)
-    assert f"signed its moves with {PUBLIC}" in said
+    assert re.search(rf"signed (\d+) of its \1 moves with {PUBLIC}", said)
 
 
 def test_with_a_key_it_joins_and_signs_each_move(kit: Kit, server: Server) -> None:
