@@ -1,7 +1,8 @@
-//! What one append has brought about, in the few bytes that the log of commits keeps of it.
+//! A summary of one append, in the few bytes that the log of commits keeps of it.
 //!
-//! The activity feed is read from these alone, so it folds no log and can show no card. They are
-//! stored by position: variants, here and of the types within, may only be added at the end.
+//! The activity feed is read from digests alone, so it folds no log and can show no card. Postcard
+//! stores them without names. So no field may be added or moved, and a new variant of `Happening`
+//! or `AbortReason` must go at the end.
 
 use serde::{Deserialize, Serialize};
 
@@ -17,7 +18,7 @@ pub struct Digest {
     pub(crate) is_public: bool,
     /// In milliseconds since 1970.
     pub(crate) at: i64,
-    /// For each seat, its player's place among those whom the commit names.
+    /// For each seat, the index of its player in the `players` that are stored beside the digest.
     pub(crate) seats: Vec<Option<u8>>,
     /// The creator, if they are a player without a seat.
     pub(crate) host: Option<[u8; 16]>,
@@ -30,7 +31,7 @@ pub(crate) enum Happening {
     Created,
     Started,
     Moved(Seat),
-    /// These people's seats have a new decision, and this many milliseconds for it.
+    /// These seats of people have a new decision, each with the milliseconds left to make it.
     Turn(Vec<(Seat, i64)>),
     /// The scores and the ranks.
     Finished(Vec<i32>, Vec<u8>),
@@ -38,7 +39,7 @@ pub(crate) enum Happening {
 }
 
 impl Match {
-    /// The digest of the `events` that have just led here, which concern `players`.
+    /// The digest of the `events` that were just applied. Its seats are indexes into `players`.
     pub(crate) fn digest(&self, events: &[Event], players: &[PlayerId]) -> Digest {
         let (mut happenings, mut has_just_started, mut mover) = (Vec::new(), false, None);
         for event in events {
@@ -65,7 +66,7 @@ impl Match {
         let turn: Vec<_> = self.to_move().iter().filter(is_called).filter_map(time).collect();
         happenings.extend((!turn.is_empty()).then(|| (self.seq().into(), Happening::Turn(turn))));
 
-        // A guest who has just declined is still told of, in the seat that was kept for them.
+        // A guest who has just declined is still shown in the seat that was kept for them.
         let leaver = |seat| {
             events.iter().find_map(|event| match event.data {
                 EventData::PlayerLeft { seat: left, player } if left == seat => Some(player),

@@ -85,7 +85,7 @@ impl Account {
         Ok(vec![Edit::Issue(token)])
     }
 
-    /// An app's token for its user takes the place of those that have run out, or of the oldest.
+    /// Adds a token that an app lends. Expired ones are dropped, and at the limit so is the oldest.
     pub(crate) fn lend(&self, token: Credential, now: Timestamp) -> Vec<Edit> {
         let lent = self.tokens.iter().filter_map(|it| Some((it.grant.id, it.grant.expires_at?)));
         let (expired, valid): (Vec<_>, Vec<_>) = lent.partition(|&(_, end)| end <= now);

@@ -46,7 +46,7 @@ pub struct AppAccount {
 pub struct AppToken {
     pub id: TokenId,
     pub hash: TokenHash,
-    /// With the operator's token it gives the token again, for a retry.
+    /// The token is derived from this and the operator's token, so a retry can be shown it again.
     pub salt: Salt,
 }
 

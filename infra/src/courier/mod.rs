@@ -58,8 +58,8 @@ impl HttpCourier {
         Ok(Self { client, reach })
     }
 
-    /// An address in the URL itself never meets the resolver, so it is judged here, once every
-    /// other spelling of it has become the usual one.
+    /// Checks a URL. An IP address in it never reaches the resolver, so it is checked here. Parsing
+    /// first turns spellings such as `0x7f.1` into the usual one.
     fn target(&self, url: &str) -> Result<Uri, &'static str> {
         let malformed =
             "expected an http or https URL of at most 2000 bytes, with no user or password";
@@ -109,7 +109,8 @@ fn delay(text: &str) -> Option<Duration> {
     text.trim().parse().map(Duration::from_secs).ok().or_else(until)
 }
 
-/// Gives the connector only the addresses that it may dial, so a name that changes gains nothing.
+/// Gives the connector only the addresses that it may dial. No second lookup follows the check, so
+/// DNS rebinding cannot get around it.
 #[derive(Debug, Clone)]
 struct Resolver(Arc<Reach>);
 

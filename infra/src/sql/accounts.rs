@@ -20,7 +20,7 @@ const IDENTITIES: &str = "SELECT players.id, players.name, is_suspended, hash, s
 const ACCOUNT: &str = "SELECT name, is_suspended,
         (SELECT hash FROM apps WHERE id = app AND is_disabled = 0) AS app_token
     FROM players WHERE id = $1";
-/// Holds off a change to the player's app, which would miss a token that is being issued.
+/// Locks the player's app. Disabling it at the same moment would otherwise miss a new token.
 const POSTGRES_HOLD_APP: &str =
     "SELECT FROM apps WHERE id = (SELECT app FROM players WHERE id = $1) FOR SHARE";
 const TOKENS: &str = "SELECT * FROM tokens WHERE player = $1 ORDER BY ordinal";
@@ -29,7 +29,7 @@ const ISSUE: &str =
     "INSERT INTO tokens (player, id, name, scope, hash, salt, made_by, expires_at, ordinal)
     SELECT $1, $2, $3, $4, $5, $6, $7, $8, COALESCE(max(ordinal), 0) + 1
     FROM tokens WHERE player = $1";
-/// The tokens that a revoked one made pass to its own maker, so that a cascade still finds them.
+/// A revoked token's children pass to its parent, so that a later cascade still finds them.
 const REVOKE: [&str; 2] = [
     "UPDATE tokens SET made_by = (SELECT made_by FROM tokens WHERE player = $1 AND id = $2)
     WHERE player = $1 AND made_by = $2",

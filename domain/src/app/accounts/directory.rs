@@ -1,7 +1,7 @@
 //! The players and tokens that a node remembers, which spares each move a read.
 //!
-//! The tail makes it forget a player whose account has changed. So an answer is as new as the tail,
-//! and whoever needs it newer syncs the tail first.
+//! The tail evicts a player whose account has changed. So answers are as fresh as the tail, and a
+//! caller who needs fresher ones syncs the tail first.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -41,7 +41,7 @@ pub struct Directory {
     holders: Cache<TokenHash, Holder>,
     /// The same for apps' users, who may have been erased since.
     users: Cache<(AppId, UserId), PlayerId>,
-    /// Counts changes to accounts. A read that a change has overtaken is not kept.
+    /// Counts changes to accounts. A read is not cached if the count rose while it ran.
     changes: RwLock<u64>,
 }
 
@@ -66,7 +66,8 @@ impl Directory {
         })
     }
 
-    /// Who last used `token` here. It needs no query, and says who pays but never who is let in.
+    /// Whose `token` was when this node last saw it. The answer needs no query and may be stale, so
+    /// use it to charge limits and never to grant access.
     pub fn last_holder(&self, token: TokenHash) -> Option<Holder> {
         if self.operator == Some(token) { Some(Holder::Operator) } else { self.holders.get(&token) }
     }
@@ -81,7 +82,7 @@ impl Directory {
     /// [`Directory::authorize`] too.
     pub async fn authenticate(&self, token: TokenHash, user: Option<&UserId>) -> Result<Session> {
         let session = self.identify(token, user).await?;
-        // A suspension may have been lifted, and a refused request makes no append to show that.
+        // The suspension may have been lifted. No append will check, so sync before refusing.
         if session.permit(Scope::Play) == Err(Error::Suspended) {
             Box::pin(self.tail.sync()).await?;
             return Box::pin(self.identify(token, user)).await;
@@ -257,7 +258,8 @@ impl Observer for Directory {
                     *self.changes.write() += 1;
                     self.identities.remove(player);
                 }
-                // Its users' tokens have gone too, and only the operator can cause this.
+                // Its users' tokens may have ended too. Only the operator causes this, so it is
+                // rare enough to clear everything.
                 Touch::App(_) => self.reset(),
                 _ => {}
             }

@@ -64,7 +64,7 @@ impl Accounts {
         let now = self.environment.now();
         let decide = |account: &Account| account.moderate(name.as_ref(), suspended, now);
         self.edit(author, player, player.as_bytes(), decide).await?;
-        // The store decides and not `suspended`, since this may repeat a suspension since lifted.
+        // Ask the store: this may be a retry of a suspension that has since been lifted.
         if self.store.withdrawal(player).await?.is_some() {
             self.withdrawals.withdraw(player).await?;
         }
@@ -87,7 +87,7 @@ impl Accounts {
             Ok((edits, entries))
         };
         let checked = |account: &Account| match author.session.token() {
-            // An app may erase a suspended user, so what else it may do is for `decide` to say.
+            // An app may erase a suspended user, so `decide` must check for a suspension itself.
             Some(token) if account.app_token == Some(token) => recorded(account),
             Some(token) if account.token_with(token).is_none() => Err(Error::Unauthorized),
             Some(_) if account.is_suspended => Err(Error::Suspended),

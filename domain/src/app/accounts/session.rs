@@ -53,7 +53,7 @@ impl Session {
         app.accepts(token).then_some(session)
     }
 
-    /// This app as `user`, if they are its own and are not erased.
+    /// This app's session acting for `user`, if they are its user and are not erased.
     pub(crate) fn acting_as(self, user: &Identity) -> Option<Self> {
         let is_own = matches!(user.app, Some((app, Some(_))) if self.app() == Some(app));
         let (caller, is_suspended) = (Caller::Player(user.player.id), user.is_suspended);
@@ -70,7 +70,7 @@ impl Session {
         if let Affiliation::App(id) = self.affiliation { Some(id) } else { None }
     }
 
-    /// The app on whose standing the session depends.
+    /// The app that the caller is, or is a user of. Disabling it ends their lent tokens.
     pub(crate) const fn sponsor(self) -> Option<AppId> {
         match self.affiliation {
             Affiliation::App(id) | Affiliation::User(id) => Some(id),

@@ -44,7 +44,7 @@ pub struct ActivityPage {
     pub cursor: ActivityCursor,
     /// Whether the page stopped before the end of the log.
     pub has_more: bool,
-    /// The time of the last append that it looked at.
+    /// The time of the last item that the cursor has passed, whether or not it was for the reader.
     pub(crate) reached: Option<Timestamp>,
 }
 
@@ -55,7 +55,7 @@ pub struct Activity {
     pub(crate) labels: Arc<Labels>,
     pub(crate) tail: Arc<Tail>,
     pub(crate) recent: RwLock<Recent>,
-    /// Told of each commit, and when the tail has lost its place.
+    /// Wakes readers after each commit, and when the tail has lost its place.
     pub(crate) changes: watch::Sender<()>,
 }
 
@@ -67,7 +67,7 @@ pub(crate) struct Recent {
 }
 
 impl Activity {
-    /// The place after all that this node knows to have happened.
+    /// The cursor after the last commit that this node has applied.
     pub fn now(&self) -> ActivityCursor {
         self.tail.head().position.into()
     }
@@ -110,7 +110,7 @@ impl Activity {
         while page.has_more && page.items.len() < limit && scanned < MAX_SCANNED {
             let mut bulletins = self.bulletins(page.cursor.position).await?;
             page.has_more = bulletins.len() == COMMITS_AT_ONCE as usize;
-            // The first is the cursor's own commit.
+            // The first is the cursor's own commit. It is skipped unless the cursor is inside it.
             bulletins.drain(..usize::from(page.cursor.item.is_none()));
             if let Coverage::App(_) = coverage {
                 self.find_apps(&bulletins).await?;
@@ -158,7 +158,7 @@ impl Activity {
         Ok(())
     }
 
-    /// Adds the app's own ids of its users, and its labels.
+    /// Adds what only this app may see: its ids for its users, and its labels.
     async fn add_own_names(&self, app: AppId, items: &mut [ActivityItem]) -> Result<()> {
         let seats = items.iter().flat_map(|item| &item.data.seats);
         let players: Vec<_> = seats.filter_map(|seat| seat.player).collect();
@@ -179,7 +179,7 @@ impl Activity {
 }
 
 impl ActivityPage {
-    /// Moves the cursor through a commit, and says whether it came to the end of it.
+    /// Adds a commit's items to the page. It returns false if the page fills up first.
     fn take(
         &mut self,
         bulletin: &Bulletin,

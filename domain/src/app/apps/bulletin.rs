@@ -94,7 +94,8 @@ pub struct ActivitySeat {
 
 /// A reader's place: after one item of a commit, or after all of them.
 ///
-/// Its text has no full stop, since Standard Webhooks signs an id beside one.
+/// Its text is also a `webhook-id`. It has no full stop, because Standard Webhooks joins the signed
+/// fields with full stops.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct ActivityCursor {
     pub position: Position,
@@ -144,7 +145,7 @@ pub(crate) struct Notice {
     id: MatchId,
     players: Vec<PlayerId>,
     pub(crate) digest: Arc<Digest>,
-    /// The apps of those whom it concerns. The first reader to need them finds them for all.
+    /// The apps of its players. The first reader that needs them looks them up for all readers.
     pub(crate) apps: OnceLock<Vec<AppId>>,
 }
 
@@ -188,7 +189,7 @@ impl Happening {
 }
 
 impl Notice {
-    /// The players whose match it is.
+    /// The players whom the append concerns, and the creator if they have no seat.
     pub(crate) fn concerned(&self) -> impl Iterator<Item = PlayerId> {
         self.players.iter().copied().chain(self.digest.host.map(PlayerId::from))
     }

@@ -1,8 +1,7 @@
 //! Delivering one webhook's items: at least once, and within a match in order.
 //!
-//! An item keeps its place among those under way until it gets through. So a dead receiver is sent
-//! only a few items, each less and less often, and one bad item holds up only its own match until
-//! the window is full.
+//! A failed item stays under way until it gets through. So a dead receiver is sent only a few
+//! items, less and less often. One bad item holds up only its own match, until the window is full.
 
 use std::collections::{HashSet, VecDeque};
 use std::future::pending;
@@ -28,12 +27,12 @@ use crate::time::Timestamp;
 
 /// How far delivery may run ahead of the oldest item that has not got through.
 const WINDOW: usize = 512;
-/// How many items, each of another match, are under way at once.
+/// How many items may be under way at once. Each belongs to a different match.
 const AT_ONCE: usize = 16;
-/// How many attempts a node makes at once beyond one for each webhook. Only a webhook whose last
-/// attempt got through may use them, so dead receivers hold one connection each and delay nobody.
+/// Connections that all webhooks share, on top of one each. A webhook may use them only if its last
+/// attempt got through, so a dead receiver holds one connection and delays nobody.
 const SPARE_LINES: usize = 64;
-/// Looking for news less often takes several commits at a time.
+/// A pause before each read of new items, so that one read covers several commits.
 const READS_APART: Duration = Duration::from_millis(10);
 const SHORTEST_WAIT: Duration = Duration::from_secs(1);
 const LONGEST_WAIT: Duration = Duration::from_hours(4);
@@ -80,7 +79,7 @@ pub(crate) struct Delivery {
     pub(crate) environment: Environment,
 }
 
-/// What all of a node's deliveries have in common.
+/// What all of a node's deliveries share.
 pub(crate) struct SharedDelivery {
     /// Nothing is sent after this, since another node may then have taken over.
     pub(crate) leased_until: Mutex<Timestamp>,
@@ -148,13 +147,14 @@ impl Delivery {
         }
     }
 
-    /// It gives `None` if the log no longer has the cursor.
+    /// Reads the next page, and retries after a failure. It gives `None` if the log does not have
+    /// the cursor from which this delivery started.
     async fn next_page(&self, cursor: ActivityCursor, is_caught_up: bool) -> Option<ActivityPage> {
         if is_caught_up {
             self.runtime.sleep(READS_APART).await;
             self.activity.wait_past(cursor).await;
         } else {
-            // A long way back is read a page at a time, with other work in between.
+            // A backlog is read a page at a time, so that other work can run in between.
             self.runtime.sleep(Duration::from_millis(1)).await;
         }
         let Webhook { app, ref types, .. } = self.webhook;
@@ -168,7 +168,8 @@ impl Delivery {
         }
     }
 
-    /// Tries until the item gets through, and gives its id; or `None` if the webhook must pause.
+    /// Posts the item until it gets through, and returns its id. `None` means the webhook must
+    /// pause.
     async fn deliver(&self, item: Arc<ActivityItem>) -> Option<ActivityCursor> {
         let (id, body) = (item.id.to_string(), Bytes::from(serde_json::to_vec(&item).ok()?));
         loop {
@@ -194,7 +195,8 @@ impl Delivery {
         }
     }
 
-    /// Waits for the webhook's own connection, and takes a spare one instead as soon as it may.
+    /// Waits for the webhook's own connection. A healthy webhook swaps it for a spare one if one is
+    /// free, which lets its next item start.
     async fn line(&self) -> Option<SemaphorePermit<'_>> {
         let own = self.own_line.acquire().await.ok()?;
         let is_welcome = self.is_healthy.load(Relaxed) && self.hold().is_none();
@@ -203,14 +205,14 @@ impl Delivery {
         )
     }
 
-    /// How long to wait while the receiver wants nothing, or this node's lease is in doubt.
+    /// How long to wait before sending, because of a `Retry-After` or a lease that has run out.
     fn hold(&self) -> Option<Duration> {
         let now = self.environment.now();
         let asked = Some(self.progress.lock().not_before.since(now)).filter(|it| !it.is_zero());
         asked.or((*self.shared.leased_until.lock() <= now).then_some(SHORTEST_WAIT))
     }
 
-    /// How long to wait before the next attempt, unless there is to be none.
+    /// Records a failure, and returns the wait before the next attempt. `None` means giving up.
     fn note_failure(&self, answer: Option<Acknowledgement>) -> Option<Duration> {
         let (now, status) = (self.environment.now(), answer.map(|it| it.status));
         let mut progress = self.progress.lock();
@@ -223,12 +225,12 @@ impl Delivery {
     }
 }
 
-/// Each wait is as long as the failures have lasted, so it doubles, and a restart forgets nothing.
+/// Each wait is as long as the failures have lasted, so it doubles with no count to store.
 fn back_off(failing_for: Duration) -> Option<Duration> {
     (failing_for < GIVE_UP_AFTER).then(|| failing_for.clamp(SHORTEST_WAIT, LONGEST_WAIT))
 }
 
-/// Marks as under way up to `room` items, each the oldest of its match that is not delivered.
+/// Starts up to `room` waiting items. An item must be the oldest undelivered one of its match.
 fn start_next(window: &mut VecDeque<Queued>, room: usize) -> Vec<Arc<ActivityItem>> {
     let mut matches = HashSet::new();
     let undelivered = window.iter_mut().filter(|it| it.stage != Stage::Delivered);

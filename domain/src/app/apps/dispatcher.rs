@@ -1,4 +1,4 @@
-//! Keeping every active webhook delivered, by one node at a time.
+//! Running the deliveries of all active webhooks, on one node at a time.
 //!
 //! One lease covers them all, so a hundred idle webhooks cost one write a second and not a hundred.
 
@@ -34,9 +34,9 @@ pub(crate) struct Dispatcher {
 #[derive(Default)]
 pub(crate) struct DispatcherState {
     running: Mutex<HashMap<WebhookId, Running>>,
-    /// Whether `running` is known to hold every active webhook, as it now is.
+    /// Whether `running` is known to match the active webhooks in the store.
     is_current: AtomicBool,
-    /// Whether the log has gone back, so that deliveries may be beyond its end.
+    /// Whether the tail has lost its place. After a restore, cursors may be past the log's end.
     is_lost: AtomicBool,
     changed: Notify,
     shared: Arc<SharedDelivery>,
@@ -109,7 +109,8 @@ impl Dispatcher {
         });
         let own = Arc::clone(&delivery);
         let (work, abort) = abortable(async move {
-            // A panic pauses the webhook in its place, where its app can see that.
+            // A panic pauses the webhook and keeps its cursor, so its app can see that and resume
+            // it.
             if let Err(error) = catch_panic(own.run().map(Ok)).await {
                 own.runtime.report("webhooks", &error);
             }

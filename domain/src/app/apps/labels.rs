@@ -45,8 +45,9 @@ pub trait LabelStore: Send + Sync {
     /// The labels of those of `ids` that have one.
     async fn labels(&self, ids: &[MatchId]) -> Result<Vec<(MatchId, Label)>>;
 
-    /// The matches that pass `filter` and have this label of the app's, or else of the player's,
-    /// newest first. A player is given only those that they may list.
+    /// The matches that pass `filter` and have this label, newest first. The label must be the
+    /// app's if `reader` has an app, and otherwise the player's. A player gets only the matches
+    /// that they may list.
     async fn labelled(
         &self,
         text: &str,
@@ -55,7 +56,7 @@ pub trait LabelStore: Send + Sync {
     ) -> Result<Vec<Summary>>;
 }
 
-/// Labels never change, so a node remembers them, and which matches have none.
+/// A cache of labels, which also notes the matches that have none. A label's text never changes.
 pub(crate) struct Labels {
     store: Arc<dyn LabelStore>,
     known: Cache<MatchId, Option<Arc<Label>>>,
@@ -94,7 +95,8 @@ impl Labels {
         Ok(found)
     }
 
-    /// The label of a match, if the caller may read it. Most callers can have none there.
+    /// The label of a match, if the caller may read it. Most callers cannot have set it, and cost
+    /// no lookup.
     pub(crate) async fn shown(&self, session: Session, state: &Match) -> Result<Option<Arc<str>>> {
         let (terms, player) = (state.creation(), session.caller().player());
         let may_be_own = player == Some(terms.creator)

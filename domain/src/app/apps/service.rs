@@ -19,7 +19,7 @@ use crate::player::{
 /// The most users that one app may make, counting those whom it has erased.
 const MAX_USERS: u32 = 1_000_000;
 
-/// A change to an app. Its users' short-lived tokens end with a new token, and when it is disabled.
+/// A change to an app. Replacing its token or disabling it also ends the tokens that it has lent.
 #[derive(Debug, Clone)]
 pub enum AppEdit {
     /// Makes the app.
@@ -47,7 +47,8 @@ pub trait AppStore: Send + Sync {
         entries: &[AuditEntry],
     ) -> Result<()>;
 
-    /// Makes `player` the app's `user`, unless it has that user already, or `most` of them.
+    /// Makes `player` the app's `user`. It does nothing if that user exists, or if the app has made
+    /// `most` users.
     async fn add_user(&self, app: AppId, user: &UserId, player: &Player, most: u32) -> Result<()>;
 }
 
@@ -162,7 +163,8 @@ impl Apps {
         self.store.app(id).await?.ok_or(Error::Missing("app"))
     }
 
-    /// The token follows from a stored salt and the operator's own, so a retry can be shown it.
+    /// Derives the app's token from the operator's and a stored salt, so that a retry can be shown
+    /// it.
     async fn issue(
         &self,
         author: Author<'_>,

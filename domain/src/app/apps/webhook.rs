@@ -25,7 +25,7 @@ pub struct Webhook {
     pub url: String,
     pub types: Vec<ActivityType>,
     pub secrets: WebhookSecrets,
-    /// Rises with each of the app's changes, so that progress from before one is not stored.
+    /// Rises with each edit by the app, so that an older delivery cannot overwrite the edit.
     pub revision: i64,
     pub progress: WebhookProgress,
 }
@@ -36,7 +36,7 @@ pub struct WebhookProgress {
     pub is_active: bool,
     /// It stands before the oldest item that has not been delivered.
     pub cursor: ActivityCursor,
-    /// When that item first failed.
+    /// The time of the first failure since a delivered item last moved the cursor.
     pub failing_since: Option<Timestamp>,
     /// The receiver has asked for nothing more until then.
     pub not_before: Timestamp,
@@ -68,7 +68,7 @@ impl fmt::Debug for WebhookSecret {
     }
 }
 
-/// The secret, and the one before it with the time until which it still signs.
+/// The current secret, and the previous one with the time at which it stops signing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct WebhookSecrets {
     pub current: WebhookSecret,
@@ -92,7 +92,7 @@ impl WebhookSecrets {
 /// An app's change to its webhook.
 #[derive(Debug, Clone, Copy)]
 pub enum WebhookEdit {
-    /// Either way the three days of retries start anew.
+    /// Pauses or resumes it. Both restart the three days of retries.
     Active(bool),
     Cursor(ActivityCursor),
     Secrets(WebhookSecrets),
@@ -122,6 +122,7 @@ pub trait WebhookStore: Send + Sync {
     /// Stores the progress of those webhooks that still have the revision given.
     async fn save_progress(&self, all: &[(WebhookId, i64, WebhookProgress)]) -> Result<()>;
 
-    /// Makes this node the one that delivers `until` then, unless another is beyond `now`.
+    /// Takes or renews the lease on all deliveries. It returns false if another node holds it
+    /// `now`.
     async fn lease_delivery(&self, now: Timestamp, until: Timestamp) -> Result<bool>;
 }

@@ -23,7 +23,7 @@ pub struct Webhooks {
 }
 
 impl Webhooks {
-    /// Has each later item of these `types` posted to `url`.
+    /// Creates a webhook that posts each later item of these `types` to `url`.
     pub async fn create(
         &self,
         author: Author<'_>,
@@ -65,11 +65,11 @@ impl Webhooks {
             .ok_or(Error::Missing("webhook"))
     }
 
-    /// How old the oldest item is that has not been delivered.
+    /// The age of the oldest item that has not been delivered.
     pub async fn lag(&self, webhook: &Webhook) -> Result<Duration> {
         let (coverage, cursor) = (Coverage::App(webhook.app), webhook.progress.cursor);
         let page = match self.activity.page(coverage, cursor, &webhook.types, 1).await {
-            // The app must still be able to find a webhook whose cursor is lost, to give it another.
+            // The cursor is lost. The app must still be able to read the webhook and reset it.
             Err(Error::Rejected(_)) => return Ok(Duration::ZERO),
             page => page?,
         };
@@ -95,7 +95,7 @@ impl Webhooks {
         self.edit(author, id, &edits.collect::<Vec<_>>()).await
     }
 
-    /// Gives a webhook a new secret. The old one signs beside it for the time of the `overlap`.
+    /// Gives a webhook a new secret. The old one also signs during the `overlap`.
     pub async fn rotate(
         &self,
         author: Author<'_>,
@@ -130,7 +130,7 @@ impl Webhooks {
         self.store.edit_webhook(id, author.claim(Answer::about(id.as_bytes())), edits).await
     }
 
-    /// A request that repeats an earlier one has succeeded already.
+    /// Turns a failure into success if the request repeats one that succeeded.
     async fn or_repeat(&self, author: Author<'_>, outcome: Result<()>) -> Result<()> {
         let Err(failure) = outcome else { return Ok(()) };
         self.retry_keys.recall(author, None, failure).await.map(drop)

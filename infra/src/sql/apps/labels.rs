@@ -9,7 +9,7 @@ use crate::sql::SqlStore;
 use crate::sql::db::{Param, Row, Statement, params};
 use crate::sql::matches::listings::summary;
 
-/// Sifts the matches that have one label. `$3` is the reader, if they are a player.
+/// Filters the matches that have one label. `$3` is the reader, if they are a player.
 const FILTERS: &str = "AND label = $2 AND labels.match_id < $4
     AND listings.game = COALESCE($5, listings.game)
     AND listings.status = COALESCE($6, listings.status)

@@ -11,7 +11,7 @@ use kharman_domain::time::Timestamp;
 use crate::sql::SqlStore;
 use crate::sql::db::{Param, Row, Statement, params, sql};
 
-/// It changes nothing, but keeps two requests from passing the same count.
+/// Locks the app's row, so that two requests cannot both pass the limit on webhooks.
 const LOCK_APP: &str = "UPDATE apps SET users = users WHERE id = $1";
 const ADD: &str = "INSERT INTO webhooks (id, app, url, types, secret, cursor)
     SELECT $1, $2, $3, $4, $5, $6 WHERE (SELECT count(*) FROM webhooks WHERE app = $2) < $7

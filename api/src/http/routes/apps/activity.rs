@@ -22,7 +22,7 @@ use crate::http::reply::{Reply, write_json};
 use crate::http::routes::live::changes::Poll;
 use crate::http::sse::{Subscriber, cursor_frame, event_stream, last_event_id};
 
-/// Every commit may be news to every reader, so each looks only this often.
+/// Any commit may wake every reader, so a reader waits this long between two reads.
 const LOOKS_APART: Duration = Duration::from_millis(25);
 const STREAM_PAGE: u32 = 200;
 
