@@ -19,7 +19,7 @@ pub struct Sight {
 pub struct Viewpoint {
     seat: Option<Seat>,
     reveal: bool,
-    /// Whose tokens' ids it shows. All who have no part in the match count as strangers.
+    /// Decides whose token ids are shown. Anyone with no part in the match counts as a stranger.
     reader: Caller,
     is_privileged: bool,
 }

@@ -1,4 +1,4 @@
-//! Moves and resignations that a seat signs with a key of its own, which nobody else can then make.
+//! Signed moves and resignations. Once a seat has a key, nobody without the key can act for it.
 
 use std::collections::VecDeque;
 
@@ -32,13 +32,13 @@ pub struct Signed {
 pub struct Signatory {
     pub seat: Seat,
     pub key: PublicKey,
-    /// The rest of its `moves` are a fork's inherited ones, or a bot's after its forfeit.
+    /// Its other `moves` were inherited by a fork, or played by a bot after a forfeit.
     pub signed_moves: u32,
     pub moves: u32,
     pub has_resigned: bool,
 }
 
-/// One request of a seat, as far as it has been signed.
+/// Builds the messages that a seat signs for one request. Each covers the moves so far.
 #[derive(Debug, Clone)]
 pub struct Pledge {
     id: MatchId,
@@ -112,8 +112,8 @@ impl Match {
         self.trail.0.retain(|&(seq, _)| seq >= oldest);
     }
 
-    /// Starts a request of `seat` that was signed at event `seen`. That may not be before the seat's
-    /// last move, or an old signature could be used again.
+    /// Starts a request that `seat` signed at event `seen`. That event must not be older than the
+    /// seat's last move, or an old signature could be replayed.
     pub(crate) fn pledge(&self, seat: Seat, seen: Seq) -> Result<Pledge, Rejection> {
         let link = self.trail.0.iter().find(|link| link.0 == seen);
         let link = link.filter(|_| seen >= self.chairs[seat].last_act);
@@ -121,8 +121,8 @@ impl Match {
             .ok_or(Rejection::Stale(self.seq()))
     }
 
-    /// Checks the signatures of a request's `moves`, or with no moves that of a resignation. A seat
-    /// without a key has none.
+    /// Checks the signatures of a request's `moves`. Empty `moves` mean a resignation. A seat
+    /// without a key must send no signature.
     pub(super) fn check_signatures(
         &self,
         seat: Seat,

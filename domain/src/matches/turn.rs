@@ -44,7 +44,8 @@ impl Match {
         let Turn { seat, mut expected_seq, ref moves, ref signatures } = *turn;
         let player = self.player_for(caller, seat)?;
         let seat = self.acting_seat(player, seat)?;
-        // All are checked first. A wrong one that undid the moves before it would be such a trial.
+        // Check every signature first. Otherwise a wrong one could undo the moves before it, and so
+        // let a caller try a draw.
         let signed =
             self.check_signatures(seat, expected_seq, moves, ("signatures", signatures))?;
         let (mut state, mut decided) = (self.clone(), DecidedTurn::default());
@@ -63,7 +64,8 @@ impl Match {
         Ok(decided)
     }
 
-    /// Applies a move, and any end that it brings, with no hash: the result only judges the next.
+    /// Applies a move, and any end that it brings, without hashing. The state is only used to judge
+    /// the next move.
     fn suppose(&mut self, play: EventData) {
         let mut play = Some(play);
         while let Some(data) = play.take().or_else(|| self.consequence()) {

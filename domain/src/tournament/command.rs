@@ -150,7 +150,7 @@ impl Tournament {
         if self.stage != Stage::Open && self.entrants[number].withdrawal().is_some() {
             return Ok(None);
         }
-        // That could undo the creator's own defeat, as a ruling on their own table could.
+        // Expelling an opponent could undo the creator's defeat, like a ruling on their own table.
         let have_met = |table| self.seats(player, table) && self.seats(self.creator, table);
         if by == Authority::Creator && self.tables().any(have_met) {
             return Err(Refusal::OwnOpponent);

@@ -1,4 +1,4 @@
-//! What a tournament does unasked, once its round waits for no table.
+//! The events that follow by themselves once no table holds up the round.
 
 use super::contestant::Contestant;
 use super::crosstable::Crosstable;

@@ -14,8 +14,8 @@ use crate::time::Timestamp;
 
 /// How long a tournament may wait for its start.
 const OPEN_FOR: Duration = Duration::from_hours(30 * 24);
-/// After this many have left before the start, a leaver's place stays taken until they are expelled.
-/// So strangers cannot grow the log without end, nor close the entries for good.
+/// After this many have left before the start, a leaver keeps their place until they are expelled.
+/// That bounds the log, and the creator can still free places that strangers have blocked.
 pub(super) const MAX_LEAVERS: usize = 4096;
 
 hex_bytes! {
@@ -217,7 +217,7 @@ impl Tournament {
         if let Stage::Appeals { until, .. } = self.stage { Some(until) } else { None }
     }
 
-    /// When the passing of time next changes it.
+    /// When it next changes by the clock alone.
     pub(crate) fn due_at(&self) -> Option<Timestamp> {
         self.expires_at().or(self.appeal_by())
     }

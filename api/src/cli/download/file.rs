@@ -1,4 +1,4 @@
-//! A file of exports that grows by lines, whatever was done to it since it last did.
+//! A file of exports to which a download appends. It may have been cut, sorted or reformatted.
 
 use std::collections::HashSet;
 use std::fs::{self, File};
@@ -21,9 +21,9 @@ use crate::text::{GZIP, unpacked};
 pub(super) struct ExportFile {
     sink: Sink,
     matches: u64,
-    /// The greatest cursor when it was opened. It need not be the last, since the lines may have been sorted.
+    /// The greatest cursor when it was opened. Lines may have been sorted, so it need not be last.
     cursor: u64,
-    /// The cursors in a file whose filters are not known. It may lack any other match.
+    /// The file's cursors, if its filters are unknown. Any other match may then be missing from it.
     scattered: Option<HashSet<u64>>,
     record: Record,
 }
@@ -74,7 +74,7 @@ impl ExportFile {
         self.cursor
     }
 
-    /// Whether it may lack matches from before its latest, as one that was made by hand may.
+    /// Whether it may lack matches older than its latest, as a file made by hand may.
     pub(super) const fn may_have_gaps(&self) -> bool {
         self.scattered.is_some()
     }
@@ -88,7 +88,8 @@ impl ExportFile {
         Ok(())
     }
 
-    /// A file that `is_whole` has no gaps, so the next download goes on from its latest match.
+    /// Syncs the file. If it `is_whole`, its filters are recorded, so that the next download can go
+    /// on from its latest match.
     pub(super) fn close(mut self, is_whole: bool) -> io::Result<()> {
         self.sink.close()?;
         if is_whole && self.scattered.is_some() { self.record.write() } else { Ok(()) }
@@ -173,7 +174,7 @@ pub(super) fn cursor_of(line: &[u8]) -> serde_json::Result<u64> {
     serde_json::from_slice::<Export>(line)?.cursor.parse().map_err(Error::custom)
 }
 
-/// Replaces the file, at once, by its whole exports in UTF-8, one to a line.
+/// Atomically rewrites the file as UTF-8 with one export to a line, and drops a cut one.
 fn rewrite(path: &PathBuf, is_gzip: bool) -> anyhow::Result<()> {
     let draft = NamedTempFile::new_in(path.parent().context("it is in no folder")?)?;
     let mut sink = Sink::new(draft.reopen()?, is_gzip);

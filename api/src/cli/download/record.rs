@@ -1,4 +1,4 @@
-//! `FILE.filters`, which says that `FILE` has each match up to its latest that passes those filters.
+//! `FILE.filters`. It promises that `FILE` has every match that passes them, up to its latest.
 
 use std::fs::{File, TryLockError};
 use std::io::{self, Seek, Write};
@@ -8,7 +8,7 @@ use anyhow::anyhow;
 
 pub(super) struct Record {
     file: File,
-    /// Those of this download.
+    /// The filters of this download.
     filters: String,
 }
 

@@ -19,13 +19,13 @@ pub(in crate::cli) enum Served {
     Line(Vec<u8>),
     /// A match that the server says it cannot read.
     Damaged,
-    /// The server disowns the cursor of the line before. Nothing follows.
+    /// The server's history does not have the cursor of the line before. Nothing follows.
     Disowned,
 }
 
 pub(in crate::cli) struct BulkExport<'a> {
     remote: &'a Remote,
-    /// As they stand in a query.
+    /// The filters, as a query string.
     filters: &'a str,
     cursor: String,
     left: u64,

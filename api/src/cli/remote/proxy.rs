@@ -23,7 +23,7 @@ pub(super) fn from_environment(is_https: bool) -> anyhow::Result<Option<Proxy>> 
 
 fn build(url: &str) -> Result<Proxy, ureq::Error> {
     let given = Proxy::new(url.trim())?;
-    // Looking the server's name up from here would show it too. Only SOCKS 4 cannot do without.
+    // A local DNS lookup would reveal the server's name, so the proxy resolves it. SOCKS 4 cannot.
     let mut proxy = Proxy::builder(given.protocol())
         .host(given.host())
         .port(given.port())

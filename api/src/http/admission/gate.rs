@@ -171,7 +171,7 @@ fn user(request: &HttpRequest) -> Result<Option<UserId>, Error> {
     value.to_str().ok().and_then(|it| UserId::new(it).ok()).map(Some).ok_or(Error::UnknownUser)
 }
 
-/// An app's ids for its users must go with their erasure, so no log gets them.
+/// The path to log. It leaves out an app's id for a user, which must not outlive their erasure.
 fn logged_path(request: &HttpRequest) -> &str {
     if request.match_info().as_str().starts_with(USERS) {
         return USERS;

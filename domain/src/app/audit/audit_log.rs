@@ -187,7 +187,7 @@ pub enum AuditScope {
 /// Keeps the audit log. An entry that goes with a write is stored by that write.
 #[async_trait]
 pub trait AuditStore: Send + Sync {
-    /// Adds `entry`, unless its match has one of its action from less than `apart` before.
+    /// Adds `entry`, unless the same action was recorded for its match within the last `apart`.
     async fn record_once(&self, entry: &AuditEntry, apart: Duration) -> Result<()>;
 
     /// The newest `limit` entries of a scope that are older than `before`.
@@ -207,7 +207,7 @@ pub struct AuditLog {
 }
 
 impl AuditLog {
-    /// Records, before the operator is shown them, that they see hidden cards of a match.
+    /// Records that the operator reads a match's hidden cards. Call it before showing them.
     pub(crate) async fn note_hands_read(&self, id: MatchId) -> Result<()> {
         let entry =
             AuditEntry::new(self.environment.now(), AuditAction::HandsRead, Actor::Operator);

@@ -82,8 +82,8 @@ impl<S: AccountStore + AppStore + WebhookStore + MatchStore + CommitLog + 'stati
         Ok(())
     }
 
-    /// Gives apps their later tokens and standing, and their webhooks their later secrets. It gives
-    /// `None` if the original's cannot be read.
+    /// Copies each app's token, its disabled flag and its webhooks' secrets from the original, and
+    /// removes the webhooks that are gone there. It gives `None` if the original cannot be read.
     async fn update_apps(&self) -> Result<Option<()>> {
         let Ok(apps) = self.original.apps(None, u32::MAX).await else { return Ok(None) };
         for later in apps {
@@ -125,8 +125,8 @@ impl<S: AccountStore + AppStore + WebhookStore + MatchStore + CommitLog + 'stati
     }
 }
 
-/// What gives `account` the tokens and the standing of `later`. New tokens come too, since a player
-/// who has replaced a leaked one would otherwise have none.
+/// The edits that give `account` the tokens, suspension and erasure of `later`. New tokens are
+/// copied too, since a player who has replaced a leaked one would otherwise have none.
 fn edits(account: &Account, later: &Account, now: Timestamp) -> Vec<Edit> {
     if later.is_erased {
         return vec![Edit::Erase(now)];

@@ -99,8 +99,8 @@ impl Moves {
         }
         let answer = self.retry_keys.recall(author, Some(id), failure).await?;
         let (log, damaged) = (self.matches.log(id).await?, Error::in_match(id));
-        // The key points to the first move. One of an earlier release may point to the end that
-        // the move brought.
+        // The key points to the request's first move. A key stored by an earlier release may point
+        // to the end of the match instead, so look for the last move up to it.
         let mut first = (Seq::ZERO, Timestamp::default());
         let replayed = log.replay(Some(answer.seq), |_, event| {
             if matches!(event.data, EventData::MovePlayed { .. }) {

@@ -48,7 +48,7 @@ enum Touched<'a> {
 pub(crate) struct Entry {
     pub(crate) tag: i64,
     pub(crate) touches: Vec<Touch>,
-    /// Matches that are no longer among a player's live ones, and must come among their changes.
+    /// Matches that a player's changes must show, although they are not live for that player.
     pub(crate) departures: Vec<(PlayerId, MatchId)>,
     /// Matches that take the next places in the finishing order.
     pub(crate) finishes: Vec<(MatchId, GameId)>,
@@ -149,7 +149,7 @@ impl Commits {
         self.publish(entry, &transaction.end(statements).await?)
     }
 
-    /// Keeps an entry's touches from before its commit, since the tail may read that first.
+    /// Keeps an entry's touches. Call it before the commit, which the tail may read at once.
     pub(crate) fn expect(&self, entry: &Entry) {
         self.own.lock().insert(entry.tag, entry.touches.clone());
     }

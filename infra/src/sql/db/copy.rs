@@ -55,7 +55,7 @@ impl SqlStore {
         Ok(())
     }
 
-    /// Writes all data to an empty file. That gets no WAL, in which a commit could stay behind.
+    /// Writes all data to an empty file. The file gets no WAL, so no commit can be left outside it.
     pub(super) async fn duplicate(
         &self,
         file: &Path,

@@ -92,8 +92,8 @@ impl SqliteFile {
         Self { path, is_backup: false, access: Access::Scratch, lock: None }
     }
 
-    /// A connection that may write moves a WAL into the file when it closes, and one that may not
-    /// leaves a new WAL behind. So each is used where it changes nothing.
+    /// Chooses the access that leaves the files as they are. A read-write connection merges an
+    /// existing WAL into the file when it closes, and a read-only one leaves a new WAL behind.
     fn choose_reading(&mut self) {
         let is_protected = self.path.metadata().is_ok_and(|file| file.permissions().readonly());
         let (usual, in_a_closed_folder) = match beside(&self.path, "-wal").exists() {

@@ -15,9 +15,9 @@ const EMPTIED: [&str; 8] = [
     "webhooks",
 ];
 
-/// This runs on a draft, which is a SQLite file. Its guards can go, because the target has its own.
-/// An unfinished tournament would wait for ever for its missing tables. Old commits hold the ids of
-/// live matches, and whoever knows an unlisted match's id can watch it.
+/// This runs on the draft, which is a SQLite file. Its triggers can be dropped, because the target
+/// has its own. Unfinished tournaments go, since they would wait for ever for their missing tables.
+/// Old commits go, since they name live matches, and anyone with its id can watch an unlisted one.
 const LEFT_OUT: &str = "
     DROP TRIGGER IF EXISTS events_are_never_deleted;
     DROP TRIGGER IF EXISTS tournament_events_are_never_deleted;

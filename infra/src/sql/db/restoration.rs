@@ -56,7 +56,7 @@ impl Restoration {
             original = upgraded;
             self.files.push(file);
         }
-        // It may be damaged, so only what can be read counts against it.
+        // The original may be damaged, so a check that cannot read it passes.
         let first_key = |signers: Vec<Ed25519Signer>| signers.first().map(Ed25519Signer::key);
         let (key, position) = (first_key(self.draft.signers().await?), head(&self.draft).await?);
         if original.signers().await.is_ok_and(|signers| first_key(signers) != key) {
@@ -86,7 +86,7 @@ impl Restoration {
         rows.await?.iter().map(|row| row.parse("match_id")).collect()
     }
 
-    /// Takes out of the draft all that could speak for the server or give a live deal away.
+    /// Removes the draft's keys, tokens and unfinished matches, and gives it a new signing key.
     pub async fn make_rehearsal(&self) -> Result<()> {
         let statements = rehearsal::statements()?;
         self.draft.database.writer().await?.fetch_patiently(statements).await?;

@@ -59,8 +59,8 @@ impl CommitLog for SqlStore {
     }
 
     async fn record_outage(&self, at: Timestamp) -> Result<()> {
-        // It waits behind no other small write, and on PostgreSQL not behind the hung move that it
-        // tells of.
+        // This must not queue behind other small writes. On PostgreSQL it must not queue behind the
+        // hung move that caused the outage either.
         let database = &self.database;
         let connection =
             if database.is_postgres() { database.read().await } else { database.writer().await };

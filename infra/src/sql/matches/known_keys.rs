@@ -21,7 +21,8 @@ impl KnownKeys {
         self.0.remove(&head).map(|(_, keys)| keys)
     }
 
-    /// Notes the keys of the log after `append`. A commit that failed may have left others.
+    /// Notes the keys of the log after `append`. Without them, it drops what a failed commit may
+    /// have left under the same hash.
     pub(crate) fn put(&self, append: &Append, keys: Option<Vec<i64>>) {
         let Some(last) = append.records.last() else { return };
         match keys.filter(|_| append.progress.due_at.is_some()) {

@@ -13,7 +13,7 @@ use crate::sql::matchmaking::arrangements;
 
 const POSTGRES_RELIST: &str =
     concat!(include_str!("queries/rows.postgres.sql"), "SELECT count(*) FROM staged");
-/// Counting the last of the rows first makes the lock on `head` the last that is taken.
+/// Counting `staged` makes all rows be written first, so that `head` is the last lock taken.
 const POSTGRES_APPEND: &str = concat!(
     include_str!("queries/rows.postgres.sql"),
     "SELECT * FROM record_commit((SELECT $1 + 0 * count(*) FROM staged),
