@@ -158,6 +158,7 @@ pub enum AbortReason {
     Withdrawn,
     /// Its tournament had no more use for it.
     Tournament,
+    // A new reason goes last, because the log of commits stores a reason by its index.
 }
 
 /// How a match came to its result.

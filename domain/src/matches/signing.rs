@@ -1,4 +1,4 @@
-//! Signed moves and resignations. Once a seat has a key, nobody without the key can act for it.
+//! Signed moves and resignations. Nobody without a seat's key can move or resign for it.
 
 use std::collections::VecDeque;
 
