@@ -252,6 +252,10 @@ fn a_damaged_finished_match_holds_up_nothing_else() {
     let detail = text(&refusal["detail"]);
     assert!(detail.contains(games[1].id()) && detail.contains("cursor 2"), "{detail}");
     assert_eq!(ada.get("/v1/exports?cursor=2").lines()[0]["id"], games[2].id());
-    server.database.run(&["rebuild"]).ends(1, &format!("skipped match {}", games[1].id()));
+    server
+        .database
+        .run(&["rebuild"])
+        .ends(1, &format!("skipped match {}", games[1].id()))
+        .ends(1, "the projections of 2 matches");
     assert_eq!(ada.get("/v1/stats/orchard").is(200)["matches"], 2);
 }

@@ -18,6 +18,17 @@ fn disable(operator: &Client, app: &Client, disabled: bool) {
 }
 
 #[test]
+fn the_audit_log_tells_only_of_changes_to_an_app() {
+    let server = Server::start();
+    let (operator, app) = (server.operator(), server.app("Chat"));
+    for disabled in [false, true, true] {
+        disable(&operator, &app, disabled);
+    }
+    let actions = each(&operator.items("/v1/audit-log"), "/action");
+    assert_eq!(actions, json!(["token_revoked", "token_issued"]));
+}
+
+#[test]
 fn only_the_operator_manages_apps_and_a_retry_is_shown_the_same_token() {
     let server = Server::start();
     let (operator, request) =

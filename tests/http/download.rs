@@ -95,6 +95,21 @@ fn it_goes_on_from_a_file_however_it_ends_or_was_saved() {
 }
 
 #[test]
+fn a_file_of_the_first_release_gains_only_the_matches_that_it_lacks() {
+    let (server, lines) = four_matches();
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("copy");
+    let with_bare_cursor = |place: usize| {
+        let mut export: Value = lines[place - 1].parse().unwrap();
+        export["cursor"] = json!(place.to_string());
+        format!("{export}\n")
+    };
+    fs::write(&file, [1, 3, 4].map(with_bare_cursor).concat()).unwrap();
+    download(&server, &file, &[]).ends(0, "4 matches, 1 new");
+    download(&server, &file, &[]).ends(0, "4 matches, 0 new");
+}
+
+#[test]
 fn a_file_whose_filters_are_not_known_gains_the_earlier_matches_that_it_lacks() {
     let (server, lines) = four_matches();
     let folder = tempfile::tempdir().unwrap();

@@ -134,6 +134,8 @@ fn a_rehearsal_holds_no_key_token_or_live_deal_of_the_server() {
     let live = ada.with("idempotency-key", "live").create(&hot_seat("orchard"));
     let seeded = ada.create_with(seats("orchard", &["me", "open"]), &json!({"seed": SEED}));
     ada.ask("abort", &seeded).is(200);
+    let resigned = ada.create_with(seats("orchard", &["me", "easy"]), &json!({"seed": SEED}));
+    ada.ask("resign", &resigned).is(200);
     ada.post("/v1/seeks", &json!({"game": "orchard"})).is(201);
     let cup = Cup(ada.tell("start", &ada.organise(&json!({}), &[&ada, &bijan])).is(200));
     let backup = server.database.backup();

@@ -116,6 +116,24 @@ fn three_days_of_failures_pause_a_webhook_across_a_restart() {
 }
 
 #[test]
+fn an_item_is_soon_tried_again_though_another_has_failed_for_a_day() {
+    let (mut server, app, receiver) = setting();
+    let (ada, (path, _)) = (app.user("ada"), receiver.subscribe(&app));
+    let mut answers = ["500 Oops"].into_iter();
+    receiver.answer_with(move |it| {
+        if it["data"]["label"] == "bad" { "500 Oops" } else { answers.next().unwrap_or("200 OK") }
+            .into()
+    });
+    ada.create_with(hot_seat("orchard"), &json!({"label": "bad"}));
+    eventually("it fails", || app.get(&path).is(200)["last_failure"].is_object());
+    server.kill();
+    server.database.tamper("UPDATE webhooks SET failing_since = failing_since - 86400000");
+    server.restart();
+    let good = open_match(&ada);
+    assert_eq!(receiver.await_items(1)[0]["data"]["match"], good["id"]);
+}
+
+#[test]
 fn retry_after_is_heeded_and_a_redirect_is_not_followed() {
     let (_server, app, receiver) = setting();
     let (elsewhere, (path, _)) = (Receiver::start(), receiver.subscribe(&app));

@@ -74,9 +74,10 @@ impl Rebuild {
         for (id, why) in &skipped {
             writeln!(out, "skipped match {id}: {why}")?;
         }
-        writeln!(out, "rebuilt the projections of {}", matches(total))?;
+        let rebuilt = total.saturating_sub(skipped.len() as u64);
+        writeln!(out, "rebuilt the projections of {}", matches(rebuilt))?;
         if !ids.is_empty() {
-            writeln!(out, "rebuilt the projections of {}", tournaments(ids.len()))?;
+            writeln!(out, "rebuilt the projections of {}", tournaments(ids.len() - unreadable))?;
         }
         Ok(if skipped.is_empty() && unreadable == 0 { Verdict::Sound } else { Verdict::Flawed })
     }

@@ -1,5 +1,6 @@
 //! A file of exports to which a download appends. It may have been cut, sorted or reformatted.
 
+use std::cmp::max_by_key;
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
@@ -9,6 +10,7 @@ use std::slice;
 use anyhow::{Context, bail, ensure};
 use flate2::Compression;
 use flate2::write::GzEncoder;
+use kharman_domain::app::BulkCursor;
 use serde::Deserialize;
 use serde::de::Error;
 use tempfile::NamedTempFile;
@@ -21,7 +23,7 @@ use crate::text::{GZIP, unpacked};
 pub(super) struct ExportFile {
     sink: Sink,
     matches: u64,
-    /// The greatest cursor when it was opened. Lines may have been sorted, so it need not be last.
+    /// The latest cursor when it was opened. Lines may have been sorted, so it need not be last.
     cursor: u64,
     /// The file's cursors, if its filters are unknown. Any other match may then be missing from it.
     scattered: Option<HashSet<u64>>,
@@ -81,7 +83,8 @@ impl ExportFile {
 
     /// Adds a match, unless the file had it already.
     pub(super) fn add(&mut self, line: &[u8], cursor: u64) -> io::Result<()> {
-        if !self.scattered.as_ref().is_some_and(|held| held.contains(&cursor)) {
+        let is_held = |held: &HashSet<u64>| held.contains(&cursor) || held.contains(&bare(cursor));
+        if !self.scattered.as_ref().is_some_and(is_held) {
             self.sink.write(line)?;
             self.matches += 1;
         }
@@ -94,6 +97,11 @@ impl ExportFile {
         self.sink.close()?;
         if is_whole && self.scattered.is_some() { self.record.write() } else { Ok(()) }
     }
+}
+
+/// A file that was begun with release 0.1 has cursors of both forms.
+fn bare(cursor: u64) -> u64 {
+    BulkCursor::from(cursor).bare()
 }
 
 fn first_bytes(source: impl Read) -> io::Result<Vec<u8>> {
@@ -139,7 +147,7 @@ fn read(
                 line.push(b'\n');
                 take(&line, cursor)?;
                 contents.matches += 1;
-                contents.cursor = contents.cursor.max(cursor);
+                contents.cursor = max_by_key(contents.cursor, cursor, |&it| (bare(it), it));
             }
             Err(error) if error.is_eof() => cut = Some(source),
             Err(error) if error.is_data() => bail!("{source} is not from the bulk export"),

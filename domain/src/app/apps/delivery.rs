@@ -172,6 +172,7 @@ impl Delivery {
     /// pause.
     async fn deliver(&self, item: Arc<ActivityItem>) -> Option<ActivityCursor> {
         let (id, body) = (item.id.to_string(), Bytes::from(serde_json::to_vec(&item).ok()?));
+        let mut first_failure = None;
         loop {
             let line = self.line().await?;
             while let Some(wait) = self.hold() {
@@ -191,7 +192,9 @@ impl Delivery {
             if is_delivered {
                 return Some(item.id);
             }
-            self.runtime.sleep(self.note_failure(answer)?).await;
+            let now = self.environment.now();
+            self.note_failure(answer, now)?;
+            self.runtime.sleep(back_off(now.since(*first_failure.get_or_insert(now)))).await;
         }
     }
 
@@ -212,22 +215,22 @@ impl Delivery {
         asked.or((*self.shared.leased_until.lock() <= now).then_some(SHORTEST_WAIT))
     }
 
-    /// Records a failure, and returns the wait before the next attempt. `None` means giving up.
-    fn note_failure(&self, answer: Option<Acknowledgement>) -> Option<Duration> {
-        let (now, status) = (self.environment.now(), answer.map(|it| it.status));
+    /// Records a failure. `None` means giving up.
+    fn note_failure(&self, answer: Option<Acknowledgement>, now: Timestamp) -> Option<()> {
+        let status = answer.map(|it| it.status);
         let mut progress = self.progress.lock();
         if let Some(wait) = answer.and_then(|it| it.retry_after) {
             progress.not_before = (now + wait.min(GIVE_UP_AFTER)).max(progress.not_before);
         }
         progress.last_failure = Some(WebhookFailure { at: now, status });
         let failing_for = now.since(*progress.failing_since.get_or_insert(now));
-        back_off(failing_for).filter(|_| status != Some(GONE))
+        (failing_for < GIVE_UP_AFTER && status != Some(GONE)).then_some(())
     }
 }
 
-/// Each wait is as long as the failures have lasted, so it doubles with no count to store.
-fn back_off(failing_for: Duration) -> Option<Duration> {
-    (failing_for < GIVE_UP_AFTER).then(|| failing_for.clamp(SHORTEST_WAIT, LONGEST_WAIT))
+/// Each wait is as long as the item's failures have lasted, so it doubles with no count to keep.
+fn back_off(failing_for: Duration) -> Duration {
+    failing_for.clamp(SHORTEST_WAIT, LONGEST_WAIT)
 }
 
 /// Starts up to `room` waiting items. An item must be the oldest undelivered one of its match.
@@ -247,14 +250,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn retries_back_off_from_a_second_to_hours_and_end_after_three_days() {
+    fn retries_back_off_from_a_second_to_four_hours() {
         let (mut failing_for, mut waits) = (Duration::ZERO, Vec::new());
-        while let Some(wait) = back_off(failing_for) {
+        while failing_for < GIVE_UP_AFTER {
+            let wait = back_off(failing_for);
             failing_for += wait;
             waits.push(wait.as_secs());
         }
         assert_eq!(waits[..5], [1, 1, 2, 4, 8]);
         assert_eq!((waits.len(), waits.last()), (32, Some(&14_400)));
-        assert!((GIVE_UP_AFTER..GIVE_UP_AFTER + LONGEST_WAIT).contains(&failing_for));
     }
 }

@@ -94,9 +94,10 @@ impl Apps {
         is_disabled: bool,
     ) -> Result<AppAccount> {
         check_operator(author.session)?;
-        let token = self.find(id).await?.token;
+        let app = self.find(id).await?;
         let action = if is_disabled { AuditAction::TokenRevoked } else { AuditAction::TokenIssued };
-        self.edit(author, id, AppEdit::Disabled(is_disabled), (action, token)).await
+        let act = (app.is_disabled != is_disabled).then_some((action, app.token));
+        self.edit(author, id, AppEdit::Disabled(is_disabled), act).await
     }
 
     /// A page of all apps, oldest first, for the operator.
@@ -176,7 +177,7 @@ impl Apps {
         let salt = Salt::from(self.environment.random()?);
         let hash = parent.derive(salt).hashed();
         let new = AppToken { id: self.environment.random()?.into(), hash, salt };
-        let app = self.edit(author, id, edit(new), (AuditAction::TokenIssued, new)).await?;
+        let app = self.edit(author, id, edit(new), Some((AuditAction::TokenIssued, new))).await?;
         let token = parent.derive(app.token.salt);
         (token.hashed() == app.token.hash).then_some((app, token)).ok_or(Error::KeyReused)
     }
@@ -186,15 +187,15 @@ impl Apps {
         author: Author<'_>,
         id: AppId,
         edit: AppEdit,
-        (action, token): (AuditAction, AppToken),
+        act: Option<(AuditAction, AppToken)>,
     ) -> Result<AppAccount> {
-        let entry = AuditEntry {
+        let entry = act.map(|(action, token)| AuditEntry {
             token: Some(token.id),
             reason: Some(format!("app {id}")),
             ..AuditEntry::new(self.environment.now(), action, Actor::Operator)
-        };
+        });
         let claim = author.claim(Answer::about(id.as_bytes()));
-        let id = match self.store.edit_app(id, claim, &[edit], &[entry]).await {
+        let id = match self.store.edit_app(id, claim, &[edit], entry.as_slice()).await {
             Ok(()) => id,
             Err(failure) => self.retry_keys.recall(author, None, failure).await?.subject.into(),
         };

@@ -24,6 +24,11 @@ impl BulkCursor {
         Self { place, check: Some(u32::from_be_bytes([a, b, c, d]) % CHECKS) }
     }
 
+    /// The cursor that release 0.1 gave for the same match.
+    pub const fn bare(self) -> u64 {
+        self.place.0.cast_unsigned()
+    }
+
     pub(crate) const fn is_tied(self) -> bool {
         self.check.is_some()
     }

@@ -1,7 +1,7 @@
 //! Backups, and copies between databases. Both are of one moment, and may be taken while serving.
 
 use std::fs::File;
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::path::Path;
 
 use tempfile::NamedTempFile;
@@ -36,7 +36,8 @@ impl SqlStore {
         // SQLite would apply an old journal of this name to the new file.
         for path in ["", "-wal", "-journal"].map(|suffix| beside(path, suffix)) {
             if path.symlink_metadata().is_ok() {
-                return Err(StoreError::File { path, cause: ErrorKind::AlreadyExists.into() });
+                let cause = io::Error::other("this file exists; give a new name");
+                return Err(StoreError::File { path, cause });
             }
         }
         let at_fault = |cause| StoreError::File { path: path.to_owned(), cause };

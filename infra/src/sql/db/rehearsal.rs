@@ -29,12 +29,12 @@ const LEFT_OUT: &str = "
     UPDATE commits SET touched = x'00';
     UPDATE head SET last_old_match = NULL;
     CREATE TEMP TABLE ended AS
-        SELECT match_id FROM listings WHERE status = 'finished'
-            OR (status = 'aborted' AND NOT outline ->> 'seeded')
+        SELECT match_id FROM listings
+            WHERE status IN ('finished', 'aborted') AND NOT outline ->> 'seeded'
         UNION SELECT match_id FROM finishes UNION SELECT match_id FROM ledger";
 
-/// Every table that has a `match_id` keeps only the rows of matches that are known to be over. An
-/// aborted one with a chosen deal goes too, since a live match may have the same seed.
+/// Every table that has a `match_id` keeps only the rows of matches that are known to be over. One
+/// with a chosen deal goes too, unless it is public, since a live match may have the same seed.
 pub(super) fn statements() -> Result<Vec<Statement>> {
     let mut statements = vec![Statement::script(LEFT_OUT)];
     for table in Table::all(schema::LATEST)? {

@@ -13,8 +13,8 @@ use crate::http::reply::Reply;
 
 /// Block a player
 ///
-/// They cannot invite you, join a match that you made, or be paired with you. Seats and invitations
-/// that exist already stay. It needs a `full` token.
+/// They cannot invite you, join a match that you made, or be paired with you. Their invitations are
+/// declined, and seats that are taken stay. It needs a `full` token.
 #[utoipa::path(tag = "players", security(("bearer" = [])), params(PlayerPath, RetryHeader), responses(
     (status = 204, description = "The player is blocked."),
 ))]

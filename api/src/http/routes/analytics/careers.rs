@@ -50,7 +50,7 @@ pub(crate) async fn get_rating_history(
 /// Read a player's record
 ///
 /// Their matches and wins in public, unseeded matches of two seats, against people and against each
-/// level of bot.
+/// level of bot. Matches against oneself, and those that a suspension ended, are left out.
 #[utoipa::path(tag = "analytics", params(PlayerPath, GamePath), responses(
     (status = 200, description = "The record.", body = Records),
 ))]

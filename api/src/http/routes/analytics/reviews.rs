@@ -12,7 +12,7 @@ use crate::http::reply::{JSON, Reply, to_json};
 /// Review a finished match
 ///
 /// Each seat's chance of winning after every move, and what each move gave away. A review is made
-/// when it is first asked for, so ask again until the answer is 200. It never changes afterwards.
+/// when it is first asked for, so ask again until the answer is 200. Only an upgrade changes it.
 #[utoipa::path(tag = "analytics", params(MatchPath), responses(
     (status = 200, description = "The review.", body = Review),
     (status = 202, description = "It is not ready; ask again after `Retry-After`."),

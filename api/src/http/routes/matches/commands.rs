@@ -109,7 +109,7 @@ pub(crate) struct CreateMatchRequest {
     rules_version: Option<RulesVersion>,
     /// Aborts the match unless it starts within this many seconds, and at once if you leave it.
     join_within: Option<JoinWithin>,
-    /// A note of one line, which only you and your app are shown. A rematch has it too.
+    /// A note of one line, which only you and your app are shown. Your rematch has it too.
     #[schema(min_length = 1, max_length = 200)]
     label: Option<String>,
     /// An Ed25519 public key. Your `me` seats must then sign their moves and resignations.
