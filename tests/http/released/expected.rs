@@ -22,6 +22,16 @@ pub(super) struct Expected {
     pub(super) keyed: BTreeMap<String, String>,
     /// Absent from the first release, which had none of them.
     pub(super) records: Option<Records>,
+    /// Absent from the first two releases, which had no apps.
+    pub(super) app: Option<AppRecords>,
+}
+
+/// What it answered to an app.
+#[derive(Serialize, Deserialize)]
+pub(super) struct AppRecords {
+    pub(super) token: String,
+    /// Digests of its answers, by path.
+    pub(super) overviews: BTreeMap<String, String>,
 }
 
 /// What it answered about the records around matches.
@@ -137,7 +147,8 @@ pub(super) fn overview(player: &Client, path: &str) -> Value {
     let read = |line: &str| line.parse().unwrap_or_else(|_| json!(line));
     let mut lines: Vec<Value> = answer.text.lines().map(read).collect();
     // A bulk cursor was once its place alone, and now has nine digits after that.
-    for cursor in lines.iter_mut().filter_map(|line| line.get_mut("cursor")) {
+    let exports = lines.iter_mut().filter(|_| path.starts_with("/v1/exports"));
+    for cursor in exports.filter_map(|line| line.get_mut("cursor")) {
         *cursor = json!(cursor.as_str().map(|digits| &digits[..digits.len() - 9]));
     }
     lines.into()

@@ -116,9 +116,11 @@ pub(super) fn arrange_matches([roya, bijan]: &[Client; 2]) -> [String; 5] {
     [missed, matched, cancelled, expired, played.path("")]
 }
 
-/// A Swiss with byes, a round robin with a ruling and a walkover, and one that was aborted.
+/// A Swiss with byes and a time for appeals, a round robin with a ruling and a walkover, and one
+/// that was aborted.
 pub(super) fn end_tournaments([roya, bijan]: &[Client; 2]) -> [Cup; 3] {
-    let terms = json!({"format": "swiss", "legs": 1, "bots": ["easy", "medium"]});
+    let terms =
+        json!({"format": "swiss", "legs": 1, "bots": ["easy", "medium"], "appeal_within": 1});
     let swiss = roya.organise(&terms, &[bijan]);
     roya.tell("start", &swiss).is(200);
     eventually("the Swiss is over", || {
@@ -164,9 +166,23 @@ pub(super) fn crash_during_review(server: &mut Server, asker: &Client, of: &Matc
     database.execute("DROP TRIGGER stall").unwrap();
 }
 
-/// An app with a user, a lent token, a labelled match and a webhook that is paused.
-pub(super) fn run_an_app(server: &Server) {
+/// A match in which both seats have keys, with a signed move and a signed resignation.
+pub(super) fn sign_a_match([roya, bijan]: &[Client; 2]) -> Match {
+    let [hers, his] = [1, 2].map(Signer::new);
+    let game = roya.create_with(seats("orchard", &["me", "open"]), &hers.terms());
+    bijan.post(&game.path("/join"), &his.terms()).is(200);
+    let seen = roya.look(&game);
+    roya.post(&game.path("/moves"), &hers.request(&seen, &seen["legal_moves"][0])).is(200);
+    let seen = bijan.look(&game);
+    let resignation = json!({"expected_seq": seen.seq(), "signature": his.sign(&seen, &[])});
+    Match(bijan.post(&game.path("/resign"), &resignation).is(200))
+}
+
+/// An app with a user, a lent token, a labelled match and a webhook that is paused. Returns it
+/// with the paths of what is settled.
+pub(super) fn run_an_app(server: &Server) -> (Client, [String; 2]) {
     let app = server.app("Chat");
+    let activity = format!("/v1/activity?cursor={}&limit=1", app.cursor());
     let terms = json!({"label": "#games", "visibility": "private"});
     app.user("u42").create_with(hot_seat("orchard"), &terms);
     app.post("/v1/apps/me/users/u42/tokens", &json!({"scope": "read"})).is(201);
@@ -176,4 +192,5 @@ pub(super) fn run_an_app(server: &Server) {
         text(&app.post("/v1/apps/me/webhooks", &webhook).is(201)["id"])
     );
     app.send("PATCH", &path, r#"{"active": false}"#).is(200);
+    (app, ["/v1/apps/me/users/u42".to_owned(), activity])
 }

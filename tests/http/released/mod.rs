@@ -8,10 +8,10 @@ mod write;
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 use std::sync::Arc;
 
-use self::expected::{Expected, Records, answers, create_keyed, overview, powers};
+use self::expected::{AppRecords, Expected, Records, answers, create_keyed, overview, powers};
 use crate::support::*;
 
 fn check(folder: &Path, restore: impl Fn(&Path) -> Arc<Database>) {
@@ -22,6 +22,7 @@ fn check(folder: &Path, restore: impl Fn(&Path) -> Arc<Database>) {
     assert!(!expected.overviews.is_empty() && !expected.keyed.is_empty());
     assert!(!expected.live.is_empty());
     assert_eq!(expected.records.is_none(), folder.ends_with("v1"));
+    assert_eq!(expected.app.is_none(), folder.ends_with("v1") || folder.ends_with("v2"));
 
     let database = restore(folder);
     database.run(&["audit"]).ends(0, &format!("valid: {} matches", expected.matches.len()));
@@ -36,11 +37,18 @@ fn check(folder: &Path, restore: impl Fn(&Path) -> Arc<Database>) {
     }
     for (path, digest) in overviews {
         let found = overview(&player, &as_it_was_meant(path));
-        if !found.to_string().contains(r#""sigma""#) {
+        // The first two releases rated without tau, so their ratings are counted anew.
+        if expected.app.is_some() || !found.to_string().contains(r#""sigma""#) {
             assert_eq!(&expected.digest(&found), digest, "{path}");
         }
     }
-    check_ratings(&server);
+    check_from_outside(folder, &server);
+    if let Some(AppRecords { token, overviews }) = &expected.app {
+        let app = server.stranger().bearing(token);
+        for (path, digest) in overviews {
+            assert_eq!(&expected.digest(&overview(&app, path)), digest, "{path}");
+        }
+    }
     for (game, id) in &expected.keyed {
         assert_eq!(create_keyed(&player, game).id(), id);
     }
@@ -70,13 +78,21 @@ fn check(folder: &Path, restore: impl Fn(&Path) -> Arc<Database>) {
     }
 }
 
-/// The first two releases rated without tau, so their ratings are counted anew from their matches.
-fn check_ratings(server: &Server) {
+/// An audit recounts the ratings, and goes on from the release's mirror if it has one.
+fn check_from_outside(folder: &Path, server: &Server) {
     let board = || server.stranger().get("/v1/leaderboards/orchard").is(200);
-    eventually("the ratings are counted anew", || board()["method"].is_string());
-    let (url, mirror) = (format!("http://{}", server.address()), tempfile::tempdir().unwrap());
-    let mut audit = kharman(&["audit", "--server", &url, "--mirror"]);
-    Run::of(audit.arg(mirror.path())).ends(0, "valid");
+    eventually("the ratings are counted", || board()["method"].is_string());
+    let mirror = tempfile::tempdir().unwrap();
+    if folder.join("mirror").exists() {
+        Run::of(Command::new("cp").arg("-R").arg(folder.join("mirror/.")).arg(mirror.path()))
+            .ends(0, "");
+    }
+    audit_from_outside(server, mirror.path());
+}
+
+fn audit_from_outside(server: &Server, mirror: &Path) {
+    let url = format!("http://{}", server.address());
+    Run::of(kharman(&["audit", "--server", &url, "--mirror"]).arg(mirror)).ends(0, "valid");
 }
 
 /// The first two releases gave edition 1 to a request that named none.
@@ -156,6 +172,25 @@ fn releases() -> Vec<PathBuf> {
     folders
 }
 
+/// The releases whose databases this build must migrate.
+fn releases_with_older_schemas() -> Vec<PathBuf> {
+    let migrations = Server::on(&Database::sqlite()).database.count("_sqlx_migrations");
+    let mut folders = releases();
+    folders.retain(|folder| from_sqlite(folder).count("_sqlx_migrations") < migrations);
+    assert!(!folders.is_empty());
+    folders
+}
+
+#[test]
+fn the_backup_of_every_release_that_marked_its_backups_is_restored_whole() {
+    let mut folders = releases();
+    folders.retain(|folder| folder.join("backup.sqlite").exists());
+    assert!(!folders.is_empty());
+    for folder in folders {
+        check(&folder, |folder| Database::sqlite_from(&folder.join("backup.sqlite")).restored());
+    }
+}
+
 #[test]
 fn the_sqlite_database_and_exports_of_every_release_open_whole() {
     for folder in releases() {
@@ -198,7 +233,7 @@ fn the_database_of_every_release_is_copied_whole_to_the_other_kind() {
 
 #[test]
 fn only_serve_upgrades_a_database_and_it_says_how_far_it_is() {
-    for folder in releases() {
+    for folder in releases_with_older_schemas() {
         let database = from_sqlite(&folder);
         let (before, id) = (fs::read(database.file()).unwrap(), "1".repeat(32));
         for command in [&["token", &id][..], &["rebuild"], &["set-aside", &id]] {
@@ -213,7 +248,7 @@ fn only_serve_upgrades_a_database_and_it_says_how_far_it_is() {
 #[test]
 #[ignore = "needs PostgreSQL"]
 fn an_upgrade_that_is_killed_half_way_leaves_nothing_and_runs_again() {
-    for folder in releases() {
+    for folder in releases_with_older_schemas() {
         check(&folder, |folder| {
             let database = from_dump(folder);
             let migrations = database.count("_sqlx_migrations");

@@ -4,8 +4,8 @@ use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
-use super::expected::{Expected, Records, answers, overview};
-use super::{check, from_sqlite, history};
+use super::expected::{AppRecords, Expected, Records, answers, overview};
+use super::{audit_from_outside, check, from_sqlite, history};
 use crate::support::*;
 
 /// With `KHARMAN_FIXTURES` set to a new folder, this writes the fixtures of a release there.
@@ -21,13 +21,14 @@ fn this_build_writes_fixtures_that_pass_the_same_check() {
 
     let mut games = GAMES.map(|game| history::play_all_kinds(&server, &players, game)).concat();
     games.extend(history::end_in_other_ways(&players));
+    games.push(history::sign_a_match(&players));
     let [reviewed, queued] = [(); 2].map(|()| roya.play_briefly(&json!({})));
     eventually("the review is made", || roya.get(&reviewed.path("/review")).status == 200);
     let tokens = history::issue_tokens(&server, roya);
     let arranged = history::arrange_matches(&players);
     let ended = history::end_tournaments(&players);
     history::start_tournament(&players);
-    history::run_an_app(&server);
+    let app = history::run_an_app(&server);
     let retries = history::make_with_keys(roya).into();
 
     let mut paths = overviews_of(roya);
@@ -37,7 +38,7 @@ fn this_build_writes_fixtures_that_pass_the_same_check() {
     paths.extend([table.path(""), reviewed.path("/review")]);
     let queued_review = queued.id().to_owned();
     let records = Records { tokens, retries, queued_review, ..Records::default() };
-    let mut expected = take_down(&server, roya, paths, records);
+    let mut expected = take_down(&server, (roya, paths), app, records);
     let with_status = |status| games.iter().filter(move |it| it["status"] == status);
     expected.live = with_status("playing").map(|it| it.id().to_owned()).collect();
     expected.keyed =
@@ -45,6 +46,7 @@ fn this_build_writes_fixtures_that_pass_the_same_check() {
     fs::write(folder.join("expected.json"), format!("{:#}\n", json!(expected))).unwrap();
 
     write_proofs(&folder, &server.operator(), &games, &ended);
+    audit_from_outside(&server, &folder.join("mirror"));
     history::crash_during_review(&mut server, roya, &queued);
     write_databases(&folder, &server.database);
     check(&folder, from_sqlite);
@@ -72,8 +74,13 @@ fn overviews_of(player: &Client) -> Vec<String> {
     paths
 }
 
-/// Digests what `player` is told at `paths`, and the log of every match and tournament.
-fn take_down(server: &Server, player: &Client, paths: Vec<String>, records: Records) -> Expected {
+/// Digests what a player and an app are told at their paths, and each match's and tournament's log.
+fn take_down(
+    server: &Server,
+    (player, paths): (&Client, Vec<String>),
+    (app, app_paths): (Client, [String; 2]),
+    records: Records,
+) -> Expected {
     let ask = |query, question: &dyn Fn(&str) -> Vec<Value>| {
         let ids = server.database.texts(query).into_iter();
         ids.map(|id| (question(&id), id)).collect::<Vec<_>>()
@@ -82,16 +89,20 @@ fn take_down(server: &Server, player: &Client, paths: Vec<String>, records: Reco
     let events = |id: &str| player.items(&format!("/v1/tournaments/{id}/events"));
     let tournaments = ask("SELECT id FROM tournaments", &events);
     let overviews: Vec<_> = paths.into_iter().map(|it| (overview(player, &it), it)).collect();
+    let app_overviews = app_paths.map(|it| (overview(&app, &it), it));
 
     let mut expected = Expected::default();
     let logs = matches.iter().chain(&tournaments).flat_map(|it| &it.0);
-    logs.chain(overviews.iter().map(|it| &it.0)).for_each(|it| expected.learn_fields(it));
+    let all_overviews = overviews.iter().chain(&app_overviews).map(|it| &it.0);
+    logs.chain(all_overviews).for_each(|it| expected.learn_fields(it));
     let [matches, tournaments] = [matches, tournaments].map(|logs| {
         let digests = |log: Vec<Value>| log.iter().map(|it| expected.digest(it)).collect();
         logs.into_iter().map(|(log, id)| (id, digests(log))).collect()
     });
     expected.overviews =
         overviews.into_iter().map(|(it, path)| (path, expected.digest(&it))).collect();
+    let overviews = app_overviews.map(|(it, path)| (path, expected.digest(&it))).into();
+    expected.app = Some(AppRecords { token: app.token, overviews });
     expected.matches = matches;
     expected.records = Some(Records { tournaments, ..records });
     expected.token.clone_from(&player.token);
@@ -121,6 +132,7 @@ fn write_databases(folder: &Path, source: &Database) {
 
     let postgres = Database::postgres();
     source.execute(&format!("VACUUM INTO '{}'", folder.join("database.sqlite").display())).unwrap();
+    source.run(&["backup", folder.join("backup.sqlite").to_str().unwrap()]).ends(0, "backed up");
     source.run(&["copy", "--to", &postgres.url]).ends(0, "");
     let flags = ["--no-owner", "--no-privileges", "--rows-per-insert=100", &postgres.url];
     let dump = Run::of(Command::new("pg_dump").args(flags)).ends(0, "INSERT").output;
