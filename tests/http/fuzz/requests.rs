@@ -1,5 +1,6 @@
-//! Bodies, cursors and the engine's lines. Each must be answered, and never as the server's fault.
+//! Bodies, cursors, downloads and the engine's lines. Each must be answered, and never as our fault.
 
+use std::fs;
 use std::io::{BufRead, BufReader, Write};
 use std::process::Stdio;
 
@@ -53,6 +54,30 @@ fn bodies(server: &Server, game: &str) -> (Client, Vec<(&'static str, String, Va
     (ada, posts.into_iter().map(|(path, body)| ("POST", path, body)).chain([rename]).collect())
 }
 
+/// The same for an app and for a seat with a key. No webhook is made, since the server would dial
+/// whatever its address had become.
+fn bodies_with_keys(server: &Server, game: &str) -> (Client, Vec<(&'static str, String, Value)>) {
+    let (app, key) = (server.app("Chat"), Signer::new(1));
+    let user = app.user("u42");
+    let mut creation = seats(game, &["me", "easy"]);
+    (creation["label"], creation["signing_key"]) =
+        (json!("#games"), key.terms()["signing_key"].take());
+    let [played, resigned] = [(); 2].map(|()| user.create_with(hot_seat(game), &key.terms()));
+    let [played, resigned] = [played, resigned].map(|it| user.look(&it));
+    let step = key.request(&played, &played["legal_moves"][0]);
+    let turn = json!({"moves": [step["move"]], "expected_seq": played.seq(), "signatures": [step["signature"]]});
+    let resignation = json!({"seat": resigned["seat"], "expected_seq": resigned.seq(), "signature": key.sign(&resigned, &[])});
+    let posts = [
+        ("/v1/matches".to_owned(), creation),
+        (played.path("/moves"), step),
+        (played.path("/turns"), turn),
+        (resigned.path("/resign"), resignation),
+        ("/v1/apps/me/users/u42/tokens".to_owned(), json!({"scope": "play", "expires_in": 60})),
+    ];
+    let rename = ("PUT", "/v1/apps/me/users/u42".to_owned(), json!({"name": "Sara"}));
+    (user, posts.into_iter().map(|(path, body)| ("POST", path, body)).chain([rename]).collect())
+}
+
 /// A null field is an absent one.
 fn drop_nulls(value: &mut Value) {
     if let Value::Object(fields) = value {
@@ -72,7 +97,8 @@ fn a_body_is_refused_or_is_one_that_the_document_allows() {
         count += 1;
         // Accepted requests use up seats, moves and limits.
         if count % 200 == 0 {
-            scene = bodies(&server, GAMES[count / 200 % GAMES.len()]);
+            let make = *mutator.pick(&[bodies, bodies_with_keys]);
+            scene = make(&server, GAMES[count / 200 % GAMES.len()]);
         }
         let (method, path, body) = mutator.pick(&scene.1);
         *input = mutator.json(body);
@@ -99,10 +125,15 @@ fn a_cursor_is_refused_or_gives_a_page() {
         ada.beat(&bijan);
         ada.create(&hot_seat("orchard"));
         ada.organise(&json!({}), &[]);
+        server.operator().ask("abort", &ada.create(&hot_seat("orchard"))).is(200);
     }
     let lists = [
         ("/v1/players/me/changes?limit=1".to_owned(), "cursor"),
         ("/v1/players/me/changes?limit=9".to_owned(), "cursor"),
+        ("/v1/activity?limit=1".to_owned(), "cursor"),
+        ("/v1/audit-log?limit=1".to_owned(), "next_cursor"),
+        ("/v1/ledger/leaves?limit=1".to_owned(), "next_cursor"),
+        ("/v1/leaderboards/orchard?limit=1".to_owned(), "next_cursor"),
         ("/v1/exports?limit=1".to_owned(), "cursor"),
         ("/v1/exports?limit=1&rated=true".to_owned(), "cursor"),
         ("/v1/matches?limit=1".to_owned(), "next_cursor"),
@@ -121,6 +152,33 @@ fn a_cursor_is_refused_or_gives_a_page() {
             answer.blames("cursor");
         }
         answer.status == 200
+    });
+}
+
+#[test]
+#[ignore = "fuzzes for a while"]
+fn a_file_that_download_goes_on_from_is_refused_untouched_or_is_brought_up_to_date() {
+    let server = Server::start();
+    let [ada, bijan] = ["Ada", "Bijan"].map(|name| server.player(name));
+    for _ in 0..3 {
+        ada.beat(&bijan);
+    }
+    let (url, begun) =
+        (format!("http://{}", server.address()), ada.get("/v1/exports?limit=2").text);
+    fuzz(|mutator, input| {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("copy");
+        let saved = if mutator.dice.below(3) == 0 { gzip(&begun) } else { begun.clone().into() };
+        *input = mutator.bytes(&saved);
+        fs::write(&file, &*input).unwrap();
+        let done = kharman(&["download", "--server", &url]).arg(&file).output().unwrap();
+        if done.status.success() {
+            Run::of(kharman(&["download", "--server", &url]).arg(&file)).ends(0, ", 0 new");
+        } else {
+            assert!(matches!(done.status.code(), Some(1 | 2)), "{done:?}");
+            assert!(fs::read(&file).unwrap() == *input, "a refused file was changed");
+        }
+        done.status.success()
     });
 }
 
