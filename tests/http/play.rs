@@ -8,13 +8,18 @@ use crate::support::*;
 fn the_walk_through_in_the_readme_does_what_it_says() {
     let server = Server::start();
     let readme = read("README.md");
-    let script = readme.split_once("## A match with curl\n\n```sh\n").unwrap().1;
-    let script = script.split("```").next().unwrap().replace("127.0.0.1:8080", &server.address());
-    let run = Run::of(Command::new("sh").args(["-ec", &script]).env("no_proxy", "127.0.0.1"));
-    let output = run.ends(0, "").output;
-    let answers = serde_json::Deserializer::from_str(&output).into_iter::<Value>();
-    let answers: Vec<_> = answers.map(Result::unwrap).collect();
-    assert_eq!(each(&answers, "/seq"), json!([3, 4, null, 3]));
+    let block = |heading: &str| {
+        let rest = readme.split_once(&format!("## {heading}\n\n```sh\n")).unwrap().1;
+        rest.split("```").next().unwrap().replace("127.0.0.1:8080", &server.address())
+    };
+    let command = format!("kharman() {{ '{}' \"$@\"; }}\n", env!("CARGO_BIN_EXE_kharman"));
+    let script = [command, block("Write a client"), block("Audit and analyse")].concat();
+    let folder = tempfile::tempdir().unwrap();
+    let mut shell = Command::new("sh");
+    shell.args(["-ec", &script]).current_dir(&folder).env("no_proxy", "127.0.0.1");
+    let output = Run::of(&mut shell).ends(0, "1 match, 1 new").ends(0, "valid: ").output;
+    let answers: Vec<Value> = output.lines().filter_map(|line| line.parse().ok()).collect();
+    assert_eq!(each(&answers, "/seq"), json!([3, 4, null, 6, 4]));
     assert_eq!(answers[2]["rule"], "O3");
 }
 
