@@ -25,7 +25,7 @@ fn the_audit_log_tells_only_of_changes_to_an_app() {
         disable(&operator, &app, disabled);
     }
     let actions = each(&operator.items("/v1/audit-log"), "/action");
-    assert_eq!(actions, json!(["token_revoked", "token_issued"]));
+    assert_eq!(actions, json!(["token_revoked", "token_issued", "outage"]));
 }
 
 #[test]
