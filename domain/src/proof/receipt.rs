@@ -42,7 +42,8 @@ impl Receipt {
     pub fn verify(document: &Value, expected_key: Option<PublicKey>) -> Result<Self, VerifyError> {
         recognise(document, FORMAT, "a receipt")?;
         let receipt: Self = json::read(document).map_err(outside)?;
-        if !receipt.signature.is_of(message(receipt.id, receipt.seq, receipt.head).as_bytes()) {
+        let signed = message(receipt.id, receipt.seq, receipt.head);
+        if !document["signature"].is_object() || !receipt.signature.is_of(signed.as_bytes()) {
             return Err(outside("the signature is not of this receipt by this key").into());
         }
         check_signer(receipt.signature.key, expected_key)?;

@@ -291,6 +291,9 @@ fn a_receipt_cannot_be_altered_and_binds_the_log_up_to_its_event() {
     let signed = json!({"id": log.id, "seq": 9, "head": log.records[8].hash});
     let message = format!("kharman-receipt-v1{}", json::try_canonical(&signed).unwrap());
     assert_eq!(json!(receipt)["signature"], json!(sign(SERVER, message.as_bytes())));
+    let mut listed = json!(receipt);
+    listed["signature"] = json!([listed["signature"]["key"], listed["signature"]["value"]]);
+    assert!(Receipt::verify(&listed, None).is_err());
 
     assert_eq!(receipt.check(&log), Ok(()));
     let mut other = verify(&completed("orchard"), None).unwrap().log;
