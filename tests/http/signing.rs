@@ -61,6 +61,8 @@ fn a_stolen_token_can_neither_move_nor_resign_nor_replay() {
     ada.post(&game.path("/turns"), &json!({"moves": [play], "expected_seq": seen.seq()}))
         .blames("signatures");
     ada.ask("resign", &game).blames("signature");
+    let forged = json!({"expected_seq": seen.seq(), "signature": thief.sign(&seen, &[])});
+    ada.post(&game.path("/resign"), &forged).blames("signature");
     assert_eq!(ada.look(&game).seq(), seen.seq());
 
     let request = hers.request(&seen, play);
