@@ -1,7 +1,9 @@
 //! The tail, and the feeds that follow it.
 
 use futures_util::future::try_join_all;
-use kharman_domain::app::{Author, ChangeCursor, ChangeFeed, Position, Rebuild, Session};
+use kharman_domain::app::{
+    Author, ChangeCursor, ChangeFeed, CommitLog, Position, Rebuild, Session,
+};
 use kharman_domain::matches::{Command, MatchId, Seq, Sight, Snapshot, Status};
 use kharman_infra::Opening;
 
@@ -138,4 +140,11 @@ pub(crate) async fn a_recent_cursor_needs_no_query_and_any_other_is_left_to_the_
     let of_another_history = ChangeCursor::At(Position { tag: position.tag + 1, ..position });
     assert_eq!(take(&node, of_another_history).await, None);
     assert_eq!(take(&rig.node().await, cursor).await, None);
+}
+
+pub(crate) async fn a_position_from_another_history_is_not_read_on_from(rig: Rig) {
+    let (head, _) = rig.store.commits_after(Position::default()).await.unwrap();
+    let after = async |position| rig.store.commits_after(position).await.unwrap().1;
+    assert!(after(head.position).await.is_some());
+    assert!(after(Position { tag: head.position.tag ^ 1, ..head.position }).await.is_none());
 }

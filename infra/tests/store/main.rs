@@ -71,6 +71,7 @@ on_both! {
     commands::a_repeated_creation_with_a_deadline_to_join_leaves_nothing_behind,
     commands::a_damaged_log_is_told_apart_from_a_database_that_fails,
     commands::a_log_that_has_gone_back_in_time_is_the_truth,
+    live::a_position_from_another_history_is_not_read_on_from,
     live::a_reader_who_stops_after_any_item_misses_none_of_the_rest,
     live::a_recent_cursor_needs_no_query_and_any_other_is_left_to_the_store,
     live::a_later_deadline_is_among_the_changes_and_in_streams_and_answers,
