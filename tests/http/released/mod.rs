@@ -172,13 +172,9 @@ fn releases() -> Vec<PathBuf> {
     folders
 }
 
-/// The releases whose databases this build must migrate.
-fn releases_with_older_schemas() -> Vec<PathBuf> {
-    let migrations = Server::on(&Database::sqlite()).database.count("_sqlx_migrations");
-    let mut folders = releases();
-    folders.retain(|folder| from_sqlite(folder).count("_sqlx_migrations") < migrations);
-    assert!(!folders.is_empty());
-    folders
+/// The releases whose databases the third migration has yet to change.
+fn first_two_releases() -> [PathBuf; 2] {
+    ["v1", "v2"].map(|name| Path::new(&path("tests/fixtures")).join(name))
 }
 
 #[test]
@@ -233,7 +229,7 @@ fn the_database_of_every_release_is_copied_whole_to_the_other_kind() {
 
 #[test]
 fn only_serve_upgrades_a_database_and_it_says_how_far_it_is() {
-    for folder in releases_with_older_schemas() {
+    for folder in first_two_releases() {
         let database = from_sqlite(&folder);
         let (before, id) = (fs::read(database.file()).unwrap(), "1".repeat(32));
         for command in [&["token", &id][..], &["rebuild"], &["set-aside", &id]] {
@@ -248,7 +244,7 @@ fn only_serve_upgrades_a_database_and_it_says_how_far_it_is() {
 #[test]
 #[ignore = "needs PostgreSQL"]
 fn an_upgrade_that_is_killed_half_way_leaves_nothing_and_runs_again() {
-    for folder in releases_with_older_schemas() {
+    for folder in first_two_releases() {
         check(&folder, |folder| {
             let database = from_dump(folder);
             let migrations = database.count("_sqlx_migrations");
