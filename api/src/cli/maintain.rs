@@ -74,8 +74,8 @@ impl Rebuild {
         for (id, why) in &skipped {
             writeln!(out, "skipped match {id}: {why}")?;
         }
-        let rebuilt = total.saturating_sub(skipped.len() as u64);
-        writeln!(out, "rebuilt the projections of {}", matches(rebuilt))?;
+        let readable = total.saturating_sub(skipped.len() as u64);
+        writeln!(out, "rebuilt the projections of {}", matches(readable))?;
         if !ids.is_empty() {
             writeln!(out, "rebuilt the projections of {}", tournaments(ids.len() - unreadable))?;
         }
