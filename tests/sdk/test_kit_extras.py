@@ -67,12 +67,8 @@ def test_with_a_key_it_joins_and_signs_each_move(kit: Kit, server: Server) -> No
 
 @both_languages
 def test_with_a_key_the_generated_operations_are_signed_too(kit: Kit, server: Server) -> None:
-    terms = {
-        "game": "orchard",
-        "seats": [ME, BOT],
-        "options": {"target_score": 1},
-        "seed": "0" * 64,
-    }
+    # With a low target, the bot could end the rematch before the kit had signed anything.
+    terms = {"game": "orchard", "seats": [ME, BOT], "seed": "0" * 64}
     # Two moves in a row, from a match with the same deal.
     token = server.register("Ann")
     twin = server.call("create_match", token, terms)
