@@ -227,7 +227,7 @@ def steady(examples: Examples) -> str:
     text = re.sub(r"[0-9A-Za-z+/]{43,}=", "base64", text)
     text = re.sub(r"\b[0-9a-f]+_[0-9a-f]{10,}(_[0-9a-f]+)?\b", "place", text)
     # A position in the log of commits depends on how the writes happened to be batched.
-    text = re.sub(r"\b\d+\.[0-9a-f]{12,16}\b(?=\"|\\n)", "position", text)
+    text = re.sub(r"\b[0-9a-f]+\.[0-9a-f]{12,16}\b(?=\"|\\n)", "position", text)
     text = re.sub(r'cursor\\":\\"\d+', "cursor", text)
     text = re.sub(r'("cursor": "|id: )\w+_[\w-]+', "cursor", text)
     return re.sub(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z", "time", text)
