@@ -44,6 +44,11 @@ def proxy(server: Server, answer: Callable[[httpx.Request], Reply | None]) -> It
         protocol_version = "HTTP/1.1"
         disable_nagle_algorithm = True
 
+        def handle(self) -> None:
+            # A client may hang up at any time, and a traceback would mix with what it has printed.
+            with suppress(ConnectionError):
+                super().handle()
+
         def relay(self) -> None:
             body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
             headers = {name: self.headers[name] for name in PASSED_ON if name in self.headers}
@@ -58,9 +63,8 @@ def proxy(server: Server, answer: Callable[[httpx.Request], Reply | None]) -> It
                 )
                 for name, value in (reply.headers | end).items():
                     self.send_header(name, str(value))
-                with suppress(ConnectionError):
-                    self.end_headers()
-                    self.wfile.writelines(reply.lines or [reply.body[: reply.cut_at]])
+                self.end_headers()
+                self.wfile.writelines(reply.lines or [reply.body[: reply.cut_at]])
 
         do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = relay
 
