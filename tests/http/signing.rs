@@ -50,7 +50,7 @@ fn a_stolen_token_can_neither_move_nor_resign_nor_replay() {
     let server = Server::start();
     let ([(ada, hers), (_, thief)], game) = signed_match(&server, "orchard");
     let (seen, moves) = (ada.look(&game), game.path("/moves"));
-    let (play, other) = (&seen["legal_moves"][0], &seen["legal_moves"][1]);
+    let (play, other) = (&seen["legal_moves"][0], &json!({"type": "orchard.end_turn"}));
     ada.post(&moves, &json!({"move": play, "expected_seq": seen.seq()})).blames("signature");
     ada.post(&moves, &thief.request(&seen, play)).blames("signature");
     let mut request = hers.request(&seen, other);
