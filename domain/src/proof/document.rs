@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::{Map, Value};
 
-use super::{EventHash, Flaw, PublicKey, VerifyError};
+use super::{EventHash, Flaw, PublicKey, Signature, VerifyError};
 use crate::json;
 use crate::matches::{Record, Seq};
 use crate::time::{NotAnInstant, Timestamp};
@@ -36,6 +36,20 @@ pub(super) fn recognise<'a>(
         (None, _) => format!("not {noun}: no `format` of \"{format}\""),
     };
     Err(VerifyError::Unreadable(cause))
+}
+
+/// Checks that the document's `signature` is of `message`, and returns its signer.
+pub(super) fn check_signature(
+    document: &Map<String, Value>,
+    message: &[u8],
+    expected: Option<PublicKey>,
+) -> Result<PublicKey, Flaw> {
+    let signature: Signature = field(document, "signature")?;
+    // Serde also reads a struct from a list, which no format allows.
+    if !document["signature"].is_object() || !signature.is_of(message) {
+        return Err(outside("the signature is not of this content by this key"));
+    }
+    check_signer(signature.key, expected).map(|()| signature.key)
 }
 
 pub(super) fn check_signer(signer: PublicKey, expected: Option<PublicKey>) -> Result<(), Flaw> {

@@ -20,17 +20,13 @@ pub struct Signature {
 }
 
 impl Signature {
-    /// Whether it signs a log that ends with `head`.
-    pub(super) fn covers(&self, head: EventHash) -> bool {
-        self.is_of(&message(head))
-    }
-
     pub(super) fn is_of(&self, message: &[u8]) -> bool {
         self.key.has_signed(message, self.value)
     }
 }
 
-fn message(head: EventHash) -> Vec<u8> {
+/// What is signed for a log that ends with `head`.
+pub(super) fn message(head: EventHash) -> Vec<u8> {
     [b"kharman-match-v1".as_slice(), head.as_bytes()].concat()
 }
 

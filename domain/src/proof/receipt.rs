@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use super::document::{check_signer, outside, recognise};
+use super::document::{check_signature, outside, recognise};
 use super::{EventHash, Flaw, PublicKey, Signature, VerifyError};
 use crate::json;
 use crate::matches::{Log, MatchId, Seq};
@@ -40,13 +40,10 @@ impl Receipt {
 
     /// Reads a receipt, and checks its signature.
     pub fn verify(document: &Value, expected_key: Option<PublicKey>) -> Result<Self, VerifyError> {
-        recognise(document, FORMAT, "a receipt")?;
+        let fields = recognise(document, FORMAT, "a receipt")?;
         let receipt: Self = json::read(document).map_err(outside)?;
         let signed = message(receipt.id, receipt.seq, receipt.head);
-        if !document["signature"].is_object() || !receipt.signature.is_of(signed.as_bytes()) {
-            return Err(outside("the signature is not of this receipt by this key").into());
-        }
-        check_signer(receipt.signature.key, expected_key)?;
+        check_signature(fields, signed.as_bytes(), expected_key)?;
         Ok(receipt)
     }
 

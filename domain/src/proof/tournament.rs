@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use super::document::{check_fields, check_signer, field, outside, read_record, recognise};
+use super::document::{check_fields, check_signature, field, outside, read_record, recognise};
 use super::referee::check_link;
 use super::{EventHash, Export, Flaw, PublicKey, Signature, Verified, VerifyError};
 use crate::json;
@@ -111,12 +111,8 @@ impl TournamentLog {
         if document["version"] != version {
             return Err(outside(format!("`version` should be {version}, as its log is")).into());
         }
-        let signature: Signature = field(export, "signature")?;
-        if !export["signature"].is_object() || !signature.is_of(&message(state.head)) {
-            return Err(outside("the signature is not of this log by this key").into());
-        }
-        check_signer(signature.key, expected_key)?;
-        Ok(Self { state, signer: signature.key, hashes })
+        let signer = check_signature(export, &message(state.head), expected_key)?;
+        Ok(Self { state, signer, hashes })
     }
 
     /// Checks that each table was the match that was paired, and ended as the log says.

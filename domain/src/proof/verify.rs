@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value};
 
-use super::document::{check_fields, check_signer, field, outside, read_record, recognise};
-use super::export::FORMAT;
+use super::document::{check_fields, check_signature, field, outside, read_record, recognise};
+use super::export::{FORMAT, message};
 use super::referee::Referee;
 use super::{EventHash, Flaw, PublicKey, Secret, Signature};
 use crate::game::{Deal, DealSeed, Seat};
@@ -90,19 +90,9 @@ pub fn verify(document: &Value, expected_key: Option<PublicKey>) -> Result<Verif
     if export["version"] != version {
         return Err(outside(format!("`version` should be {version} for these events")).into());
     }
-    let signature: Signature = field(export, "signature")?;
-    if !export["signature"].is_object() || !signature.covers(state.head()) {
-        return Err(outside("the signature is not of this log by this key").into());
-    }
-    check_signer(signature.key, expected_key)?;
+    let signer = check_signature(export, &message(state.head()), expected_key)?;
     let (seeded, scoresheet) = (state.creation().seed.is_some(), Scoresheet::of(&state));
-    Ok(Verified {
-        log,
-        signer: signature.key,
-        seeded,
-        signatories: state.signatories(),
-        scoresheet,
-    })
+    Ok(Verified { log, signer, seeded, signatories: state.signatories(), scoresheet })
 }
 
 /// Says who answers for a log that breaks the rules, since anyone can chain such a log anew.
@@ -124,7 +114,7 @@ fn signer_of(export: &Map<String, Value>) -> Option<PublicKey> {
         Some(secret.link(previous, seq, at, &data))
     })?;
     let signature: Signature = field(export, "signature").ok()?;
-    (export.get("id") == Some(&events[0]["data"]["id"]) && signature.covers(head))
+    (export.get("id") == Some(&events[0]["data"]["id"]) && signature.is_of(&message(head)))
         .then_some(signature.key)
 }
 
