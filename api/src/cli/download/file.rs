@@ -1,6 +1,5 @@
 //! A file of exports to which a download appends. It may have been cut, sorted or reformatted.
 
-use std::cmp::max_by_key;
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
@@ -24,9 +23,9 @@ pub(super) struct ExportFile {
     sink: Sink,
     matches: u64,
     /// The latest cursor when it was opened. Lines may have been sorted, so it need not be last.
-    cursor: u64,
+    cursor: BulkCursor,
     /// The file's cursors, if its filters are unknown. Any other match may then be missing from it.
-    scattered: Option<HashSet<u64>>,
+    scattered: Option<HashSet<BulkCursor>>,
     record: Record,
 }
 
@@ -72,7 +71,7 @@ impl ExportFile {
         self.matches
     }
 
-    pub(super) const fn cursor(&self) -> u64 {
+    pub(super) const fn cursor(&self) -> BulkCursor {
         self.cursor
     }
 
@@ -82,8 +81,9 @@ impl ExportFile {
     }
 
     /// Adds a match, unless the file had it already.
-    pub(super) fn add(&mut self, line: &[u8], cursor: u64) -> io::Result<()> {
-        let is_held = |held: &HashSet<u64>| held.contains(&cursor) || held.contains(&bare(cursor));
+    pub(super) fn add(&mut self, line: &[u8], cursor: BulkCursor) -> io::Result<()> {
+        // A file that was begun with release 0.1 has bare cursors.
+        let is_held = |held: &HashSet<_>| held.contains(&cursor) || held.contains(&cursor.bare());
         if !self.scattered.as_ref().is_some_and(is_held) {
             self.sink.write(line)?;
             self.matches += 1;
@@ -99,11 +99,6 @@ impl ExportFile {
     }
 }
 
-/// A file that was begun with release 0.1 has cursors of both forms.
-fn bare(cursor: u64) -> u64 {
-    BulkCursor::from(cursor).bare()
-}
-
 fn first_bytes(source: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     source.take(2).read_to_end(&mut bytes).map(|_| bytes)
@@ -112,7 +107,7 @@ fn first_bytes(source: impl Read) -> io::Result<Vec<u8>> {
 /// What a file holds.
 struct Contents {
     matches: u64,
-    cursor: u64,
+    cursor: BulkCursor,
     /// Whether each export is whole, and has one line to itself.
     is_tidy: bool,
 }
@@ -120,10 +115,10 @@ struct Contents {
 /// Hands each whole export to `take`, as one line with its cursor. Only the last may be cut.
 fn read(
     path: &PathBuf,
-    mut take: impl FnMut(&[u8], u64) -> io::Result<()>,
+    mut take: impl FnMut(&[u8], BulkCursor) -> io::Result<()>,
 ) -> anyhow::Result<Contents> {
     let mut documents = Documents::of(slice::from_ref(path)).or_none();
-    let mut contents = Contents { matches: 0, cursor: 0, is_tidy: true };
+    let mut contents = Contents { matches: 0, cursor: BulkCursor::default(), is_tidy: true };
     let (bar, mut last_line, mut cut) = (progress(None, "matches read from the file"), 0, None);
     loop {
         let document = match documents.read() {
@@ -147,7 +142,7 @@ fn read(
                 line.push(b'\n');
                 take(&line, cursor)?;
                 contents.matches += 1;
-                contents.cursor = max_by_key(contents.cursor, cursor, |&it| (bare(it), it));
+                contents.cursor = contents.cursor.max(cursor);
             }
             Err(error) if error.is_eof() => cut = Some(source),
             Err(error) if error.is_data() => bail!("{source} is not from the bulk export"),
@@ -174,12 +169,13 @@ fn without_debris(mut text: &[u8]) -> &[u8] {
 }
 
 /// The cursor of a line of the bulk export.
-pub(super) fn cursor_of(line: &[u8]) -> serde_json::Result<u64> {
+pub(super) fn cursor_of(line: &[u8]) -> serde_json::Result<BulkCursor> {
     #[derive(Deserialize)]
     struct Export {
         cursor: String,
     }
-    serde_json::from_slice::<Export>(line)?.cursor.parse().map_err(Error::custom)
+    let Export { cursor } = serde_json::from_slice(line)?;
+    cursor.parse::<u64>().map(BulkCursor::from).map_err(Error::custom)
 }
 
 /// Atomically rewrites the file as UTF-8 with one export to a line, and drops a cut one.

@@ -9,6 +9,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, bail, ensure};
 use clap::Args;
+use kharman_domain::app::BulkCursor;
 
 use super::remote::{BulkExport, Remote, Served};
 use super::{Verdict, matches, progress};
@@ -61,10 +62,11 @@ fn fetch(
     wanted: u64,
     file: &mut ExportFile,
 ) -> anyhow::Result<Verdict> {
-    let after = |cursor: u64, count| BulkExport::new(remote, query, cursor.to_string(), count);
+    let after =
+        |cursor: BulkCursor, count| BulkExport::new(remote, query, cursor.to_string(), count);
     let (mut last, count) = if file.may_have_gaps() {
         ensure!(!matches!(after(file.cursor(), 1).read()?, Some(Served::Disowned)), DISOWNED);
-        (0, u64::MAX)
+        (BulkCursor::default(), u64::MAX)
     } else {
         (file.cursor(), wanted)
     };

@@ -11,7 +11,7 @@ const CHECKS: u32 = 1_000_000_000;
 
 /// A place in the finishing order, tied to the match that was there. After a restore the place may
 /// hold another match, or none, and reading on from it would skip matches in silence.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BulkCursor {
     pub(crate) place: Place,
     /// Absent from a cursor that is a bare place.
@@ -25,8 +25,8 @@ impl BulkCursor {
     }
 
     /// The cursor that release 0.1 gave for the same match.
-    pub const fn bare(self) -> u64 {
-        self.place.0.cast_unsigned()
+    pub const fn bare(self) -> Self {
+        Self { check: None, ..self }
     }
 
     pub(crate) const fn is_tied(self) -> bool {

@@ -20,7 +20,7 @@ const PAGES_BEFORE_A_READ: usize = 32;
 const PROJECT_EVERY: Duration = Duration::from_secs(1);
 
 /// A place in the finishing order of public matches, from 1.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Place(pub i64);
 
 /// A match in the finishing order.
