@@ -5,6 +5,7 @@
 
 use std::collections::{HashSet, VecDeque};
 use std::future::pending;
+use std::ops::ControlFlow::{self, Break, Continue};
 use std::pin::pin;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -193,7 +194,9 @@ impl Delivery {
                 return Some(item.id);
             }
             let now = self.environment.now();
-            self.note_failure(answer, now)?;
+            if self.note_failure(answer, now).is_break() {
+                return None;
+            }
             self.runtime.sleep(back_off(now.since(*first_failure.get_or_insert(now)))).await;
         }
     }
@@ -215,8 +218,8 @@ impl Delivery {
         asked.or((*self.shared.leased_until.lock() <= now).then_some(SHORTEST_WAIT))
     }
 
-    /// Records a failure. `None` means giving up.
-    fn note_failure(&self, answer: Option<Acknowledgement>, now: Timestamp) -> Option<()> {
+    /// Records a failure, and says whether to try again.
+    fn note_failure(&self, answer: Option<Acknowledgement>, now: Timestamp) -> ControlFlow<()> {
         let status = answer.map(|it| it.status);
         let mut progress = self.progress.lock();
         if let Some(wait) = answer.and_then(|it| it.retry_after) {
@@ -224,7 +227,7 @@ impl Delivery {
         }
         progress.last_failure = Some(WebhookFailure { at: now, status });
         let failing_for = now.since(*progress.failing_since.get_or_insert(now));
-        (failing_for < GIVE_UP_AFTER && status != Some(GONE)).then_some(())
+        if failing_for < GIVE_UP_AFTER && status != Some(GONE) { Continue(()) } else { Break(()) }
     }
 }
 
