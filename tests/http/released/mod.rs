@@ -21,14 +21,15 @@ fn check(folder: &Path, restore: impl Fn(&Path) -> Arc<Database>) {
     Run::fed(&["verify", "-"], &exports).ends(0, "valid");
     assert!(!expected.overviews.is_empty() && !expected.keyed.is_empty());
     assert!(!expected.live.is_empty());
-    assert_eq!(expected.records.is_none(), folder.ends_with("v1"));
-    assert_eq!(expected.app.is_none(), folder.ends_with("v1") || folder.ends_with("v2"));
+    let [is_first, is_second] = first_two_releases().map(|release| release == folder);
+    assert_eq!(expected.records.is_none(), is_first);
+    assert_eq!(expected.app.is_none(), is_first || is_second);
 
     let database = restore(folder);
     database.run(&["audit"]).ends(0, &format!("valid: {} matches", expected.matches.len()));
     let server = Server::on(&database);
     let player = server.stranger().bearing(&expected.token);
-    let is_outdated = |path: &str| path.ends_with("/review") && folder.ends_with("v2");
+    let is_outdated = |path: &str| is_second && path.ends_with("/review");
     let (reviews, overviews): (Vec<_>, Vec<_>) =
         expected.overviews.iter().partition(|(path, _)| is_outdated(path));
     // The second release's reviews are dropped, and each is made anew when it is asked for.
@@ -38,7 +39,7 @@ fn check(folder: &Path, restore: impl Fn(&Path) -> Arc<Database>) {
     for (path, digest) in overviews {
         let found = overview(&player, &as_it_was_meant(path));
         // The first two releases rated without tau, so their ratings are counted anew.
-        if expected.app.is_some() || !found.to_string().contains(r#""sigma""#) {
+        if !(is_first || is_second) || !found.to_string().contains(r#""sigma""#) {
             assert_eq!(&expected.digest(&found), digest, "{path}");
         }
     }
