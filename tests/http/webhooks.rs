@@ -196,6 +196,35 @@ fn a_webhook_whose_cursor_is_lost_pauses_and_can_still_be_found_and_mended() {
 }
 
 #[test]
+fn a_restore_after_the_old_database_brings_back_no_apps_token_secret_or_webhook() {
+    let (mut server, app, receiver) = setting();
+    let (operator, banned, ada) = (server.operator(), server.app("Banned"), app.user("ada"));
+    let lent = app.post("/v1/apps/me/users/ada/tokens", &json!({"scope": "read"})).is(201);
+    let [(kept, leaked), (removed, _)] = [(); 2].map(|()| receiver.subscribe(&app));
+    let backup = server.database.backup();
+
+    let rotated = app.post(&format!("{kept}/secret"), &json!({"overlap": 0})).is(200);
+    app.send("DELETE", &removed, "").is(204);
+    let replaced = operator.send("POST", &format!("/v1/apps/{}/token", app.id), "").is(200);
+    amend(&operator, &format!("/v1/apps/{}", banned.id), &json!({"disabled": true}));
+    server.kill();
+    let new = Database::fresh();
+    backup.restore(&new, &["--after", &server.database.url]).ends(0, "restored");
+
+    let server = Server::for_webhooks(&new);
+    let [ada, banned] = [ada, banned].map(|it| it.at(&server));
+    let browser = server.stranger().bearing(text(&lent["token"]));
+    for stale in [&ada, &browser] {
+        stale.get("/v1/players/me").refused(401, "unauthorized");
+    }
+    banned.get("/v1/apps/me/webhooks").refused(401, "unauthorized");
+    let [app, ada] = [app.at(&server), ada].map(|it| it.bearing(text(&replaced["token"])));
+    let webhooks = app.items("/v1/apps/me/webhooks");
+    assert!(webhooks.len() == 1 && kept.ends_with(text(&webhooks[0]["id"])));
+    assert_eq!(signers(&receiver, &ada, [&leaked, text(&rotated["secret"])]), [false, true]);
+}
+
+#[test]
 fn a_receiver_that_never_answers_holds_one_connection_and_delays_no_other_app() {
     let (server, app, receiver) = setting();
     let (dead, silent) = (server.app("Dead"), TcpListener::bind("127.0.0.1:0").unwrap());
