@@ -1,10 +1,13 @@
-//! Bodies, cursors, downloads and the engine's lines. Each must be answered, and never as our fault.
+//! Bodies, cursors, URLs, downloads and the engine's lines. Each must be answered, and never as our
+//! fault.
 
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
+use std::net::IpAddr;
 use std::process::Stdio;
 
-use kharman_domain::app::ChangeCursor;
+use kharman_domain::app::{ChangeCursor, Courier};
+use kharman_infra::{HttpCourier, Reach};
 
 use super::fuzz;
 use crate::support::*;
@@ -152,6 +155,27 @@ fn a_cursor_is_refused_or_gives_a_page() {
             answer.blames("cursor");
         }
         answer.status == 200
+    });
+}
+
+/// The URLs are only checked. Nothing is dialled or looked up.
+#[test]
+#[ignore = "fuzzes for a while"]
+fn a_webhooks_url_is_refused_if_another_parser_finds_an_inner_address_in_it() {
+    let courier = HttpCourier::new(Reach::default()).unwrap();
+    let hosts = ["example.com", "127.0.0.1:80", "0x7f.1", "10.0.0.1", "[::1]", "[::ffff:7f00:1]"];
+    fuzz(|mutator, input| {
+        let host = *mutator.pick(&hosts);
+        let url = mutator.text(&format!("https://{host}/hook?to=a@b#c"));
+        *input = url.clone().into();
+        let is_accepted = courier.check(&url).is_ok();
+        let uri = url.parse::<ureq::http::Uri>().unwrap_or_default();
+        match uri.host().unwrap_or_default().trim_matches(['[', ']']).parse() {
+            Ok(IpAddr::V4(it)) => assert!(!(is_accepted && (it.is_loopback() || it.is_private()))),
+            Ok(IpAddr::V6(it)) => assert!(!(is_accepted && it.to_canonical().is_loopback())),
+            Err(_) => {}
+        }
+        is_accepted
     });
 }
 
