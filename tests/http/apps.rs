@@ -24,8 +24,10 @@ fn the_audit_log_tells_only_of_changes_to_an_app() {
     for disabled in [false, true, true] {
         disable(&operator, &app, disabled);
     }
-    let actions = each(&operator.items("/v1/audit-log"), "/action");
-    assert_eq!(actions, json!(["token_revoked", "token_issued", "outage"]));
+    let mut entries = operator.items("/v1/audit-log");
+    // A busy machine may add an outage at any time.
+    entries.retain(|entry| entry["action"] != "outage");
+    assert_eq!(each(&entries, "/action"), json!(["token_revoked", "token_issued"]));
 }
 
 #[test]
@@ -150,7 +152,8 @@ fn a_lent_token_has_its_scope_and_ends_on_time_even_on_a_stream() {
     reader.post(&game.path("/moves"), &game.some_move().unwrap()).refused(403, "forbidden");
     reader.get(&format!("{USERS}/u1")).refused(403, "forbidden");
 
-    let brief = lend(&chat, "u1", &json!({"scope": "play", "expires_in": 3}));
+    // It must last until a busy machine has opened the stream.
+    let brief = lend(&chat, "u1", &json!({"scope": "play", "expires_in": 8}));
     assert_eq!(Stream::open(&brief, "/v1/players/me/stream").count(), 1);
     eventually("it has ended", || brief.get("/v1/players/me").status == 401);
     brief.post(&game.path("/moves"), &game.some_move().unwrap()).refused(401, "unauthorized");

@@ -99,10 +99,15 @@ fn overload_gets_a_503_instead_of_a_queue() {
 fn one_caller_cannot_take_all_the_places() {
     let server = limited(&["--rate-limit", "100000"]);
     let ada = server.player("Ada");
-    for (path, count) in [("/v1/verifications", 8), ("/v1/players", 256)] {
+    for (path, count, gauge, share) in [
+        ("/v1/verifications", 8, "open_verifications", 2),
+        ("/v1/players", 256, "open_requests", 256),
+    ] {
         let request = format!("POST {path} HTTP/1.1\r\nHost: x\r\nContent-Length: 99\r\n\r\n{{");
         let _stalled: Vec<_> = (0..count).map(|_| server.dial(&request)).collect();
-        eventually("they are counted", || server.stranger().send("POST", path, "").status == 429);
+        // A request sent before they are all in could take the place of the last one.
+        eventually("they are counted", || server.metric(gauge) == share);
+        server.stranger().send("POST", path, "").refused(429, "rate_limited");
         ada.send("POST", path, "").refused(422, "invalid_request");
     }
 }

@@ -91,6 +91,8 @@ fn a_review_that_fails_says_so_on_every_node_until_it_can_be_made() {
     let path = game.path("/review");
     server.database.refusing_inserts("reviews", || {
         eventually("the review fails", || ada.get(&path).status != 202);
+        // A review that is still in the queue would be made after the restart.
+        eventually("it has left the queue", || server.database.count("review_queue") == 0);
     });
     server.restart();
     let failed = ada.get(&path);

@@ -211,8 +211,10 @@ fn a_match_that_was_recorded_and_never_created_is_made_by_any_node() {
 fn take_part(player: &[Client], dice: &mut Dice) -> (String, Vec<Value>) {
     let key = dice.roll().to_string();
     let keyed: Vec<_> = player.iter().map(|it| it.with("idempotency-key", &key)).collect();
-    let terms = r#"{"game": "orchard", "join_within": 2, "expires_in": 8}"#;
-    let path = path_of(&insist(&keyed, "POST", "/v1/seeks", terms).is(201));
+    // Nobody moves, and the matches must still be in play when the test ends.
+    let clock = json!({"seconds_per_move": 3600});
+    let terms = json!({"game": "orchard", "join_within": 2, "expires_in": 8, "clock": clock});
+    let path = path_of(&insist(&keyed, "POST", "/v1/seeks", &terms.to_string()).is(201));
     let (luck, mut joined) = (dice.roll() % 20, Vec::new());
     let seek = match luck {
         0..3 => insist(player, "DELETE", &path, "").is(200),
@@ -300,7 +302,7 @@ fn a_seek_whose_match_is_damaged_can_be_read_and_its_players_others_cancelled() 
     };
     let (matched, waiting, _) =
         (seek(&ada, "orchard"), seek(&ada, "villagers"), seek(&bijan, "orchard"));
-    let id = ada.get(&matched).is(200)["match"].take();
+    let id = ada.get(&format!("{matched}?wait=30")).is(200)["match"].take();
     server.database.tamper("UPDATE events SET data = 'x'");
     server.database.run(&["set-aside", text(&id)]).ends(0, "aside");
     server.restart();

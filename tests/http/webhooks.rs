@@ -146,7 +146,7 @@ fn retry_after_is_heeded_and_a_redirect_is_not_followed() {
     // No machine is so slow that this fails.
     assert!(before.elapsed() >= Duration::from_secs(3));
     assert_eq!((receiver.deliveries().len(), elsewhere.deliveries().len()), (2, 0));
-    assert_eq!(app.get(&path).is(200)["last_failure"]["status"], 307);
+    eventually("the failure is stored", || app.get(&path).is(200)["last_failure"]["status"] == 307);
 }
 
 #[test]
