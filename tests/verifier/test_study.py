@@ -50,7 +50,9 @@ def test_the_manuals_answers_agree_with_the_servers(own_server, tmp_path, monkey
     for game, _, players, week, matches, _, first_seat_wins in weeks:
         query = f"players={players}&since={week}&until={week + timedelta(days=6)}"
         stats = own_server.call(f"/v1/stats/{game}?{query}")
-        assert (matches, first_seat_wins) == (stats["matches"], stats["seats"][0]["win_share"])
+        assert matches == stats["matches"]
+        # The manual rounds to three places, which shows when three seats share a win.
+        assert first_seat_wins == round(stats["seats"][0]["win_share"], 3)
 
     thinking = study["thinking"].fetchall()
     assert sum(count for _, count, _, _ in thinking) == moves
