@@ -67,5 +67,9 @@ def serving(folder: Path, port: int = 0) -> Iterator[Server]:
             assert url.startswith("http://127.0.0.1:"), "the server did not start"
             with httpx.Client(base_url=url, timeout=60, trust_env=False) as http:
                 yield Server(url, http)
+                # The end that closes first stays in TIME_WAIT. That keeps the port from being
+                # given to another test before a restart.
+                process.kill()
+                process.wait()
         finally:
             process.kill()

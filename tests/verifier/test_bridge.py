@@ -21,9 +21,14 @@ OPERATOR = "the-token-of-the-operator-of-the-tests"
 GAMES = ["orchard", "seasons_of_rice", "villagers", "keyflower"]
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
+@pytest.fixture
+def ports():
+    """Two ports that stay bound, so that nobody else is given them. A program can still listen."""
+    with socket.socket() as one, socket.socket() as other:
+        for holder in (one, other):
+            holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            holder.bind(("127.0.0.1", 0))
+        yield one.getsockname()[1], other.getsockname()[1]
 
 
 class Program:
@@ -85,9 +90,9 @@ def follow_the_manual(settings):
     return run.stdout.splitlines()[-1].split()
 
 
-def test_a_chats_users_play_every_game_through_a_crash_of_either_side(chat, tmp_path):
+def test_a_chats_users_play_every_game_through_a_crash_of_either_side(chat, ports, tmp_path):
     (messages, chat_url), dice = chat, random.Random(1)
-    address, port = f"127.0.0.1:{free_port()}", free_port()
+    address, port = f"127.0.0.1:{ports[0]}", ports[1]
     flags = ["--listen", address, "--database-url", f"sqlite://{tmp_path}/kharman.db"]
     flags += ["--operator-token", OPERATOR, "--webhook-allow", "127.0.0.1", "--log", "warn"]
     bridge_url = f"http://127.0.0.1:{port}"
