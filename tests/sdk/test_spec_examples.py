@@ -106,7 +106,8 @@ def tell(server: Server, examples: Examples) -> Examples:
     show("cancel_seek", id=seek)
     server.call("create_seek", rival["token"], examples["create_seek"]["request"])
     seek = server.call("create_seek", token, examples["create_seek"]["request"])
-    show("get_seek", id=seek["id"])
+    # If the pool is busy, the seek is paired only after its answer.
+    seek = show("get_seek", id=seek["id"], wait=30)
     server.call("leave_match", token, id=seek["match"])
     show("list_changes", cursor=cursor)
     server.call("block_player", token, id=rival["id"])

@@ -9,6 +9,8 @@ from spec import ROOT
 
 # Lines of each game's vectors. The tests check that they reach every variant in the document.
 VECTORS = {"orchard": [10, 41], "seasons_of_rice": [14, 27], "villagers": [37], "keyflower": [29]}
+# Its review is known to find a mistake, which that of a random deal may not.
+REVIEWED = ("orchard", 41)
 ME, OPEN = {"kind": "me"}, {"kind": "open"}
 
 
@@ -21,6 +23,8 @@ def take(client: Client) -> None:
         for line in lines:
             finished = play(client, host["token"], json.loads(vectors[line - 1]))
             look_back(client, host["token"], finished)
+            if (game, line) == REVIEWED:
+                review(client, finished["id"])
     look_ahead(client, host["token"])
     come_and_go(client, host["token"], guest)
     play_rated(client, host["token"], guest["token"])
@@ -68,6 +72,11 @@ def look_back(client: Client, token: str, match: Any) -> None:
     client.call("list_events", token, id=fork["id"])
 
 
+def review(client: Client, match: str) -> None:
+    client.server.await_review(match)
+    assert any("best" in it for it in client.call("get_review", None, id=match)["items"])
+
+
 def verify(client: Client, match: Any) -> None:
     """An export must come through the client's models to the letter, or its hashes break."""
     export = client.call("export_match", None, id=match["id"])
@@ -104,8 +113,6 @@ def play_rated(client: Client, host: str, guest: str) -> None:
             }
             match = client.server.call("play_move", token, move, id=match["id"])
         client.call("list_events", host, id=match["id"])
-    client.server.await_review(match["id"])
-    assert any("best" in it for it in client.call("get_review", None, id=match["id"])["items"])
 
 
 def manage(client: Client, player: Any, other: str) -> None:
@@ -136,7 +143,7 @@ def meet(client: Client, host: str, guest: str) -> None:
     seek = client.call("create_seek", host, terms)
     assert client.call("list_seeks", None, game="villagers")["items"][0]["waiting"] == 1
     client.call("create_seek", guest, terms)
-    match = client.call("get_seek", host, id=seek["id"], wait=1)["match"]
+    match = client.call("get_seek", host, id=seek["id"], wait=30)["match"]
     assert client.call("cancel_seek", host, id=seek["id"])["status"] == "matched"
     [invitation] = client.call("list_changes", guest, cursor=cursor)["items"]
     assert invitation["id"] == match
