@@ -153,7 +153,7 @@ impl Connection {
         let (sender, mut rows) = mpsc::channel(1024);
         let end = thread.call(move |connection| {
             let send = |row| sender.blocking_send(Ok(row)).map_err(|_| StoreError::Closed);
-            sqlite::for_each_row(connection, &statement, send)
+            sqlite::for_each_row(connection, &[statement], send)
         });
         let failure = stream::once(end).filter_map(async |end| end.err().map(Err));
         Ok(stream::poll_fn(move |context| rows.poll_recv(context)).chain(failure).boxed())

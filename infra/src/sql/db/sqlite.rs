@@ -56,30 +56,47 @@ impl SqliteThread {
 /// Runs statements in turn and returns all their rows.
 pub(crate) fn fetch(
     connection: &rusqlite::Connection,
-    statements: impl IntoIterator<Item = Statement>,
+    statements: impl AsRef<[Statement]>,
 ) -> Result<Vec<Row>> {
     let mut rows = Vec::new();
-    for statement in statements {
-        for_each_row(connection, &statement, |row| {
-            rows.push(row);
-            Ok(())
-        })?;
-    }
+    for_each_row(connection, statements.as_ref(), |row| {
+        rows.push(row);
+        Ok(())
+    })?;
     Ok(rows)
 }
 
 pub(crate) fn for_each_row(
     connection: &rusqlite::Connection,
-    statement: &Statement,
+    statements: &[Statement],
     mut take: impl FnMut(Row) -> Result<()>,
 ) -> Result<()> {
-    if statement.is_script {
-        return Ok(connection.execute_batch(&statement.text)?);
+    // Finding a prepared statement costs as much as running a small one, so neighbours share it.
+    for alike in statements.chunk_by(|one, next| one.text == next.text && !one.is_script) {
+        let Statement { text, is_script, .. } = &alike[0];
+        if *is_script {
+            connection.execute_batch(text)?;
+            continue;
+        }
+        // If SQLite's planner has looked at a parameter, as it does at a limit, every run parses the
+        // statement again. A unary plus hides the parameter from it, and changes no value.
+        let mut prepared = connection.prepare_cached(&text.replace('$', "+?"))?;
+        let names: Arc<[String]> = prepared.column_names().map(str::to_owned).collect();
+        for statement in alike {
+            bind(&mut prepared, &statement.params)?;
+            let mut rows = prepared.raw_query();
+            while let Some(row) = rows.next()? {
+                // Text that is not UTF-8 reads as nothing, and so as a damaged column.
+                let cells = (0..names.len()).map(|index| row.get(index).unwrap_or(Value::Null));
+                take(Row::Sqlite(Arc::clone(&names), cells.collect()))?;
+            }
+        }
     }
-    // If SQLite's planner has looked at a parameter, as it does at a limit, every run parses the
-    // statement again. A unary plus hides the parameter from it, and changes no value.
-    let mut prepared = connection.prepare_cached(&statement.text.replace('$', "+?"))?;
-    for (index, param) in (1..=prepared.parameter_count()).zip(&statement.params) {
+    Ok(())
+}
+
+fn bind(prepared: &mut rusqlite::Statement<'_>, params: &[Param]) -> rusqlite::Result<()> {
+    (1..=prepared.parameter_count()).zip(params).try_for_each(|(index, param)| {
         let value = match param {
             Param::Int(Some(number)) => ValueRef::Integer(*number),
             Param::Real(Some(number)) => ValueRef::Real(*number),
@@ -87,18 +104,6 @@ pub(crate) fn for_each_row(
             Param::Bytes(Some(bytes)) => ValueRef::Blob(bytes),
             _ => ValueRef::Null,
         };
-        prepared.raw_bind_parameter(index, ToSqlOutput::Borrowed(value))?;
-    }
-    // Most statements of a move give no row, and so need none of what follows.
-    if prepared.column_count() == 0 {
-        return Ok(prepared.raw_execute().map(drop)?);
-    }
-    let names: Arc<[String]> = prepared.column_names().map(str::to_owned).collect();
-    let mut rows = prepared.raw_query();
-    while let Some(row) = rows.next()? {
-        // Text that is not UTF-8 reads as nothing, and so as a damaged column.
-        let cells = (0..names.len()).map(|index| row.get(index).unwrap_or(Value::Null)).collect();
-        take(Row::Sqlite(Arc::clone(&names), cells))?;
-    }
-    Ok(())
+        prepared.raw_bind_parameter(index, ToSqlOutput::Borrowed(value))
+    })
 }

@@ -1,6 +1,6 @@
 //! One transaction for many appends, in which one that conflicts fails alone.
 //!
-//! SQLite checks each append before it writes it. A round trip to PostgreSQL costs more, and
+//! SQLite checks the appends before it writes them. A round trip to PostgreSQL costs more, and
 //! conflicts are rare, so there a batch is written without asking anything first. If PostgreSQL
 //! refuses it, the conflicts are looked up and the other appends are written again.
 
@@ -15,7 +15,7 @@ use super::known_keys::KnownKeys;
 use super::rows::keys;
 use crate::sql::core::{Commits, Entry, retry_keys};
 use crate::sql::db::{
-    self, BYTES, Connection, Database, INT, Param, Row, StoreError, TEXT, damaged, params, sql,
+    self, BYTES, Connection, Database, INT, Param, Row, Statement, StoreError, TEXT, params, sql,
     sqlite,
 };
 
@@ -81,25 +81,23 @@ fn on_sqlite(
     appends: &[Append],
     tag: i64,
 ) -> db::Result<Written> {
-    let mut outcomes = Vec::with_capacity(appends.len());
     if appends.is_empty() {
         sqlite::fetch(connection, [sql("SELECT 1 FROM events, progress LIMIT 1", [])])?;
     }
+    let (mut queries, mut keys_after) = (Vec::new(), Vec::new());
     for append in appends {
         let (used, key) = (known.take(append), keys(append).0.map(|(key, _)| key));
         let in_doubt = key.filter(|key| used.as_ref().is_none_or(|used| used.contains(key)));
-        let query = sql(&OBSTACLES_OF_ONE, conditions(append, in_doubt));
-        let found = sqlite::fetch(connection, [query])?;
-        let outcome = judge(append, found.first().ok_or_else(|| damaged("hash"))?);
-        if outcome == STORED {
-            let mut rows = Rows::default();
-            rows.add_append(append, tag)?;
-            sqlite::fetch(connection, rows.statements(false)?)?;
-            known.put(append, used.map(|used| used.into_iter().chain(key).collect()));
-        }
-        outcomes.push(outcome);
+        queries.push(sql(&OBSTACLES_OF_ONE, conditions(append, in_doubt)));
+        keys_after.push(used.map(|used| used.into_iter().chain(key).collect()));
     }
+    let mut outcomes = vec![STORED; appends.len()];
+    mark_conflicts(appends, &sqlite::fetch(connection, queries)?, &mut outcomes);
     let Some(entry) = entry(commits, appends, &outcomes, tag) else { return Ok((outcomes, None)) };
+    sqlite::fetch(connection, rows(appends, &outcomes, tag)?.statements(false)?)?;
+    for (append, keys) in stored(appends.iter().zip(keys_after), &outcomes) {
+        known.put(append, keys);
+    }
     let head = sqlite::fetch(connection, entry.sqlite_statements()?)?;
     Ok((outcomes, Some((entry, head))))
 }
@@ -112,15 +110,14 @@ async fn on_postgres(
 ) -> db::Result<Written> {
     let mut outcomes = vec![STORED; appends.len()];
     while let Some(entry) = entry(commits, appends, &outcomes, tag) {
-        let mut rows = Rows::default();
-        stored(appends, &outcomes).try_for_each(|append| rows.add_append(append, tag))?;
-        let refusal = match connection.transact(rows.committing(&entry)?).await {
+        let statement = rows(appends, &outcomes, tag)?.committing(&entry)?;
+        let refusal = match connection.transact(statement).await {
             Ok(head) if head.is_empty() => StoreError::Constraint("a retry key is taken".into()),
             Ok(head) => return Ok((outcomes, Some((entry, head)))),
             Err(refusal @ StoreError::Constraint(_)) => refusal,
             Err(error) => return Err(error),
         };
-        mark_conflicts(connection, appends, &mut outcomes).await?;
+        mark_conflicts(appends, &connection.fetch(obstacles_of(appends)).await?, &mut outcomes);
         if stored(appends, &outcomes).count() == entry.touches.len() {
             return Err(refusal);
         }
@@ -128,24 +125,23 @@ async fn on_postgres(
     Ok((outcomes, None))
 }
 
-/// Gives each append that cannot be stored its outcome. Of two rivals in the batch, the first wins.
-async fn mark_conflicts(
-    connection: &mut Connection,
-    appends: &[Append],
-    outcomes: &mut [Result<Appended>],
-) -> db::Result<()> {
+fn obstacles_of(appends: &[Append]) -> Statement {
     let mut columns = [TEXT, TEXT, BYTES, INT, TEXT, TEXT];
     for append in appends {
         let row = conditions(append, keys(append).0.map(|(key, _)| key));
         columns.iter_mut().zip(row).for_each(|(column, it)| column.push(it));
     }
-    let found = connection.fetch(sql(&OBSTACLES_OF_MANY, []).and_arrays(columns)).await?;
+    sql(&OBSTACLES_OF_MANY, []).and_arrays(columns)
+}
+
+/// Gives each append that cannot be stored its outcome. Of two rivals in the batch, the first wins.
+fn mark_conflicts(appends: &[Append], obstacles: &[Row], outcomes: &mut [Result<Appended>]) {
     let (mut keys_won, mut matches_won) = (HashSet::new(), HashSet::new());
     for ((append, outcome), row) in
-        appends.iter().zip(outcomes).zip(found).filter(|((_, it), _)| **it == STORED)
+        appends.iter().zip(outcomes).zip(obstacles).filter(|((_, it), _)| **it == STORED)
     {
         let key = keys(append).1.map(|(key, _)| (key.owner, &key.retry.key));
-        *outcome = match judge(append, &row) {
+        *outcome = match judge(append, row) {
             Ok(Appended::Stored) if key.is_some_and(|key| keys_won.contains(&key)) => {
                 Err(Error::KeyReused)
             }
@@ -154,7 +150,6 @@ async fn mark_conflicts(
         };
         keys_won.extend(key.filter(|_| *outcome == STORED));
     }
-    Ok(())
 }
 
 fn conditions(append: &Append, move_key: Option<i64>) -> [Param; 6] {
@@ -177,11 +172,16 @@ fn judge(append: &Append, obstacles: &Row) -> Result<Appended> {
     }
 }
 
-fn stored<'a>(
-    appends: &'a [Append],
+fn stored<T>(
+    appends: impl IntoIterator<Item = T>,
     outcomes: &[Result<Appended>],
-) -> impl Iterator<Item = &'a Append> {
-    appends.iter().zip(outcomes).filter(|(_, it)| **it == STORED).map(|(append, _)| append)
+) -> impl Iterator<Item = T> {
+    appends.into_iter().zip(outcomes).filter(|(_, it)| **it == STORED).map(|(append, _)| append)
+}
+
+fn rows(appends: &[Append], outcomes: &[Result<Appended>], tag: i64) -> db::Result<Rows> {
+    let mut rows = Rows::default();
+    stored(appends, outcomes).try_for_each(|append| rows.add_append(append, tag)).map(|()| rows)
 }
 
 /// The log's entry for the appends that are stored, unless all have been refused.

@@ -67,15 +67,17 @@ const TARGETS: [(&[Array], &[&str]); 9] = [
     (&[TEXT, TEXT, TEXT, TEXT], &["INSERT INTO labels VALUES ($1, $2, $3, $4)"]),
 ];
 
-/// Rows to be written in one transaction.
+/// Rows to be written in one transaction, by their [`Target`].
 #[derive(Default)]
-pub(crate) struct Rows(Vec<(Target, Vec<Param>)>);
+pub(crate) struct Rows([Vec<Vec<Param>>; TARGETS.len()]);
 
 impl Rows {
     pub(crate) fn add_append(&mut self, append: &Append, tag: i64) -> Result<()> {
         let Append { id, progress, .. } = *append;
         let (move_key, claim) = keys(append);
-        self.0.extend(claim.map(|claim| (Target::Claim, retry_keys::claim_row(claim).into())));
+        if let Some(claim) = claim {
+            self.add(Target::Claim, retry_keys::claim_row(claim));
+        }
         // The first event carries the move's key, and the conditions for the whole append.
         let mut first = (move_key, append.base.head(), append.token);
         for Record { seq, at, data, hash, token: maker } in &append.records {
@@ -143,12 +145,13 @@ impl Rows {
         if is_postgres {
             return Ok(vec![self.on_postgres(POSTGRES_RELIST, &Entry::default())?]);
         }
-        let mut statements = Vec::with_capacity(self.0.len());
-        for (target, row) in self.0 {
-            if let [earlier @ .., last] = TARGETS[target as usize].1 {
-                statements.extend(earlier.iter().map(|text| sql(text, row.clone())));
-                statements.push(sql(last, row));
+        let mut statements = Vec::new();
+        for ((_, texts), rows) in TARGETS.into_iter().zip(self.0) {
+            let Some((last, earlier)) = texts.split_last() else { continue };
+            for text in earlier {
+                statements.extend(rows.iter().map(|row| sql(text, row.clone())));
             }
+            statements.extend(rows.into_iter().map(|row| sql(last, row)));
         }
         Ok(statements)
     }
@@ -160,14 +163,16 @@ impl Rows {
 
     fn on_postgres(self, text: &'static str, entry: &Entry) -> Result<Statement> {
         let mut columns = TARGETS.map(|(columns, _)| columns.to_vec());
-        for (target, row) in self.0 {
-            columns[target as usize].iter_mut().zip(row).for_each(|(column, it)| column.push(it));
+        for (columns, rows) in columns.iter_mut().zip(self.0) {
+            for row in rows {
+                columns.iter_mut().zip(row).for_each(|(column, it)| column.push(it));
+            }
         }
         Ok(sql(text, entry.arguments()?).and_arrays(columns.into_iter().flatten()))
     }
 
     fn add(&mut self, target: Target, row: impl Into<Vec<Param>>) {
-        self.0.push((target, row.into()));
+        self.0[target as usize].push(row.into());
     }
 }
 
