@@ -85,10 +85,10 @@ impl Reviews {
             }
             return Ok(Some(review));
         }
+        // The queue is read first, because a failure is noted before the review leaves it.
+        let waiting = self.store.waiting_for(&asker.group).await?;
         let (now, failure) = (self.environment.now(), self.store.last_failure(id).await?);
-        if failure.is_none_or(|at| at + PAUSE <= now)
-            && may_join(id, asker, &self.store.waiting_for(&asker.group).await?)
-        {
+        if failure.is_none_or(|at| at + PAUSE <= now) && may_join(id, asker, &waiting) {
             self.store.enqueue(id, asker, now).await?;
             self.scheduler.start(Job::Review(id), Trigger::Change);
         }
