@@ -104,7 +104,8 @@ fn another_node_takes_over_the_bots_and_deadlines_of_one_that_died() {
 fn four_nodes_play_together_and_leave_one_log_without_gaps() {
     let database = Database::postgres();
     Load::survives(&mut [(); 4].map(|()| Server::on(&database)), |_, load| load.await_moves());
-    assert_eq!(database.count("commits WHERE position > 0").to_string(), database.position());
+    let has_no_gap = "head WHERE position = (SELECT count(*) FROM commits WHERE position > 0)";
+    assert_eq!(database.count(has_no_gap), 1);
 }
 
 #[test]
