@@ -2,6 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { setTimeout } from 'node:timers/promises';
 
 import {
   PHONE,
@@ -186,7 +187,11 @@ test('the lobby has the last match to end first, and those that I only host, and
   const player = await server.register('Shirin');
   const ids = [];
   for (let count = 0; count < 14; count += 1) ids.push((await server.create(player, { seats: [ME, ME] })).id);
-  for (const id of ids.toReversed()) await server.act(player, id, 'resign', { seat: 0 });
+  for (const id of ids.toReversed()) {
+    const { updated_at } = await server.act(player, id, 'resign', { seat: 0 });
+    // Two that ended in one millisecond would have no order.
+    while (Date.now() <= Date.parse(updated_at)) await setTimeout(1);
+  }
   const hosted = await server.create(player, { seats: [OPEN, OPEN], visibility: 'unlisted' });
 
   const page = await visit(t, '#/', { player, viewport: PHONE });

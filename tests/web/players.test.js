@@ -148,3 +148,18 @@ test('a new search withdraws that of a closed tab, and one that is stopped offli
   await page.context().setOffline(false);
   assert.equal((await server.call(player, 'GET', `${second}?wait=30`)).status, 'cancelled');
 });
+
+test('following the invitation to the match that a search found does not give it up', async (t) => {
+  const [player, rival] = await server.pair();
+  const page = await visit(t, '#/seek/seasons_of_rice', { player });
+  await press(page, 'Search');
+  await page.getByText('Searching…').waitFor();
+  const { id } = await server.call(rival, 'POST', '/v1/seeks', { game: 'seasons_of_rice' });
+  const { match } = await server.call(rival, 'GET', `/v1/seeks/${id}?wait=30`);
+  assert.equal((await server.read(rival, match, '?after=1&wait=30')).seq, 2, 'the page sits down');
+
+  await go(page, `#/match/${match}`);
+  await page.waitForFunction(() => !localStorage.getItem('kharman.unwanted-seek'));
+  assert.equal((await server.act(rival, match, 'join')).status, 'playing');
+  await page.locator('.dock:not([hidden])').waitFor();
+});

@@ -5,9 +5,11 @@ import { test } from 'node:test';
 
 import {
   LOST_CONNECTION,
+  NARROW,
   PHONE,
   follow,
   go,
+  hasRead,
   insist,
   matchAt,
   press,
@@ -16,8 +18,10 @@ import {
   readAll,
   setHidden,
   shelf,
+  watchReads,
 } from './support/browser.js';
 import { clickMove, lit, vectors } from './support/games.js';
+import { OPERATOR } from './support/server.js';
 import { useSite } from './support/site.js';
 
 const { server, visit } = useSite();
@@ -182,11 +186,68 @@ test('before the start, others’ comings leave a typed name alone; a guest may 
 
   const hostPage = await visit(t, `#/match/${id}`, { player: host });
   await hostPage.locator('.scoreboard').getByText('Maya').waitFor();
-  await press(guestPage, 'Leave the seat');
+  await insist(guestPage, 'Leave the seat');
   await guestPage.getByRole('button', { name: 'Take a seat' }).waitFor();
   await reach(hostPage, 5);
   await insist(hostPage, 'Call off');
   await guestPage.locator('.curtain h2', { hasText: 'The host called the match off.' }).waitFor();
+});
+
+test('a guest who sat down is warned that leaving calls the match off', async (t) => {
+  const [host, guest] = await server.pair();
+  const seats = [{ kind: 'me' }, { kind: 'invited', player: guest.id }, { kind: 'open' }];
+  const { id } = await server.create(host, { seats });
+  await server.act(guest, id, 'join');
+  const page = await visit(t, `#/match/${id}`, { player: guest });
+  await press(page, 'Leave the seat');
+  assert.match(await read(page.locator('dialog p')), /calls the match off for everyone/);
+  assert.equal((await server.read(guest, id)).status, 'open');
+  await press(page.locator('dialog'), 'Leave the seat');
+  await page.getByText('A player declined, so the match is off.').waitFor();
+});
+
+test('Take a seat is in sight on the smallest phone, and is not lost if the rival sits down during the press', async (t) => {
+  const [player, rival] = await server.pair();
+  const [{ match }] = (await server.league(rival, [player, rival])).rounds[0].tables;
+  const page = await visit(t, '#/idle', { player, viewport: NARROW });
+  await watchReads(page);
+  await go(page, `#/match/${match}`);
+  const take = page.getByRole('button', { name: 'Take a seat' });
+  const { y, height } = await take.boundingBox();
+  assert.ok(y + height <= NARROW.height, `it ends at ${y + height}`);
+
+  await take.hover();
+  await page.mouse.down();
+  await hasRead(page, await server.act(rival, match, 'join'));
+  await page.mouse.up();
+  await page.locator('.dock:not([hidden])').waitFor();
+});
+
+test('a slow answer to Take a seat does not bring the waiting room back once the match has started', async (t) => {
+  const [player, rival] = await server.pair();
+  const [{ match }] = (await server.league(rival, [player, rival])).rounds[0].tables;
+  const page = await visit(t, `#/match/${match}`, { player });
+  const asked = new Promise((hold) => page.route(`**/${match}?lang=en`, hold, { times: 1 }));
+  await press(page, 'Take a seat');
+  const route = await asked;
+  const response = await route.fetch();
+  await server.act(rival, match, 'join');
+  await page.locator('.side.mine').waitFor();
+  await told(page, /Shirin. holds/);
+
+  await route.fulfill({ response });
+  await insist(page, 'Resign');
+  assert.equal(await read(page.locator('.result h2')), 'Kaveh wins');
+});
+
+test('behind the cover on the smallest phone, the clocks leave room for the names', async (t) => {
+  const player = await server.register('Shirin');
+  const { id } = await server.create(player, { game: 'villagers', seats: [{ kind: 'me' }, { kind: 'me' }] });
+  const page = await visit(t, `#/match/${id}`, { player, viewport: NARROW });
+  const cut = await page
+    .locator('.scoreboard .who')
+    .evaluateAll((all) => all.map((it) => it.scrollWidth > it.clientWidth + 1));
+  assert.deepEqual(cut, [false, false]);
 });
 
 test('names that look alike, or like a bot’s, are told apart', async (t) => {
@@ -250,6 +311,15 @@ test('a rated result shows each change of rating, or why there is none', async (
   await server.act(rival, missed.id, 'join');
   await go(page, `#/match/${missed.id}`);
   await page.getByText('No rating changed, since a player ran out of time').waitFor();
+
+  const cut = await server.create(player, { ...terms, clock: undefined });
+  await server.act(rival, cut.id, 'join');
+  await server.call(OPERATOR, 'PATCH', `/v1/players/${rival.id}`, { suspended: true });
+  await go(page, `#/match/${cut.id}`);
+  assert.equal(
+    await read(page.locator('.ratings:not(:empty)')),
+    'No rating changed, since a player was suspended.',
+  );
 });
 
 test('Rematch offers a new match after an offer fell through, and after a rematch was played', async (t) => {

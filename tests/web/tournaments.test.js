@@ -152,6 +152,11 @@ test('a table that waits is shown at another, is not declined in one tap, and te
   await press(office, 'Save');
   await page.getByText(/The organizer ruled: .* 0\.5, .* 0\.5\. Why: .A slip/).waitFor();
   await office.getByText('The organizer ruled').waitFor();
+  await office.locator('dialog').waitFor({ state: 'detached' });
+  await press(office, 'Rule…');
+  await office.getByLabel('The table counts as').selectOption({ label: 'Nothing for either' });
+  await press(office.locator('dialog'), 'Close');
+  await office.locator('dialog').waitFor({ state: 'detached' });
   await press(office, 'Rule…');
   assert.equal(await office.locator('dialog option:checked').textContent(), 'A half each');
   assert.equal(await office.getByLabel('Why').inputValue(), 'A slip');
@@ -169,4 +174,20 @@ test('the organizer removes an entrant, and a tournament that is called off is s
   await page.getByText('The organizer called it off.').waitFor();
   await go(page, '#/tournaments');
   assert.match(await read(shelf(page, 'Called off')), /Short Cup/);
+});
+
+test('a refusal is told in front of the dialog that drew it, and outlasts that', async (t) => {
+  const host = await server.register('Maya');
+  const { id, path } = await server.league(host, await server.pair());
+  const page = await visit(t, `#/tournament/${id}`, { player: host, expected: /status of 409/ });
+  await press(page, 'Rule…');
+  await page.getByLabel('Why').fill('A slip');
+  await server.call(host, 'POST', `${path}/abort`);
+  await press(page, 'Save');
+  // A trial click fails on whatever is covered or inert.
+  const dismiss = page.locator('.notice.bad .close');
+  await dismiss.click({ trial: true });
+  await page.keyboard.press('Escape');
+  await page.locator('dialog').waitFor({ state: 'detached' });
+  await dismiss.click();
 });

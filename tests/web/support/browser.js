@@ -83,3 +83,17 @@ export const setHidden = (page, value) =>
     Object.defineProperty(document, 'hidden', { value, configurable: true });
     document.dispatchEvent(new Event('visibilitychange'));
   }, value);
+
+/** Has the page note each state that a stream brings it, drawn or not, for `hasRead`. */
+export const watchReads = (page) =>
+  page.evaluate(() => {
+    const { parse } = JSON;
+    window.heads = new Set();
+    JSON.parse = (...given) => {
+      const value = parse(...given);
+      window.heads.add(value?.head);
+      return value;
+    };
+  });
+
+export const hasRead = (page, { head }) => page.waitForFunction((head) => window.heads.has(head), head);

@@ -67,6 +67,11 @@ export async function scenesOn(server, names) {
     ...tables,
     sum: async () => ({ ...(await tables.seasons_of_rice()), act: click('.standing .opens-sum', 'dialog') }),
     waiting: async () => ({ hash: `#/match/${(await waiting()).id}` }),
+    decline: async () => ({ ...(await scenes.waiting()), act: click('.curtain .buttons button', 'dialog') }),
+    ruling: async () => ({
+      hash: `#/tournament/${(await server.league(player, players.slice(1))).id}`,
+      act: click('.entries button', 'dialog'),
+    }),
     cover: async () => ({
       hash: `#/match/${(await server.create(player, { game: 'villagers', seats: [{ kind: 'me' }, { kind: 'me' }] })).id}`,
     }),

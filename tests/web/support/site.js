@@ -96,6 +96,8 @@ export class Site {
     else {
       await page.unrouteAll({ behavior: 'ignoreErrors' });
       await go(page, '#/idle');
+      // A pointer that was left over a card would preview a move in the next test.
+      await page.mouse.move(0, 0);
       // An idle page would go on asking for its player's news.
       await page.evaluate(() => {
         localStorage.clear();

@@ -46,6 +46,29 @@ export function refill(element, ...children) {
 }
 
 /**
+ * Makes `draw` wait while a button or a link in `root` is pressed. One that is replaced before its release loses the click.
+ * @type {(root: HTMLElement, draw: () => void, left: AbortSignal) => () => void}
+ */
+export function betweenClicks(root, draw, left) {
+  let [isPressed, isDue] = [false, false];
+  const drawIfFree = () => {
+    isDue = isPressed;
+    if (!isPressed && !left.aborted) draw();
+  };
+  const release = () => {
+    isPressed = false;
+    // The click comes after the release.
+    setTimeout(() => isDue && drawIfFree());
+  };
+  root.addEventListener('pointerdown', ({ target }) => {
+    isPressed = target instanceof Element && target.closest('a, button') !== null;
+  });
+  for (const end of ['pointerup', 'pointercancel', 'dragend', 'contextmenu', 'blur'])
+    addEventListener(end, release, { signal: left });
+  return drawIfFree;
+}
+
+/**
  * @template {Element} E
  * @param {E} element
  * @param {Attributes | string} attributes

@@ -53,7 +53,7 @@ export class Form {
       if (control instanceof HTMLElement) control.focus();
       return;
     }
-    tab.remember(this.#key, null);
+    this.forget();
     await send().catch((error) => {
       this.#keep();
       throw error;
@@ -69,6 +69,11 @@ export class Form {
   /** What was chosen in an entry that is drawn later. @param {string} name */
   entered(name) {
     return this.#entered[name];
+  }
+
+  /** Drops what was entered, so that the next such form starts afresh. */
+  forget() {
+    tab.remember(this.#key, null);
   }
 
   /** A secret is never stored. */

@@ -9,6 +9,13 @@ import { problemText } from './problems.js';
 
 export const notices = h('div', { class: 'notices', role: 'alert' });
 
+/** Moves them into the dialog in front, if there is one. Behind it they could be neither read nor dismissed. */
+export function frontNotices() {
+  const dialog = [...document.querySelectorAll('dialog[open]')].at(-1);
+  if (dialog) dialog.append(notices);
+  else document.querySelector('main')?.before(notices);
+}
+
 export const dismiss = () => notices.replaceChildren();
 
 /**

@@ -2,7 +2,7 @@
 
 import { h } from './dom.js';
 import { t } from './i18n.js';
-import { attempt, notify } from './notice.js';
+import { attempt, frontNotices, notify } from './notice.js';
 
 /** @import { Child } from './dom.js' */
 
@@ -62,9 +62,13 @@ export function openDialog(title, ...content) {
     '×',
   );
   const dialog = h('dialog', { 'aria-label': title }, h('header', '', h('h2', '', title), close), content);
-  dialog.addEventListener('close', () => dialog.remove());
+  dialog.addEventListener('close', () => {
+    dialog.remove();
+    frontNotices();
+  });
   document.body.append(dialog);
   dialog.showModal();
+  frontNotices();
   return dialog;
 }
 

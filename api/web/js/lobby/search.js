@@ -17,6 +17,8 @@ export function forgetSeek(id) {
 async function withdraw(id) {
   if (!id || !me()) return;
   const seek = await cancelSeek(id).catch(tolerate('not_found', 'forbidden'));
+  // Whoever follows the invitation to the match that was found means to play it.
+  if (seek?.match && location.hash === `#/match/${seek.match}`) return remember('unwanted-seek', null);
   if (seek?.match) await giveUp(seek.match, 'leave').catch(tolerate(...TOO_LATE, 'not_your_seat'));
   forgetSeek(id);
 }

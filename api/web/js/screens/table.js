@@ -4,7 +4,7 @@ import { getGame } from '../api/catalogue.js';
 import { shrug } from '../api/client.js';
 import { getMatch, giveUp } from '../api/matches.js';
 import { repeat } from '../api/watch.js';
-import { h, refill } from '../lib/dom.js';
+import { betweenClicks, h, refill } from '../lib/dom.js';
 import { t, text } from '../lib/i18n.js';
 import { button, carefulButton, copyButton, linkButton } from '../lib/widgets.js';
 import { matchLog } from '../profile/audit.js';
@@ -155,7 +155,7 @@ export async function table({ id, signal }) {
   }
 
   if (signal.aborted) return undefined;
-  const live = new LiveMatch(first, update, signal);
+  const live = new LiveMatch(first, betweenClicks(root, update, signal), signal);
   update();
   if (!isOver(first)) readAudit().catch(shrug);
   void repeat(readAudit, signal, AUDIT_MILLISECONDS);

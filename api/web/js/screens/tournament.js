@@ -6,7 +6,7 @@ import { getPlayer } from '../api/players.js';
 import { getTournament } from '../api/tournaments.js';
 import { repeat, watch } from '../api/watch.js';
 import { alertsField } from '../frame/alerts.js';
-import { h, refill } from '../lib/dom.js';
+import { betweenClicks, h, refill } from '../lib/dom.js';
 import { isolate, t } from '../lib/i18n.js';
 import { field, select, tag } from '../lib/widgets.js';
 import { statusName } from '../lobby/rows.js';
@@ -27,6 +27,7 @@ export async function tournament({ id, signal }) {
     getPlayer(shown.creator),
   ]);
   const [root, seating] = [h('div', 'page'), new Seating()];
+  const redraw = betweenClicks(root, draw, signal);
   /** Until the reader picks a round, it is the latest. @type {number | undefined} */
   let picked;
 
@@ -74,7 +75,7 @@ export async function tournament({ id, signal }) {
   }
 
   async function checkSeating() {
-    if (shown.status === 'playing' && (await seating.ask(shown.rounds.at(-1)?.tables ?? []))) draw();
+    if (shown.status === 'playing' && (await seating.ask(shown.rounds.at(-1)?.tables ?? []))) redraw();
   }
 
   /** @param {Tournament} latest */
@@ -82,7 +83,7 @@ export async function tournament({ id, signal }) {
     if (latest.seq <= shown.seq) return;
     shown = latest;
     if (shown.status === 'finished' || shown.status === 'aborted') over.abort();
-    draw();
+    redraw();
     checkSeating().catch(shrug);
   }
 

@@ -50,7 +50,8 @@ export class LiveMatch {
   show(match) {
     if (this.#left.aborted) return;
     const moved = match.seat !== this.match.seat;
-    this.match = match;
+    // The stream may have overtaken the answer, and would not send its state again.
+    if (moved || match.seq >= this.match.seq) this.match = match;
     if (moved) this.#follow();
     this.#onChange();
   }

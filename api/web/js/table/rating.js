@@ -27,16 +27,23 @@ async function changeOf({ id, game, updated_at }, player) {
   return after === undefined ? undefined : { before: history[index + 1]?.rating ?? 0, after };
 }
 
+/** @param {Match} match */
+function whyUnchanged({ seats }) {
+  const reasons = seats.map((it) => it.forfeit_reason);
+  if (reasons.includes('suspended'))
+    return t('No rating changed, since a player was suspended.', 'درجهٔ کسی عوض نشد، چون بازیکنی تعلیق شد.');
+  return reasons.includes('timeout')
+    ? t(
+        'No rating changed, since a player ran out of time without ever moving.',
+        'درجهٔ کسی عوض نشد، چون وقت بازیکنی پیش از نخستین حرکتش تمام شد.',
+      )
+    : t('The ratings have not been counted yet.', 'درجه‌ها هنوز حساب نشده است.');
+}
+
 /** @type {(match: Match, words: Words) => Promise<import('../lib/dom.js').Child>} */
 async function changes(match, words) {
   const all = await Promise.all(match.seats.map(({ player }) => player && changeOf(match, player)));
-  if (!all.some(Boolean))
-    return match.seats.some((it) => it.forfeit_reason === 'timeout')
-      ? t(
-          'No rating changed, since a player ran out of time without ever moving.',
-          'درجهٔ کسی عوض نشد، چون وقت بازیکنی پیش از نخستین حرکتش تمام شد.',
-        )
-      : t('The ratings have not been counted yet.', 'درجه‌ها هنوز حساب نشده است.');
+  if (!all.some(Boolean)) return whyUnchanged(match);
   return all.map((change, seat) => {
     if (!change) return undefined;
     const [gain, now] = [change.after - change.before, n(change.after, 1)];

@@ -54,20 +54,30 @@ function linkToSend() {
   );
 }
 
-/** It asks first where the seat cannot be taken again. @type {(live: LiveMatch, seat: number) => HTMLElement} */
+/** @type {(match: Match, isInvited: boolean) => string} */
+function costOfLeaving({ tournament, visibility, creator }, isInvited) {
+  if (tournament)
+    return t(
+      'You lose this table, and your opponent gets its point.',
+      'این میز را می‌بازید و امتیازش به حریف می‌رسد.',
+    );
+  // The server, whose id is all zeros, keeps every seat of a match that it arranges.
+  if (isInvited || visibility === 'private' || /^0+$/.test(creator))
+    return t('This calls the match off for everyone.', 'مسابقه برای همه لغو می‌شود.');
+  // A seat that is taken no longer says whether it was kept for its player.
+  return t(
+    'If you were invited, this calls the match off for everyone. Otherwise anyone may take your seat.',
+    'اگر دعوت شده بودید، مسابقه برای همه لغو می‌شود. وگرنه هر کسی می‌تواند جای شما بنشیند.',
+  );
+}
+
+/** @type {(live: LiveMatch, seat: number) => HTMLElement} */
 function leaveButton(live, seat) {
-  const { id, tournament, join_by } = live.match;
-  const isInvited = seat === invitedSeat(live.match);
+  const { match } = live;
+  const isInvited = seat === invitedSeat(match);
   const label = isInvited ? t('Decline', 'رد دعوت') : t('Leave the seat', 'ترک صندلی');
-  const leave = async () => live.show(await giveUp(id, 'leave', seat));
-  if (!isInvited && !join_by) return button(label, leave, 'plays');
-  const warning = tournament
-    ? t(
-        'You lose this table, and your opponent gets its point.',
-        'این میز را می‌بازید و امتیازش به حریف می‌رسد.',
-      )
-    : t('This may call the match off for everyone.', 'شاید مسابقه برای همه لغو شود.');
-  return carefulButton(label, warning, leave, 'plays');
+  const leave = async () => live.show(await giveUp(match.id, 'leave', seat));
+  return carefulButton(label, costOfLeaving(match, isInvited), leave, 'plays');
 }
 
 /** @type {(live: LiveMatch, game: Game) => HTMLElement} */

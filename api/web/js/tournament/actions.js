@@ -105,7 +105,7 @@ export function actions(tournament, accept) {
       isMine &&
         isLive &&
         carefulButton(
-          t('Call off', 'لغو'),
+          t('Call off', 'لغو تورنمنت'),
           t('It ends with no result.', 'بی نتیجه تمام می‌شود.'),
           () => act('abort'),
           'plays',

@@ -47,6 +47,8 @@ function askForRuling(id, table, [first, second]) {
     };
   });
   const dialog = openDialog(t('Ruling', 'داوری'), form.element);
+  // A draft that came back would pass for the ruling that stands.
+  dialog.addEventListener('close', () => form.forget());
 }
 
 /** @type {(tournament: Tournament, round: TournamentRound, missing: Map<string, number[]>) => HTMLElement} */
