@@ -45,14 +45,31 @@ static OBSTACLES_OF_MANY: LazyLock<String> = LazyLock::new(|| {
 
 const STORED: Result<Appended> = Ok(Appended::Stored);
 
-/// Writes `appends`, which are sorted by match, and tells how each came out. A batch of nothing is
-/// committed too, and so fails if a move would.
+/// A batch that is committed, and of which nobody has been told.
+pub(crate) struct Written {
+    outcomes: Vec<Result<Appended>>,
+    /// The log's new entry and head, unless all appends were refused.
+    committed: Option<(Entry, Vec<Row>)>,
+}
+
+impl Written {
+    /// Tells the tail, and gives how each append came out.
+    pub(crate) fn publish(self, commits: &Commits) -> db::Result<Vec<Result<Appended>>> {
+        if let Some((entry, head)) = self.committed {
+            commits.publish(entry, &head)?;
+        }
+        Ok(self.outcomes)
+    }
+}
+
+/// Writes `appends`, which are sorted by match. A batch of nothing is committed too, and so fails
+/// if a move would.
 pub(crate) async fn commit(
     database: &Database,
     commits: &Arc<Commits>,
     known: &Arc<KnownKeys>,
     appends: Vec<Append>,
-) -> db::Result<Vec<Result<Appended>>> {
+) -> db::Result<Written> {
     let (mut connection, entry) = (database.writer().await?, commits.entry([]));
     let tag = entry.tag;
     let written = if database.is_postgres() {
@@ -63,16 +80,11 @@ pub(crate) async fn commit(
             .transact_on_sqlite(move |it| on_sqlite(it, &commits, &known, &appends, tag))
             .await
     };
-    let (outcomes, committed) = written.inspect_err(|_| commits.forget(tag))?;
-    match committed {
-        Some((entry, head)) => commits.publish(entry, &head)?,
-        None => commits.forget(tag),
+    if !written.as_ref().is_ok_and(|it| it.committed.is_some()) {
+        commits.forget(tag);
     }
-    Ok(outcomes)
+    written
 }
-
-/// How each append came out, and unless all were refused, the log's new entry and head.
-type Written = (Vec<Result<Appended>>, Option<(Entry, Vec<Row>)>);
 
 fn on_sqlite(
     connection: &rusqlite::Connection,
@@ -93,13 +105,15 @@ fn on_sqlite(
     }
     let mut outcomes = vec![STORED; appends.len()];
     mark_conflicts(appends, &sqlite::fetch(connection, queries)?, &mut outcomes);
-    let Some(entry) = entry(commits, appends, &outcomes, tag) else { return Ok((outcomes, None)) };
+    let Some(entry) = entry(commits, appends, &outcomes, tag) else {
+        return Ok(Written { outcomes, committed: None });
+    };
     sqlite::fetch(connection, rows(appends, &outcomes, tag)?.statements(false)?)?;
     for (append, keys) in stored(appends.iter().zip(keys_after), &outcomes) {
         known.put(append, keys);
     }
     let head = sqlite::fetch(connection, entry.sqlite_statements()?)?;
-    Ok((outcomes, Some((entry, head))))
+    Ok(Written { outcomes, committed: Some((entry, head)) })
 }
 
 async fn on_postgres(
@@ -113,7 +127,7 @@ async fn on_postgres(
         let statement = rows(appends, &outcomes, tag)?.committing(&entry)?;
         let refusal = match connection.transact(statement).await {
             Ok(head) if head.is_empty() => StoreError::Constraint("a retry key is taken".into()),
-            Ok(head) => return Ok((outcomes, Some((entry, head)))),
+            Ok(head) => return Ok(Written { outcomes, committed: Some((entry, head)) }),
             Err(refusal @ StoreError::Constraint(_)) => refusal,
             Err(error) => return Err(error),
         };
@@ -122,7 +136,7 @@ async fn on_postgres(
             return Err(refusal);
         }
     }
-    Ok((outcomes, None))
+    Ok(Written { outcomes, committed: None })
 }
 
 fn obstacles_of(appends: &[Append]) -> Statement {

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use futures_util::future::join;
 use kharman_domain::app::{Append, Appended, Result, catch_panic};
 use parking_lot::Mutex;
 use tokio::sync::oneshot;
 
-use super::batch;
+use super::batch::{self, Written};
 use super::known_keys::KnownKeys;
 use super::queues::{self, Receivers, Senders};
 use crate::Meters;
@@ -25,6 +26,13 @@ struct Shared {
     commits: Arc<Commits>,
     keys: Arc<KnownKeys>,
     health: Mutex<Health>,
+    meters: Meters,
+}
+
+/// A batch whose appends wait for their answers.
+struct Batch {
+    written: Result<Written>,
+    answers: Vec<oneshot::Sender<Result<Appended>>>,
 }
 
 #[derive(Default, Clone, Copy)]
@@ -39,8 +47,8 @@ impl Writer {
     pub(crate) fn start(database: Database, commits: Arc<Commits>, meters: Meters) -> Self {
         let (queues, receivers) = queues::open();
         let (keys, health) = (KnownKeys::new().into(), Mutex::default());
-        let shared = Arc::new(Shared { database, commits, keys, health });
-        tokio::spawn(Arc::clone(&shared).write(receivers, meters));
+        let shared = Arc::new(Shared { database, commits, keys, health, meters });
+        tokio::spawn(Arc::clone(&shared).write(receivers));
         Self { queues, shared }
     }
 
@@ -52,7 +60,7 @@ impl Writer {
 
     /// Commits a batch of nothing.
     pub(crate) async fn probe(&self) -> Result<()> {
-        self.shared.commit(Vec::new()).await?;
+        self.shared.commit(Vec::new()).await?.publish(&self.shared.commits)?;
         self.shared.health.lock().has_failed = false;
         Ok(())
     }
@@ -69,32 +77,48 @@ impl Writer {
 }
 
 impl Shared {
-    async fn commit(&self, appends: Vec<Append>) -> Result<Vec<Result<Appended>>> {
+    async fn commit(&self, appends: Vec<Append>) -> Result<Written> {
         Ok(batch::commit(&self.database, &self.commits, &self.keys, appends).await?)
     }
 
-    async fn write(self: Arc<Self>, mut queues: Receivers, meters: Meters) {
-        while let Some(mut waiting) = queues.next_batch().await {
-            // Every node takes its locks in this order, so no two can deadlock.
-            waiting.sort_by_key(|(append, _)| append.id);
-            let (appends, answers): (Vec<_>, Vec<_>) = waiting.into_iter().unzip();
-            meters.batch_size.observe(f64::from(u32::try_from(appends.len()).unwrap_or(0)));
-            self.health.lock().committing_since = Some(Instant::now());
-            let committed = catch_panic(self.commit(appends)).await;
-            *self.health.lock() = Health { has_failed: committed.is_err(), committing_since: None };
-            match committed {
-                Ok(outcomes) => {
-                    for (answer, outcome) in answers.into_iter().zip(outcomes) {
-                        meters.appends.inc_by((outcome == Ok(Appended::Stored)).into());
-                        meters.conflicts.inc_by((outcome == Ok(Appended::Conflict)).into());
-                        answer.send(outcome).ok();
-                    }
+    /// Starts each batch before it answers the one before. The answers wake other threads, which
+    /// would otherwise take the cores while the database has nothing to do.
+    async fn write(self: Arc<Self>, mut queues: Receivers) {
+        let mut next = self.commit_next(&mut queues).await;
+        while let Some(last) = next {
+            (next, ()) = join(self.commit_next(&mut queues), self.answer(last)).await;
+        }
+    }
+
+    /// Waits for a batch and commits it, until the writer is dropped.
+    async fn commit_next(&self, queues: &mut Receivers) -> Option<Batch> {
+        let mut waiting = queues.next_batch().await?;
+        // Every node takes its locks in this order, so no two can deadlock.
+        waiting.sort_by_key(|(append, _)| append.id);
+        let (appends, mut answers): (Vec<_>, Vec<_>) = waiting.into_iter().unzip();
+        self.meters.batch_size.observe(f64::from(u32::try_from(appends.len()).unwrap_or(0)));
+        self.health.lock().committing_since = Some(Instant::now());
+        let written = catch_panic(self.commit(appends)).await;
+        *self.health.lock() = Health { has_failed: written.is_err(), committing_since: None };
+        if written.is_err() {
+            // Those still queued would only wait for the same failure.
+            answers.extend(queues.drain().map(|(_, answer)| answer));
+        }
+        Some(Batch { written, answers })
+    }
+
+    async fn answer(&self, Batch { written, answers }: Batch) {
+        match catch_panic(async { Ok(written?.publish(&self.commits)?) }).await {
+            Ok(outcomes) => {
+                for (answer, outcome) in answers.into_iter().zip(outcomes) {
+                    self.meters.appends.inc_by((outcome == Ok(Appended::Stored)).into());
+                    self.meters.conflicts.inc_by((outcome == Ok(Appended::Conflict)).into());
+                    answer.send(outcome).ok();
                 }
-                Err(error) => {
-                    // Those still queued would only wait for the same failure.
-                    for answer in answers.into_iter().chain(queues.drain().map(|(_, it)| it)) {
-                        answer.send(Err(error.clone())).ok();
-                    }
+            }
+            Err(error) => {
+                for answer in answers {
+                    answer.send(Err(error.clone())).ok();
                 }
             }
         }
