@@ -149,9 +149,9 @@ test('a new search withdraws that of a closed tab, and one that is stopped offli
   assert.equal((await server.call(player, 'GET', `${second}?wait=30`)).status, 'cancelled');
 });
 
-test('following the invitation to the match that a search found does not give it up', async (t) => {
+test('following the invitation to the match that a search found costs neither it nor the next search', async (t) => {
   const [player, rival] = await server.pair();
-  const page = await visit(t, '#/seek/seasons_of_rice', { player });
+  const page = await visit(t, '#/seek/seasons_of_rice', { player, expected: /status of 403/ });
   await press(page, 'Search');
   await page.getByText('Searching…').waitFor();
   const { id } = await server.call(rival, 'POST', '/v1/seeks', { game: 'seasons_of_rice' });
@@ -162,4 +162,11 @@ test('following the invitation to the match that a search found does not give it
   await page.waitForFunction(() => !localStorage.getItem('kharman.unwanted-seek'));
   assert.equal((await server.act(rival, match, 'join')).status, 'playing');
   await page.locator('.dock:not([hidden])').waitFor();
+
+  await server.act(player, match, 'resign');
+  await go(page, '#/seek/seasons_of_rice');
+  await press(page, 'Search');
+  await page.getByText('Searching…').waitFor();
+  await follow(page, 'Stop searching');
+  await page.waitForFunction(() => !localStorage.getItem('kharman.seek'));
 });

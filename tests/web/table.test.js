@@ -206,6 +206,16 @@ test('a guest who sat down is warned that leaving calls the match off', async (t
   await page.getByText('A player declined, so the match is off.').waitFor();
 });
 
+test('a host whose match has a time to join is warned that leaving calls it off', async (t) => {
+  const player = await server.register('Shirin');
+  const { id } = await server.create(player, { seats: [{ kind: 'me' }, { kind: 'open' }], join_within: 600 });
+  const page = await visit(t, `#/match/${id}`, { player });
+  await press(page, 'Leave the seat');
+  assert.equal(await read(page.locator('dialog p')), 'This calls the match off for everyone.');
+  await press(page.locator('dialog'), 'Leave the seat');
+  assert.equal((await server.read(player, id, '?after=1&wait=30')).status, 'aborted');
+});
+
 test('Take a seat is in sight on the smallest phone, and is not lost if the rival sits down during the press', async (t) => {
   const [player, rival] = await server.pair();
   const [{ match }] = (await server.league(rival, [player, rival])).rounds[0].tables;

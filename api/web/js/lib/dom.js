@@ -46,7 +46,7 @@ export function refill(element, ...children) {
 }
 
 /**
- * Makes `draw` wait while a button or a link in `root` is pressed. One that is replaced before its release loses the click.
+ * Makes `draw` wait while a button or a link in `root` is pressed. Replacing it would lose the click.
  * @type {(root: HTMLElement, draw: () => void, left: AbortSignal) => () => void}
  */
 export function betweenClicks(root, draw, left) {

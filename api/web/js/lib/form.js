@@ -1,5 +1,5 @@
 // A form that is drawn anew after each choice, so that it offers only what goes together. What was entered
-// outlasts a refresh, a reload and a change of language, until the form is sent.
+// outlasts a refresh, a reload and a change of language, until the form is sent or forgotten.
 
 import { h, refill } from './dom.js';
 import { plainDigits, t } from './i18n.js';

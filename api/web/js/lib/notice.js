@@ -9,7 +9,7 @@ import { problemText } from './problems.js';
 
 export const notices = h('div', { class: 'notices', role: 'alert' });
 
-/** Moves them into the dialog in front, if there is one. Behind it they could be neither read nor dismissed. */
+/** Moves the notices into the dialog in front, if there is one. Behind it they could be neither read nor dismissed. */
 export function frontNotices() {
   const dialog = [...document.querySelectorAll('dialog[open]')].at(-1);
   if (dialog) dialog.append(notices);

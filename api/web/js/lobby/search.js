@@ -19,7 +19,8 @@ async function withdraw(id) {
   const seek = await cancelSeek(id).catch(tolerate('not_found', 'forbidden'));
   // Whoever follows the invitation to the match that was found means to play it.
   if (seek?.match && location.hash === `#/match/${seek.match}`) return remember('unwanted-seek', null);
-  if (seek?.match) await giveUp(seek.match, 'leave').catch(tolerate(...TOO_LATE, 'not_your_seat'));
+  if (seek?.match)
+    await giveUp(seek.match, 'leave').catch(tolerate(...TOO_LATE, 'not_your_seat', 'forbidden'));
   forgetSeek(id);
 }
 

@@ -55,14 +55,15 @@ function linkToSend() {
 }
 
 /** @type {(match: Match, isInvited: boolean) => string} */
-function costOfLeaving({ tournament, visibility, creator }, isInvited) {
+function costOfLeaving({ tournament, visibility, creator, join_by }, isInvited) {
   if (tournament)
     return t(
       'You lose this table, and your opponent gets its point.',
       'این میز را می‌بازید و امتیازش به حریف می‌رسد.',
     );
+  const isTimedHost = join_by !== undefined && creator === me()?.id;
   // The server, whose id is all zeros, keeps every seat of a match that it arranges.
-  if (isInvited || visibility === 'private' || /^0+$/.test(creator))
+  if (isInvited || isTimedHost || visibility === 'private' || /^0+$/.test(creator))
     return t('This calls the match off for everyone.', 'مسابقه برای همه لغو می‌شود.');
   // A seat that is taken no longer says whether it was kept for its player.
   return t(
