@@ -23,7 +23,7 @@ test('one click puts a newcomer in a game against a bot, which is played to its 
   const errors = [];
   page.on('pageerror', (error) => errors.push(error.message));
   page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
-  const click = async (selector) => (await page.waitForSelector(selector)).click();
+  const click = (selector) => page.locator(selector).click();
 
   await page.goto(site.url);
   await click('.game:has(.cover.orchard) .primary');

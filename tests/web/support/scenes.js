@@ -36,7 +36,8 @@ export async function scenesOn(server, names) {
   }
 
   const tables = Object.fromEntries(GAMES.map((game) => [game, once(() => midPlay(game))]));
-  const finished = once(() => server.botMatch(player, 'seasons_of_rice', 3));
+  const sameDeal = { seed: '5eed'.repeat(16) };
+  const finished = once(() => server.botMatch(player, 'seasons_of_rice', 3, sameDeal));
   const rated = once(async () => {
     for (const [winner, loser] of [players, players, [rival, player], players])
       await server.ratedWin(winner, loser);
@@ -106,7 +107,7 @@ export async function scenesOn(server, names) {
     }),
     replay: async () => ({ hash: `#/replay/${(await finished()).id}?at=30` }),
     review: async () => ({
-      hash: `#/review/${(await server.botMatch(player, 'orchard', 2)).id}?at=30`,
+      hash: `#/review/${(await server.botMatch(player, 'orchard', 2, sameDeal)).id}?at=30`,
       act: (page) => page.locator('.review .chart').waitFor(),
     }),
     setup: () => ({ hash: `#/new/orchard?invite=${rival.id}` }),
@@ -116,7 +117,7 @@ export async function scenesOn(server, names) {
       act: click('form .primary', '.searching time'),
     }),
     stats: async () => {
-      await Promise.all([finished(), server.botMatch(player, 'seasons_of_rice', 2)]);
+      await Promise.all([2, 3].map((seats) => server.botMatch(player, 'seasons_of_rice', seats)));
       return { hash: '#/stats/seasons_of_rice' };
     },
     leaders: () => rated().then(() => ({ hash: '#/leaders/orchard' })),

@@ -85,8 +85,9 @@ export class Server {
   }
 
   /** A match between easy bots, once it is over. */
-  async botMatch(player, game, seats) {
-    let match = await this.create(player, { game, seats: Array(seats).fill({ kind: 'bot', level: 'easy' }) });
+  async botMatch(player, game, count, terms = {}) {
+    const seats = Array(count).fill({ kind: 'bot', level: 'easy' });
+    let match = await this.create(player, { game, seats, ...terms });
     while (!match.result) match = await this.read(player, match.id, `?after=${match.seq}&wait=30`);
     return match;
   }
