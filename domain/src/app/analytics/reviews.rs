@@ -85,7 +85,7 @@ impl Reviews {
             }
             return Ok(Some(review));
         }
-        // The queue is read first, because a failure is noted before the review leaves it.
+        // Read in this order, a review that fails meanwhile is seen as waiting or as failed.
         let waiting = self.store.waiting_for(&asker.group).await?;
         let (now, failure) = (self.environment.now(), self.store.last_failure(id).await?);
         if failure.is_none_or(|at| at + PAUSE <= now) && may_join(id, asker, &waiting) {

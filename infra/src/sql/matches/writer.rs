@@ -81,7 +81,7 @@ impl Shared {
         Ok(batch::commit(&self.database, &self.commits, &self.keys, appends).await?)
     }
 
-    /// Starts each batch before it answers the one before. The answers wake other threads, which
+    /// Starts the next batch before it answers the last. The answers wake other threads, which
     /// would otherwise take the cores while the database has nothing to do.
     async fn write(self: Arc<Self>, mut queues: Receivers) {
         let mut next = self.commit_next(&mut queues).await;
@@ -90,7 +90,7 @@ impl Shared {
         }
     }
 
-    /// Waits for a batch and commits it, until the writer is dropped.
+    /// Waits for a batch and commits it. It gives `None` once the writer is dropped.
     async fn commit_next(&self, queues: &mut Receivers) -> Option<Batch> {
         let mut waiting = queues.next_batch().await?;
         // Every node takes its locks in this order, so no two can deadlock.
